@@ -21,6 +21,8 @@ class Secret(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     SECRET_PASSWORD: _ClassVar[Secret]
     SECRET_PERSONAL_KEY: _ClassVar[Secret]
     SECRET_NODE_PASSWORD: _ClassVar[Secret]
+    SECRET_CLIENT: _ClassVar[Secret]
+    SECRET_ADMIN_PASSWORD: _ClassVar[Secret]
 
 class JobAction(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -56,6 +58,8 @@ SECRET_UNSPECIFIED: Secret
 SECRET_PASSWORD: Secret
 SECRET_PERSONAL_KEY: Secret
 SECRET_NODE_PASSWORD: Secret
+SECRET_CLIENT: Secret
+SECRET_ADMIN_PASSWORD: Secret
 JOB_ACTION_SOLVE: JobAction
 JOB_ACTION_SOLVE_LP: JobAction
 JOB_ACTION_COMPUTE_IIS: JobAction
@@ -147,7 +151,7 @@ class Frame(_message.Message):
     def __init__(self, request_id: _Optional[int] = ..., hello: _Optional[_Union[Hello, _Mapping]] = ..., challenge: _Optional[_Union[Challenge, _Mapping]] = ..., login: _Optional[_Union[Login, _Mapping]] = ..., welcome: _Optional[_Union[Welcome, _Mapping]] = ..., heartbeat: _Optional[_Union[Heartbeat, _Mapping]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., done: _Optional[_Union[Done, _Mapping]] = ..., open_session: _Optional[_Union[OpenSession, _Mapping]] = ..., queued: _Optional[_Union[Queued, _Mapping]] = ..., session_opened: _Optional[_Union[SessionOpened, _Mapping]] = ..., close_session: _Optional[_Union[CloseSession, _Mapping]] = ..., redirect: _Optional[_Union[Redirect, _Mapping]] = ..., resume_session: _Optional[_Union[ResumeSession, _Mapping]] = ..., upload: _Optional[_Union[Upload, _Mapping]] = ..., drop: _Optional[_Union[Drop, _Mapping]] = ..., solve: _Optional[_Union[Solve, _Mapping]] = ..., job_started: _Optional[_Union[JobStarted, _Mapping]] = ..., job_event: _Optional[_Union[JobEvent, _Mapping]] = ..., data: _Optional[_Union[Data, _Mapping]] = ..., interrupt: _Optional[_Union[Interrupt, _Mapping]] = ..., describe_parameter: _Optional[_Union[DescribeParameter, _Mapping]] = ..., parameter_description: _Optional[_Union[ParameterDescription, _Mapping]] = ..., attach: _Optional[_Union[Attach, _Mapping]] = ..., submit: _Optional[_Union[Submit, _Mapping]] = ..., submitted: _Optional[_Union[Submitted, _Mapping]] = ..., ask_jobs: _Optional[_Union[AskJobs, _Mapping]] = ..., batch_job: _Optional[_Union[BatchJob, _Mapping]] = ..., list_jobs: _Optional[_Union[ListJobs, _Mapping]] = ..., read_log: _Optional[_Union[ReadLog, _Mapping]] = ..., fetch_solution: _Optional[_Union[FetchSolution, _Mapping]] = ..., command: _Optional[_Union[Command, _Mapping]] = ..., command_output: _Optional[_Union[CommandOutput, _Mapping]] = ..., node: _Optional[bytes] = ...) -> None: ...
 
 class Hello(_message.Message):
-    __slots__ = ("oldest_version", "newest_version", "role", "capabilities", "user", "machine", "secrets", "nonce")
+    __slots__ = ("oldest_version", "newest_version", "role", "capabilities", "user", "machine", "secrets", "nonce", "client_key")
     OLDEST_VERSION_FIELD_NUMBER: _ClassVar[int]
     NEWEST_VERSION_FIELD_NUMBER: _ClassVar[int]
     ROLE_FIELD_NUMBER: _ClassVar[int]
@@ -156,6 +160,7 @@ class Hello(_message.Message):
     MACHINE_FIELD_NUMBER: _ClassVar[int]
     SECRETS_FIELD_NUMBER: _ClassVar[int]
     NONCE_FIELD_NUMBER: _ClassVar[int]
+    CLIENT_KEY_FIELD_NUMBER: _ClassVar[int]
     oldest_version: int
     newest_version: int
     role: Role
@@ -164,7 +169,8 @@ class Hello(_message.Message):
     machine: str
     secrets: _containers.RepeatedScalarFieldContainer[Secret]
     nonce: bytes
-    def __init__(self, oldest_version: _Optional[int] = ..., newest_version: _Optional[int] = ..., role: _Optional[_Union[Role, str]] = ..., capabilities: _Optional[_Iterable[str]] = ..., user: _Optional[str] = ..., machine: _Optional[str] = ..., secrets: _Optional[_Iterable[_Union[Secret, str]]] = ..., nonce: _Optional[bytes] = ...) -> None: ...
+    client_key: bytes
+    def __init__(self, oldest_version: _Optional[int] = ..., newest_version: _Optional[int] = ..., role: _Optional[_Union[Role, str]] = ..., capabilities: _Optional[_Iterable[str]] = ..., user: _Optional[str] = ..., machine: _Optional[str] = ..., secrets: _Optional[_Iterable[_Union[Secret, str]]] = ..., nonce: _Optional[bytes] = ..., client_key: _Optional[bytes] = ...) -> None: ...
 
 class Challenge(_message.Message):
     __slots__ = ("nonce", "demands")
@@ -365,20 +371,22 @@ class ParameterSet(_message.Message):
     def __init__(self, values: _Optional[_Iterable[_Union[NamedValue, _Mapping]]] = ...) -> None: ...
 
 class JobOrder(_message.Message):
-    __slots__ = ("action", "file_format", "parameters", "attributes", "file_name", "check_solution")
+    __slots__ = ("action", "file_format", "parameters", "attributes", "file_name", "check_solution", "failed_over")
     ACTION_FIELD_NUMBER: _ClassVar[int]
     FILE_FORMAT_FIELD_NUMBER: _ClassVar[int]
     PARAMETERS_FIELD_NUMBER: _ClassVar[int]
     ATTRIBUTES_FIELD_NUMBER: _ClassVar[int]
     FILE_NAME_FIELD_NUMBER: _ClassVar[int]
     CHECK_SOLUTION_FIELD_NUMBER: _ClassVar[int]
+    FAILED_OVER_FIELD_NUMBER: _ClassVar[int]
     action: JobAction
     file_format: str
     parameters: ParameterSet
     attributes: _containers.RepeatedScalarFieldContainer[str]
     file_name: str
     check_solution: bool
-    def __init__(self, action: _Optional[_Union[JobAction, str]] = ..., file_format: _Optional[str] = ..., parameters: _Optional[_Union[ParameterSet, _Mapping]] = ..., attributes: _Optional[_Iterable[str]] = ..., file_name: _Optional[str] = ..., check_solution: _Optional[bool] = ...) -> None: ...
+    failed_over: bool
+    def __init__(self, action: _Optional[_Union[JobAction, str]] = ..., file_format: _Optional[str] = ..., parameters: _Optional[_Union[ParameterSet, _Mapping]] = ..., attributes: _Optional[_Iterable[str]] = ..., file_name: _Optional[str] = ..., check_solution: _Optional[bool] = ..., failed_over: _Optional[bool] = ...) -> None: ...
 
 class Solve(_message.Message):
     __slots__ = ("retry_key", "order", "model_id", "start_id", "keep_id", "send_incumbents", "after_sequence")

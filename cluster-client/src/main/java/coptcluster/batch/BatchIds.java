@@ -6,7 +6,9 @@ import coptcluster.settings.Text;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** A batch job's id: its home's lasting name, the number of that node's start, and a count. */
+/**
+ * A batch job's id: its home's lasting name, the number of that node's start, and random digits.
+ */
 public final class BatchIds {
   public static final int MAX_PER_REQUEST = 10_000;
 
@@ -15,12 +17,7 @@ public final class BatchIds {
   private BatchIds() {}
 
   public static String of(String nodeId, long number) {
-    return prefix(nodeId) + number;
-  }
-
-  /** What the ids of one start of a node have before their counts. */
-  public static String prefix(String nodeId) {
-    return nodeId + "-b";
+    return nodeId + "-b" + number;
   }
 
   public static boolean matches(String text) {

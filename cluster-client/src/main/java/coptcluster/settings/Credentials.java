@@ -39,7 +39,7 @@ public record Credentials(
       case SECRET_PASSWORD -> password;
       case SECRET_PERSONAL_KEY -> key.map(PersonalKey::secret).orElse("");
       case SECRET_NODE_PASSWORD -> nodePassword;
-      case SECRET_UNSPECIFIED, UNRECOGNIZED -> "";
+      case SECRET_CLIENT, SECRET_ADMIN_PASSWORD, SECRET_UNSPECIFIED, UNRECOGNIZED -> "";
     };
   }
 

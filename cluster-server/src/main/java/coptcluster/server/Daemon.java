@@ -156,11 +156,11 @@ final class Daemon implements AutoCloseable {
     MemoryCommands memory = new MemoryCommands(guard, limits, access::memoryExemptRules);
     memory.register(commands);
     new NodeCommands(desk, List.of(engines::addInfo, memory::addInfo)).register(commands);
-    new JobCommands(sessions).register(commands);
 
-    new QueueCommands(desk).register(commands);
+    new QueueCommands(desk, sessions).register(commands);
     ResourceCommands.register(commands, desk, tree.queries());
     access.register(commands);
+    new JobCommands(sessions, desk, tree.queries()).register(commands);
 
     new TreeCommands(tree, desk, settings.tree(), elasticity::addInfo).register(commands);
     new ElimCommand(desk, tree.queries()).register(commands);

@@ -3,12 +3,14 @@ package coptcluster.server.admin;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.model.run.MemoryUse;
+import coptcluster.server.admission.TokenDesk;
 import coptcluster.server.command.Commands;
 import coptcluster.server.command.Invocation;
 import coptcluster.server.command.Reply;
 import coptcluster.server.session.Job;
 import coptcluster.server.session.SessionView;
 import coptcluster.server.session.Sessions;
+import coptcluster.server.tree.TreeQueries;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,7 +39,7 @@ public final class JobCommands {
 
   private final Sessions sessions;
 
-  public JobCommands(Sessions sessions) {
+  public JobCommands(Sessions sessions, TokenDesk desk, TreeQueries tree) {
     this.sessions = sessions;
   }
 

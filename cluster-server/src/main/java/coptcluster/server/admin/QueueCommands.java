@@ -13,6 +13,7 @@ import coptcluster.server.scheduling.Pause;
 import coptcluster.server.scheduling.QueueEntry;
 import coptcluster.server.scheduling.Request;
 import coptcluster.server.scheduling.Scheduler;
+import coptcluster.server.session.Sessions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +28,7 @@ public final class QueueCommands {
 
   private final TokenDesk desk;
 
-  public QueueCommands(TokenDesk desk) {
+  public QueueCommands(TokenDesk desk, Sessions sessions) {
     this.desk = desk;
   }
 

@@ -17,6 +17,7 @@ import coptcluster.protocol.Wire;
 import coptcluster.server.history.History;
 import coptcluster.server.jobs.StoreWire.StoredJob;
 import coptcluster.server.network.Caller;
+import coptcluster.server.session.JobNumbers;
 import coptcluster.server.store.Content;
 import coptcluster.server.store.Database;
 import coptcluster.settings.Failures;
@@ -25,7 +26,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -51,7 +51,6 @@ public final class BatchJobs implements AutoCloseable {
   private final JobStore store;
   private final Dispatcher dispatcher;
   private final SubmissionCheck check;
-  private final AtomicLong numbers = new AtomicLong();
   private final CompletableFuture<Boolean> recovered = new CompletableFuture<>();
 
   public BatchJobs(BatchContext context, Database database, History history) {
@@ -71,8 +70,6 @@ public final class BatchJobs implements AutoCloseable {
   private void recover() {
     try {
       if (store.exists()) {
-        // A node.id from a backup counts a start again, whose ids the store may have.
-        numbers.set(store.lastCount(BatchIds.prefix(context.desk().nodeId())));
         dispatcher.recover();
       }
       recovered.complete(true);
@@ -121,7 +118,7 @@ public final class BatchJobs implements AutoCloseable {
   public CompletableFuture<Wire.Submitted> submit(Caller owner, Wire.Submit submit, Content model) {
     Database.await(recovered);
     check.require(owner, submit, model.bytes());
-    String id = BatchIds.of(context.desk().nodeId(), numbers.incrementAndGet());
+    String id = BatchIds.of(context.desk().nodeId(), JobNumbers.next());
     return dispatcher.submit(
         JobRecords.submitted(id, owner, submit, System.currentTimeMillis()),
         submit.getKey(),

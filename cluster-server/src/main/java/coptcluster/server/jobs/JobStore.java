@@ -239,16 +239,6 @@ final class JobStore {
         sql -> sql.query(SELECT + " WHERE ended = 0 ORDER BY number", JobStore::job));
   }
 
-  /** The highest count among the ids that begin so. */
-  long lastCount(String idPrefix) {
-    return database.read(
-        sql ->
-            sql.number(
-                "SELECT max(CAST(substr(id, ?) AS INTEGER)) FROM job WHERE id GLOB ?",
-                idPrefix.length() + 1,
-                idPrefix + "*"));
-  }
-
   private static StoredJob job(ResultSet row) throws SQLException, IOException {
     StoredJob job = StoredJob.parseFrom(row.getBytes("record"));
     byte[] summary = row.getBytes("summary");

@@ -4,6 +4,7 @@ import coptcluster.protocol.Wire;
 import coptcluster.server.logging.Audit;
 import coptcluster.server.scheduling.Who;
 import java.net.InetAddress;
+import java.util.Optional;
 
 /**
  * Who is at the other end of a connection.
@@ -17,21 +18,35 @@ public record Caller(
     String user,
     String machine,
     boolean proven,
-    boolean encrypted) {
+    boolean encrypted,
+    SecretClaim secret) {
   /** One who only claims a name, in plain text. */
   public Caller(Wire.Role role, InetAddress address, String user, String machine) {
-    this(role, address, user, machine, false, false);
+    this(role, address, user, machine, false, false, SecretClaim.NONE);
   }
 
   public Caller asProven() {
-    return new Caller(role, address, user, machine, true, encrypted);
+    return new Caller(role, address, user, machine, true, encrypted, secret);
+  }
+
+  public Caller withSecret(SecretClaim claim) {
+    return new Caller(role, address, user, machine, proven, encrypted, claim);
+  }
+
+  /** Whose the jobs are that this caller makes. */
+  public Owner owner() {
+    return new Owner(user, proven, secret.fingerprint());
+  }
+
+  public Optional<String> provenFingerprint() {
+    return secret.proven() ? Optional.of(secret.fingerprint()) : Optional.empty();
   }
 
   public Who who() {
     return new Who(address.getHostAddress(), user, machine, proven);
   }
 
-  /** Whether this caller may see and stop what {@code owner} started. */
+  /** Whether this caller has the name of {@code owner}, and the personal key if that had one. */
   public boolean isSameUser(Who owner) {
     return user.equals(owner.user()) && (proven || !owner.proven());
   }

@@ -135,7 +135,8 @@ final class Handshake extends FrameHandler {
             hello.getUser(),
             hello.getMachine(),
             false,
-            gate.tls().isPresent());
+            gate.tls().isPresent(),
+            SecretClaim.NONE);
     Peer.identify(context.channel(), claimed);
     gate.tls().ifPresent(tls -> tls.checkCertificate(context.channel()));
     Map<Wire.Secret, Scram.Verifier> verifiers = gate.admit(claimed, hello.getSecretsList());

@@ -8,6 +8,7 @@ import coptcluster.server.command.Reply;
 import coptcluster.server.config.ConfigFile;
 import coptcluster.server.memory.MemoryBudget;
 import coptcluster.server.memory.MemorySettings;
+import coptcluster.server.routine.Routine;
 import coptcluster.server.scheduling.NodeStatus;
 import coptcluster.server.scheduling.Offering;
 import coptcluster.server.scheduling.Prospect;
@@ -71,7 +72,7 @@ final class ElasticRoot implements Elasticity {
                   return reload.run(invocation);
                 });
     LOG.info("[SLURM] up to {} nodes are submitted while requests wait", settings.maxNodes());
-    return new Routine("provision", Duration.ofSeconds(1), started::step);
+    return Routine.start("provision", Duration.ZERO, Duration.ofSeconds(1), started::step);
   }
 
   @Override

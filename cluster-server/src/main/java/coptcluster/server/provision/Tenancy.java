@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.server.provision.LeavePolicy.Verdict;
+import coptcluster.server.routine.Routine;
 import coptcluster.server.scheduling.NodeStatus;
 import coptcluster.server.scheduling.Pause;
 import coptcluster.server.scheduling.Scheduler;
@@ -52,9 +53,13 @@ final class Tenancy implements AutoCloseable {
     endMillis =
         now() + invitation.wallTime().toMillis() - ManagementFactory.getRuntimeMXBean().getUptime();
     // Apart, since a silent root holds a check-in up, and must not hold up the wall time.
-    checkIns = new Routine("check-in", Duration.ofSeconds(1), this::callRoot);
+    checkIns = Routine.start("check-in", Duration.ZERO, Duration.ofSeconds(1), this::callRoot);
     reviews =
-        new Routine("tenancy", Duration.ofMillis(250), () -> daemon.desk().execute(this::review));
+        Routine.start(
+            "tenancy",
+            Duration.ZERO,
+            Duration.ofMillis(250),
+            () -> daemon.desk().execute(this::review));
   }
 
   private void callRoot() {

@@ -8,7 +8,9 @@ import coptcluster.model.Refusal;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Protocol;
 import coptcluster.protocol.Wire;
+import coptcluster.server.logging.Audit;
 import coptcluster.server.network.Conversation;
+import coptcluster.server.network.Owner;
 import coptcluster.server.network.Peer;
 import org.jspecify.annotations.Nullable;
 
@@ -130,10 +132,14 @@ final class ClientConversation implements Conversation {
   }
 
   private void interrupt(long retryKey) {
-    if (attached != null) {
-      attached.stop().raise("client");
-    } else {
+    if (attached == null) {
       session().interrupt(retryKey);
+    } else if (attached.caller().owner().letsChange(peer.caller())) {
+      Job job = attached;
+      job.stop().raise("client");
+      context.blocking().execute(() -> Audit.change(peer.caller().audited(), "cancel " + job.id()));
+    } else {
+      throw Owner.notYours(attached.id());
     }
   }
 
@@ -148,13 +154,13 @@ final class ClientConversation implements Conversation {
     }
     Session owner = sessions.findByJob(jobId);
     Job job = owner == null ? null : owner.job();
-    // Another user's job gets the same answer as none, so that ids cannot be probed.
-    if (owner == null || job == null || !peer.caller().isSameUser(job.caller().who())) {
+    // A job that is closed to the caller gets the same answer as none.
+    if (owner == null || job == null || !job.caller().owner().letsRead(peer.caller())) {
       throw new Refusal(
           ErrorCode.NOT_FOUND,
           "this server has no job "
               + jobId
-              + " of user "
+              + " for user "
               + peer.caller().user()
               + "; a result is kept until its client has it, for [Main] KeepResults, and not over a restart");
     }

@@ -47,7 +47,6 @@ final class Session {
   // Guarded by this, which is never held while the inbox is called.
   private final Tenure tenure;
   private @Nullable Job job;
-  private long jobCount;
   private long lastRetryKey;
   private long idleSinceMillis = now();
   private @Nullable String endReason;
@@ -152,14 +151,14 @@ final class Session {
     if (task.start() != null) {
       task.start().retain();
     }
-    String jobId = lease.request().batchJob().orElse(id() + "-" + ++jobCount);
+    String jobId = lease.request().batchJob().orElse(id() + "-" + JobNumbers.next());
     Job started =
         new Job(
             jobId,
             solve.getRetryKey(),
             lease,
             caller,
-            jobCount == 1 ? waited : Duration.ZERO,
+            lastRetryKey == 0 ? waited : Duration.ZERO,
             context.spool());
     job = started;
     lastRetryKey = solve.getRetryKey();

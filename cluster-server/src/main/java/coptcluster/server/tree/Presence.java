@@ -1,16 +1,13 @@
 package coptcluster.server.tree;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import coptcluster.server.admission.TokenDesk;
 import coptcluster.server.host.Host;
+import coptcluster.server.routine.Routine;
 import coptcluster.server.scheduling.Measures;
 import coptcluster.settings.ServerAddress;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadPoolExecutor;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,11 +23,9 @@ public final class Presence implements AutoCloseable {
   private final TreeSettings settings;
   private final InetSocketAddress bound;
   private final Host host;
-  private final ScheduledThreadPoolExecutor sampler =
-      new ScheduledThreadPoolExecutor(
-          1, new DefaultThreadFactory("load", true), new ThreadPoolExecutor.DiscardPolicy());
   private @Nullable LoadMeter meter;
-  private boolean measuring;
+  private @Nullable Routine sampler;
+  private boolean closed;
   private boolean addressLearnt;
   private boolean warned;
 
@@ -51,11 +46,8 @@ public final class Presence implements AutoCloseable {
       addressLearnt = true;
       desk.setAddress(new ServerAddress(local.getHostAddress(), bound.getPort()).toString());
     }
-    if (!measuring) {
-      measuring = true;
-      var unused =
-          sampler.scheduleWithFixedDelay(
-              this::sample, 0, settings.reportInterval().toMillis(), MILLISECONDS);
+    if (sampler == null && !closed) {
+      sampler = Routine.start("load", Duration.ZERO, settings.reportInterval(), this::sample);
     }
   }
 
@@ -76,7 +68,10 @@ public final class Presence implements AutoCloseable {
   }
 
   @Override
-  public void close() {
-    sampler.shutdownNow();
+  public synchronized void close() {
+    closed = true;
+    if (sampler != null) {
+      sampler.close();
+    }
   }
 }

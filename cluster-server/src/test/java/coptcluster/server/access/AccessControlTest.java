@@ -10,6 +10,7 @@ import coptcluster.server.command.Invocation;
 import coptcluster.server.command.Reply;
 import coptcluster.server.config.ConfigFile;
 import coptcluster.server.network.Caller;
+import coptcluster.server.network.SecretClaim;
 import coptcluster.server.scheduling.Offering;
 import coptcluster.server.scheduling.SchedulerSettings;
 import coptcluster.settings.Credentials;
@@ -51,7 +52,8 @@ class AccessControlTest {
 
   private static Caller caller(Wire.Role role, String address, boolean encrypted)
       throws IOException {
-    return new Caller(role, InetAddress.getByName(address), "ann", "pc", false, encrypted);
+    return new Caller(
+        role, InetAddress.getByName(address), "ann", "pc", false, encrypted, SecretClaim.NONE);
   }
 
   private static Set<Wire.Secret> askedOfNode(

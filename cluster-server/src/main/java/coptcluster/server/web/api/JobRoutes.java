@@ -99,7 +99,8 @@ public final class JobRoutes {
             caller.user(),
             caller.machine(),
             caller.proven(),
-            caller.encrypted());
+            caller.encrypted(),
+            caller.secret());
     try (Payload model = uploads.receive(request.call())) {
       Wire.Submitted stored = store(request.call(), owner, submit, model);
       request.call().setHeader("Location", "/api/v1/jobs/" + stored.getJobId());

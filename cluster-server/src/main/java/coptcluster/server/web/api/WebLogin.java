@@ -11,6 +11,7 @@ import coptcluster.protocol.Wire;
 import coptcluster.server.network.Caller;
 import coptcluster.server.network.Gate;
 import coptcluster.server.network.LoginThrottle;
+import coptcluster.server.network.SecretClaim;
 import coptcluster.server.web.http.WebCall;
 import coptcluster.settings.PersonalKey;
 import java.net.InetAddress;
@@ -107,7 +108,9 @@ public final class WebLogin {
             : List.of(Wire.Role.ROLE_TOOL, Wire.Role.ROLE_CLIENT)) {
       try {
         entrances.add(
-            entrance(new Caller(role, address, user, MACHINE, key, gate.tls().isPresent())));
+            entrance(
+                new Caller(
+                    role, address, user, MACHINE, key, gate.tls().isPresent(), SecretClaim.NONE)));
       } catch (Refusal closed) {
         if (closed.code() == ErrorCode.FILTERED
             && role == Wire.Role.ROLE_CLIENT

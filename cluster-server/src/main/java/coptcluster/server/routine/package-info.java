@@ -1,0 +1,5 @@
+/** The daemon's one way to repeat a task. */
+@NullMarked
+package coptcluster.server.routine;
+
+import org.jspecify.annotations.NullMarked;
