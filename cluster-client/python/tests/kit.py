@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib.util
+import json
 import os
 import random
 import re
@@ -51,12 +52,37 @@ class Daemon:
             config.set(key, value)
         return config
 
+    def tool(self, *arguments):
+        command = [CHECKOUT / "copt_clstool", "-s", f"127.0.0.1:{self.port}", "--json", *arguments]
+        return json.loads(subprocess.check_output(command, stdin=subprocess.DEVNULL))
+
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
         self._process.terminate()
         self._process.wait()
+
+
+@contextlib.contextmanager
+def interrupted_by_administrator(daemon):
+    """Stops the solve that the block starts."""
+    over = threading.Event()
+
+    def interrupt():
+        while not over.is_set():
+            for session in daemon.tool("getjobs")["jobs"]:
+                if session["state"] == "solving":
+                    daemon.tool("interrupt", session["job"])
+                    return
+
+    administrator = threading.Thread(target=interrupt)
+    administrator.start()
+    try:
+        yield
+    finally:
+        over.set()
+        administrator.join()
 
 
 def await_line(stream, pattern):

@@ -8,6 +8,7 @@ from pulp.tests import test_pulp as pulps_own
 
 from coptcluster import Envr
 from coptcluster.pulp import COPT_CLUSTER
+from tests.kit import interrupted_by_administrator
 
 pytestmark = [
     pytest.mark.usefixtures("daemon"),
@@ -45,7 +46,8 @@ def test_no_older_value_passes_for_an_answer(env):
     assert (x.varValue, x.dj, rows[0].pi, rows[0].slack) == (None,) * 4
 
 
-def test_a_solution_that_is_not_proved_best_is_not_called_optimal():
+def market_split():
+    """Its start is a solution, and the search for the best one never ends."""
     problem, dice = pulp.LpProblem("split"), random.Random(1)
     chosen = [problem.add_variable(f"x{number}", cat=pulp.LpBinary) for number in range(60)]
     slacks = [problem.add_variable(f"s{number}", 0) for number in range(6)]
@@ -55,6 +57,18 @@ def test_a_solution_that_is_not_proved_best_is_not_called_optimal():
         slack.setInitialValue(1500)
     for each in chosen:
         each.setInitialValue(0)
+    return problem
+
+
+def test_a_solve_that_the_cluster_cut_short_is_not_called_optimal(daemon):
+    problem = market_split()
+    with interrupted_by_administrator(daemon):
+        assert problem.solve(COPT_CLUSTER(msg=False, warmStart=True)) == pulp.LpStatusNotSolved
+    assert problem.sol_status != pulp.LpSolutionOptimal
+
+
+def test_a_solution_that_is_not_proved_best_is_not_called_optimal():
+    problem = market_split()
     status = problem.solve(COPT_CLUSTER(msg=False, warmStart=True, maxNodes=0))
     assert (status, problem.sol_status) == (pulp.LpStatusNotSolved, pulp.LpSolutionIntegerFeasible)
     assert problem.valid(1e-6)

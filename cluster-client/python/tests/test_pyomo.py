@@ -1,5 +1,7 @@
 """The Pyomo solver, through both of Pyomo's interfaces."""
 
+import random
+
 import pyomo.environ as pyo
 import pytest
 from pyomo.contrib.solver.common import util
@@ -9,6 +11,7 @@ from pytest import approx
 
 import coptcluster as cp
 from coptcluster.pyomo import CoptCluster
+from tests.kit import interrupted_by_administrator
 
 pytestmark = pytest.mark.usefixtures("daemon")
 
@@ -56,6 +59,21 @@ def test_an_infeasible_model_says_so(shop):
     assert (shop.x.stale, len(shop.dual)) == (True, 0)
     with pytest.raises(util.NoOptimalSolutionError):
         CoptCluster().solve(shop)
+
+
+def test_a_solve_that_the_cluster_cut_short_is_not_called_optimal(daemon):
+    split, dice = pyo.ConcreteModel(), random.Random(1)
+    split.chosen = pyo.Var(range(60), within=pyo.Binary)
+    split.slack = pyo.Var(range(6), within=pyo.NonNegativeReals)
+    split.rows = pyo.ConstraintList()
+    for slack in split.slack.values():
+        split.rows.add(sum(dice.randrange(100) * x for x in split.chosen.values()) + slack == 1500)
+    split.cost = pyo.Objective(expr=sum(split.slack.values()))
+    with interrupted_by_administrator(daemon):
+        results = solve(split, load_solutions=False)
+    assert results.solver.termination_condition == pyo.TerminationCondition.resourceInterrupt
+    with interrupted_by_administrator(daemon), pytest.raises(util.NoOptimalSolutionError):
+        CoptCluster().solve(split)
 
 
 def test_a_quadratic_objective_is_solved_with_a_lent_token(shop, env):

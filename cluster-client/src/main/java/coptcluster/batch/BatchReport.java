@@ -22,7 +22,7 @@ public final class BatchReport {
         || job.getState() == Wire.BatchState.BATCH_STATE_FAILED;
   }
 
-  /** Whether it failed, or something other than its own limits stopped it. */
+  /** Whether it failed, or a person, a memory limit or the cluster stopped it. */
   public static boolean fellShort(Wire.BatchJob job) {
     return job.hasFailure() || (isOver(job) && !job.getSummary().getStoppedBy().isEmpty());
   }

@@ -23,6 +23,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The real {@code copt_cmd} as a shell, against a daemon with one token. */
 class ShellIT {
+  /** HiGHS begins the line of a solution with the letter of its source. */
+  static final String SOLUTION_LINE = " [A-Za-z] +\\d+ +\\d+ +\\d+ +[\\d.]+%";
+
   private static final String CLASH =
       "Minimize\n x\nSubject To\n low: x >= 3\n idle: y >= 0\n high: x <= 1\nEnd\n";
 
@@ -194,8 +197,7 @@ class ShellIT {
     }
   }
 
-  /** HiGHS begins the line of a solution with the letter of its source. */
-  private static void awaitSolution(Program shell) {
-    shell.awaitOutput(" [A-Za-z] +\\d+ +\\d+ +\\d+ +[\\d.]+%");
+  static void awaitSolution(Program shell) {
+    shell.awaitOutput(SOLUTION_LINE);
   }
 }

@@ -19,6 +19,8 @@ import coptcluster.solving.ModelSource;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -28,9 +30,10 @@ import picocli.CommandLine.Option;
 @Command(
     name = "attach",
     sortOptions = false,
+    footer = CutShort.EXIT_CODES_HELP,
     description =
         "Follow a batch job, or a solve whose client was lost, to its result. Ctrl-C stops it.")
-final class AttachCommand implements Runnable {
+final class AttachCommand implements Callable<Integer> {
   @CommandLine.Parameters(
       paramLabel = "ID",
       description = "The job's id, from the solve's log or getjobs.")
@@ -55,7 +58,7 @@ final class AttachCommand implements Runnable {
   String cluster = "";
 
   @Override
-  public void run() {
+  public Integer call() {
     SolutionTarget target =
         solutionFile == null
             ? null
@@ -64,13 +67,13 @@ final class AttachCommand implements Runnable {
     StopSignal stop = new StopSignal();
     SolveDisplay display =
         new SolveDisplay(json ? System.err : System.out, SolveDisplay.terminal());
+    String id = BatchIds.clean(jobId);
     JobResult result;
     try (display) {
       Interrupts.redirectTo(stop, display::notice);
       ClientSettings settings =
           ClientSettings.find(
               cluster.isEmpty() ? Map.of() : Map.of("Cluster", cluster), display::notice);
-      String id = BatchIds.clean(jobId);
       result =
           BatchIds.matches(id)
               ? BatchAttachment.follow(settings, id, display, stop)
@@ -104,5 +107,10 @@ final class AttachCommand implements Runnable {
     } finally {
       ResultPrinter.print(result, json);
     }
+    Optional<CutShort> cut =
+        BatchIds.matches(id) && !stop.isRaised()
+            ? CutShort.ofBatchJob(result)
+            : CutShort.of(result);
+    return cut.map(CutShort::report).orElse(0);
   }
 }

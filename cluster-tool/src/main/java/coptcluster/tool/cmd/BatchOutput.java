@@ -85,9 +85,7 @@ final class BatchOutput {
     }
   }
 
-  /**
-   * Waits for the jobs and prints them in their order. Returns the exit code: that of a failure.
-   */
+  /** Waits for the jobs and prints them in their order. Returns the exit code. */
   int await(BatchClient client, List<String> ids) {
     Map<String, Wire.BatchJob> ended = new HashMap<>();
     List<Wire.BatchJob> printed = new ArrayList<>();
@@ -108,9 +106,15 @@ final class BatchOutput {
           });
     }
     summarise(printed);
-    List<Wire.BatchJob> failed = printed.stream().filter(Wire.BatchJob::hasFailure).toList();
+    return exitCode(printed);
+  }
+
+  /** Reports the jobs that did not finish. A failure's code goes before that of a stop. */
+  static int exitCode(List<Wire.BatchJob> jobs) {
+    int stopCode = reportCutShort(jobs);
+    List<Wire.BatchJob> failed = jobs.stream().filter(Wire.BatchJob::hasFailure).toList();
     if (failed.isEmpty()) {
-      return 0;
+      return stopCode;
     }
     Refusal first = Messages.fromWire(failed.get(0).getFailure());
     return Programs.report(
@@ -118,10 +122,23 @@ final class BatchOutput {
             first.code(),
             failed.size()
                 + " of "
-                + ids.size()
+                + jobs.size()
                 + " jobs failed, first "
                 + failed.get(0).getJobId()
                 + ": "
                 + first.getMessage()));
+  }
+
+  private static int reportCutShort(List<Wire.BatchJob> jobs) {
+    List<Wire.BatchJob> stopped =
+        jobs.stream()
+            .filter(job -> !job.hasFailure() && CutShort.ofBatchJob(job).isPresent())
+            .toList();
+    if (stopped.isEmpty()) {
+      return 0;
+    }
+    Wire.BatchJob first = stopped.get(0);
+    String count = stopped.size() + " of " + jobs.size() + " jobs did not finish; ";
+    return CutShort.ofBatchJob(first).orElseThrow().report(count + first.getJobId());
   }
 }

@@ -14,6 +14,7 @@ import picocli.CommandLine.ScopeType;
 /** The entry point of {@code copt_cmd}. */
 @Command(
     name = "copt_cmd",
+    footer = CutShort.EXIT_CODES_HELP,
     description = {
       "Solves model files on a compute cluster, which client.ini names.",
       "Without a command it is a shell, whose own 'help' says more."

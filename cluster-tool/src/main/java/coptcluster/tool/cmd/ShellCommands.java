@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
+import java.util.function.BiConsumer;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,10 +30,13 @@ import org.jspecify.annotations.Nullable;
 final class ShellCommands {
   private final ShellSession session;
   private final ShellFiles files;
+  private final BiConsumer<Action, JobResult> runs;
   private @Nullable ShellModel model;
 
-  ShellCommands(ShellSession session) {
+  /** {@code runs} hears of each run as soon as it has a result. */
+  ShellCommands(ShellSession session, BiConsumer<Action, JobResult> runs) {
     this.session = session;
+    this.runs = runs;
     this.files = new ShellFiles(session::notice);
   }
 
@@ -111,15 +115,20 @@ final class ShellCommands {
   }
 
   private JobResult run(Action action, StopSignal stop) {
-    return session.run(model(), action, Penalties.NONE, stop);
+    return run(action, Penalties.NONE, stop);
+  }
+
+  private JobResult run(Action action, Penalties penalties, StopSignal stop) {
+    JobResult result = session.run(model(), action, penalties, stop);
+    runs.accept(action, result);
+    return result;
   }
 
   private void relax(String scope, StopSignal stop) {
     Problem problem = model().parsed().problem();
     DoubleBuffer columns = ones(scope.equalsIgnoreCase("cons") ? 0 : problem.columns().count());
     DoubleBuffer rows = ones(scope.equalsIgnoreCase("vars") ? 0 : problem.rows().count());
-    JobResult result =
-        session.run(model(), Action.FEAS_RELAX, new Penalties(columns, columns, rows, rows), stop);
+    JobResult result = run(Action.FEAS_RELAX, new Penalties(columns, columns, rows, rows), stop);
     print(ShellReports.relaxation(names(result), result));
   }
 

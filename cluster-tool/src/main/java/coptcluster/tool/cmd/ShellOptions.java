@@ -40,13 +40,11 @@ final class ShellOptions implements Callable<Integer> {
     }
     try (Shell shell = new Shell(session, record)) {
       if (commands != null) {
-        shell.run(ScriptParser.parse(commands, ""));
+        return shell.run(ScriptParser.parse(commands, ""));
       } else if (script != null) {
-        shell.run(ScriptParser.read(script));
-      } else {
-        shell.prompt();
+        return shell.run(ScriptParser.read(script));
       }
+      return shell.prompt();
     }
-    return 0;
   }
 }

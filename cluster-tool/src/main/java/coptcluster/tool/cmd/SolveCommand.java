@@ -11,6 +11,7 @@ import coptcluster.solving.ModelSource;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -21,8 +22,9 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "solve",
     sortOptions = false,
+    footer = CutShort.EXIT_CODES_HELP,
     description = "Solve a model on the cluster. Ctrl-C stops it and keeps the best solution.")
-final class SolveCommand implements Runnable {
+final class SolveCommand implements Callable<Integer> {
   @Parameters(paramLabel = "FILE", description = "A .mps, .lp, .bin, .cbf or .dat-s file, or .gz.")
   Path file = Path.of("");
 
@@ -38,7 +40,7 @@ final class SolveCommand implements Runnable {
   @Mixin SessionOptions sessionOptions = new SessionOptions();
 
   @Override
-  public void run() {
+  public Integer call() {
     var parameters = ParameterAssignments.parse(assignments);
     SolutionTarget target = solutionFile == null ? null : SolutionTarget.check(solutionFile, file);
     ModelInput input = ModelInput.read(file);
@@ -74,5 +76,6 @@ final class SolveCommand implements Runnable {
       // The result comes last, so that whoever acts on it finds the file complete.
       ResultPrinter.print(result, json);
     }
+    return CutShort.of(result).map(CutShort::report).orElse(0);
   }
 }

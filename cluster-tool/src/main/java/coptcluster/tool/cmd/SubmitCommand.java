@@ -41,6 +41,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "submit",
     sortOptions = false,
+    footer = CutShort.EXIT_CODES_HELP,
     description = "Leave models with the cluster as batch jobs, and print one job id a line.")
 final class SubmitCommand implements Callable<Integer> {
   @CommandLine.Parameters(

@@ -9,6 +9,7 @@ import picocli.CommandLine.Mixin;
 @Command(
     name = "wait",
     sortOptions = false,
+    footer = CutShort.EXIT_CODES_HELP,
     description = "Wait for batch jobs, and print one result a line. Ctrl-C leaves them running.")
 final class WaitCommand implements Callable<Integer> {
   @Mixin JobSelection selection = new JobSelection();
