@@ -37,6 +37,7 @@ import coptcluster.testing.SampleProblems;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -107,6 +108,7 @@ class SlurmIT {
     }
     Map<String, String> environment = new HashMap<>(slurm.environment());
     environment.put("ROOTS_OWN_SECRET", "x");
+    environment.put("no_proxy", "licences.example");
     root = TestDaemon.start(folder, environment, all.toArray(String[]::new));
   }
 
@@ -252,8 +254,9 @@ class SlurmIT {
         .during(Duration.ofSeconds(3))
         .atMost(Program.PATIENCE)
         .until(() -> slurm.queue().size() == 1);
-    assertThat(root.cmd("attach", id, "--json").json().get("status").asText())
-        .isEqualTo("INTERRUPTED");
+    Program.Ended attached = root.cmd("attach", id);
+    assertThat(attached.code()).isEqualTo(4);
+    assertThat(attached.out()).contains("Status: INTERRUPTED");
 
     patiently("an empty queue", () -> slurm.queue().isEmpty());
   }
@@ -281,6 +284,13 @@ class SlurmIT {
               .orElseThrow();
       assertThat(processFile(node, "cmdline") + processFile(node, "environ") + output(key.user()))
           .doesNotContain(key.secret(), "ROOTS_OWN_SECRET");
+      assertThat(processFile(node, "environ")).contains("no_proxy=licences.example");
+      Path logs = folder.resolve("logs/nodes").resolve(key.user());
+      for (Path path : List.of(logs.getParent(), logs, logs.resolve("output.txt"))) {
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path)))
+            .as(path.toString())
+            .endsWith("------");
+      }
       scratch = Path.of(find("TMPDIR=([^\0]*)", processFile(node, "environ")));
       assertThat(output(key.user())).doesNotContain("[ Warn] skipped");
       assertThat(scratch).isDirectoryContaining("glob:**/" + key.user() + ".*");

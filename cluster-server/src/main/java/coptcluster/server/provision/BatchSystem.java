@@ -49,6 +49,8 @@ interface BatchSystem {
   /** This user's jobs with these names. One that ended a while ago may be missing. */
   List<Job> list(Set<String> names) throws IOException;
 
-  /** Cancels a job as it was listed: one that was waiting is spared if it has started since. */
+  /**
+   * Cancels a job as it was listed: one that was in the queue is spared if it has started since.
+   */
   void cancel(Job job) throws IOException;
 }

@@ -44,7 +44,10 @@ public record Invitation(
   /** The option of {@code copt_cluster} that makes it read one. */
   public static final String OPTION = "--elastic-node";
 
-  /** The script must {@code exec}: Slurm takes the job for over when its first process ends. */
+  /**
+   * The script must {@code exec}: Slurm takes the job for over when its first process ends. The
+   * root's login to Slurm comes along with sbatch's environment, and is not for workers and hooks.
+   */
   String script(Path launcher) {
     Properties values = new Properties();
     values.setProperty("key", key.reveal());
@@ -66,7 +69,7 @@ public record Invitation(
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return "#!/bin/sh\nexec '%s' %s <<'END'\n%sEND\n"
+    return "#!/bin/sh\nunset SLURM_JWT\nexec '%s' %s <<'END'\n%sEND\n"
         .formatted(
             launcher.toString().replace("'", "'\\''"),
             OPTION,

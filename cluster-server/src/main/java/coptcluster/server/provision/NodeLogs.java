@@ -18,7 +18,10 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A folder for each allocation, with its job's output and its node's logs. */
+/**
+ * A folder for each allocation, with its job's output and its node's logs. They are private, since
+ * a job's id lets one read the job.
+ */
 record NodeLogs(Path parent) {
   /** Of allocations that are over. */
   static final int MAX_KEPT = 200;
@@ -34,7 +37,8 @@ record NodeLogs(Path parent) {
   /** Makes an allocation's folder, in place of the oldest, and returns the file for its output. */
   Path prepare(String allocation, Set<String> live) throws IOException {
     try {
-      Files.createDirectories(folder(allocation));
+      Folders.createPrivate(parent);
+      Folders.createPrivate(folder(allocation));
     } catch (IOException e) {
       throw new IOException("cannot make a folder in " + parent + ": " + Failures.describe(e), e);
     }

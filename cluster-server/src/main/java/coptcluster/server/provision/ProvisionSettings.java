@@ -4,6 +4,7 @@ import coptcluster.server.config.ConfigFile;
 import coptcluster.settings.IniSection;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -27,6 +28,10 @@ public record ProvisionSettings(
 
   private static final int MAX_CPUS = 4_096;
   private static final int USUAL_MEGABYTES_PER_TOKEN = 4_096;
+
+  /** A smaller number of seconds was more likely meant as minutes, which is how sbatch reads it. */
+  private static final Duration MIN_BARE_WALL_TIME = Duration.ofHours(1);
+
   private static final Pattern CLOCK_TIME =
       Pattern.compile("(?:(\\d{1,3})-)?(\\d{1,4}):([0-5]\\d):([0-5]\\d)");
 
@@ -62,7 +67,13 @@ public record ProvisionSettings(
     String text = keys.word("WallTime", "12:00:00");
     Matcher clock = CLOCK_TIME.matcher(text);
     Duration time = Duration.ofSeconds(text.matches("\\d{1,9}") ? Long.parseLong(text) : 0);
-    if (clock.matches()) {
+    if (!time.isZero() && time.compareTo(MIN_BARE_WALL_TIME) < 0) {
+      long number = time.toSeconds();
+      throw keys.invalid(
+          "WallTime",
+          "a bare number is seconds here but minutes to sbatch; write %s for %d seconds, or %s for %d minutes"
+              .formatted(onClock(time), number, onClock(Duration.ofMinutes(number)), number));
+    } else if (clock.matches()) {
       time =
           Duration.ofDays(clock.group(1) == null ? 0 : Long.parseLong(clock.group(1)))
               .plusHours(Long.parseLong(clock.group(2)))
@@ -75,5 +86,10 @@ public record ProvisionSettings(
           "it must be seconds, hours:mm:ss or days-hours:mm:ss, from a minute to 365 days");
     }
     return time;
+  }
+
+  private static String onClock(Duration time) {
+    return String.format(
+        Locale.ROOT, "%d:%02d:%02d", time.toHours(), time.toMinutesPart(), time.toSecondsPart());
   }
 }

@@ -18,12 +18,15 @@ final class Slurm implements BatchSystem {
   private static final Pattern ALREADY_OVER =
       Pattern.compile("Invalid job id specified|already completing or completed");
 
-  /** Reasons that concern the job's own terms, and not what other jobs hold at present. */
+  /**
+   * Reasons that concern the job's own terms, and holds after a failure, which only a person lifts.
+   * PartitionNodeLimit is not among them, since Slurm also gives it while nodes are drained.
+   */
   private static final Pattern HOPELESS =
       Pattern.compile(
-          "Partition(Config|NodeLimit|TimeLimit)|BadConstraints|DependencyNeverSatisfied"
+          "Partition(Config|TimeLimit)|BadConstraints|DependencyNeverSatisfied|MaxMemPerLimit"
               + "|Invalid(Account|QOS)|(Account|QOS)NotAllowed|(Assoc|QOS)(Max\\w+Per(Job|Node)|Min)\\w*"
-              + "|launch failed requeued held");
+              + "|ReservationDeleted|JobHoldMaxRequeue|.*requeued.(in.)?held.*");
 
   /** Runs one of Slurm's commands, and returns its standard output. */
   interface Runner {
@@ -93,6 +96,7 @@ final class Slurm implements BatchSystem {
   private static Phase phase(String state, String reason) {
     return switch (state) {
       case "PENDING" -> HOPELESS.matcher(reason).matches() ? Phase.HOPELESS : Phase.WAITING;
+      case "RESV_DEL_HOLD", "REQUEUE_HOLD", "SPECIAL_EXIT" -> Phase.HOPELESS;
       case "RUNNING" -> Phase.RUNNING;
       case "COMPLETING", "STAGE_OUT" -> Phase.ENDING;
       case "COMPLETED" -> Phase.DONE;
@@ -125,8 +129,9 @@ final class Slurm implements BatchSystem {
   public void cancel(Job job) throws IOException {
     // With the name, since a controller that has lost its state gives old ids out again.
     List<String> command = new ArrayList<>(List.of("scancel", "--name=" + job.name()));
-    if (job.phase() != Phase.RUNNING) {
-      command.add("--state=PENDING");
+    // scancel can select only these states. To it, a job that is CONFIGURING runs already.
+    if (Set.of("PENDING", "SUSPENDED").contains(job.state())) {
+      command.add("--state=" + job.state());
     }
     command.add(job.id());
     try {

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
@@ -22,12 +23,14 @@ final class SlurmCommands implements Slurm.Runner {
 
   /**
    * sbatch hands its whole environment to the job, and its --export would start a login shell on
-   * the node. So the rest is taken out here, with any secret and any default for these commands.
+   * the node. So the rest is taken out here, with any secret and any default for these commands. A
+   * web licence needs the proxies, and some sites' commands log in with SLURM_JWT.
    */
   private static final Pattern KEPT_VARIABLES =
       Pattern.compile(
-          "PATH|HOME|USER|LOGNAME|LANG|LC_\\w+|TZ|LD_LIBRARY_PATH|JAVA_HOME"
-              + "|COPT_JAVA_OPTS|COPT_LICENSE_DIR|SLURM_CONF|SLURM_CONF_SERVER");
+          "PATH|HOME|USER|LOGNAME|LANG|LC_\\w+|TZ|LD_LIBRARY_PATH|JAVA_HOME|TMPDIR"
+              + "|(?i:(https?|all|no)_proxy)"
+              + "|COPT_JAVA_OPTS|COPT_LICENSE_DIR|SLURM_CONF|SLURM_CONF_SERVER|SLURM_JWT");
 
   private final Executor blocking;
 
@@ -39,7 +42,7 @@ final class SlurmCommands implements Slurm.Runner {
   public String run(List<String> command, String input) throws IOException {
     String program = command.get(0);
     ProcessBuilder builder = new ProcessBuilder(command);
-    builder.environment().keySet().removeIf(KEPT_VARIABLES.asMatchPredicate().negate());
+    prepare(builder.environment());
     Process process;
     try {
       process = builder.start();
@@ -71,6 +74,13 @@ final class SlurmCommands implements Slurm.Runner {
     } finally {
       process.destroyForcibly();
     }
+  }
+
+  /** Turns the daemon's environment into that of a command. */
+  static void prepare(Map<String, String> environment) {
+    environment.keySet().removeIf(KEPT_VARIABLES.asMatchPredicate().negate());
+    // A node's output has job ids in it, and SubmitArgs may send it out of the private folder.
+    environment.put("SLURM_UMASK", "0077");
   }
 
   private Future<String> read(InputStream stream) {

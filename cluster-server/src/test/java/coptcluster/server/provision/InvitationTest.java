@@ -55,6 +55,22 @@ class InvitationTest {
   }
 
   @Test
+  void theNodeDoesNotGetTheRootsLoginToSlurm() throws IOException {
+    ProcessBuilder builder = new ProcessBuilder("sh", "-c", scriptThatRuns("env"));
+    builder.environment().put("SLURM_JWT", "secret");
+
+    assertThat(new String(builder.start().getInputStream().readAllBytes(), UTF_8))
+        .contains("PATH=")
+        .doesNotContain("SLURM_JWT");
+  }
+
+  private String scriptThatRuns(String program) throws IOException {
+    Path launcher = Files.writeString(folder.resolve("launcher"), "#!/bin/sh\nexec " + program);
+    assertThat(launcher.toFile().setExecutable(true)).isTrue();
+    return invitation(folder).script(launcher);
+  }
+
+  @Test
   void theNodeTakesTheRootsSettingsButNotThoseOfItsMachine() throws IOException {
     Files.writeString(
         folder.resolve("cls.ini"),

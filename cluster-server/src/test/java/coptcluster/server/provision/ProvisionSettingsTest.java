@@ -38,7 +38,13 @@ class ProvisionSettingsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"90, PT90S", "4:00:00, PT4H", "48:30:05, PT48H30M5S", "2-01:00:00, PT49H"})
+  @CsvSource({
+    "3600, PT1H",
+    "0:01:30, PT90S",
+    "4:00:00, PT4H",
+    "48:30:05, PT48H30M5S",
+    "2-01:00:00, PT49H"
+  })
   void wallTimeIsSecondsOrOnAClock(String text, Duration expected) {
     assertThat(read("WallTime = " + text).wallTime()).isEqualTo(expected);
   }
@@ -64,7 +70,9 @@ class ProvisionSettingsTest {
       value = {
         "WallTime = 4:00 | hours:mm:ss",
         "WallTime = 4h | hours:mm:ss",
-        "WallTime = 59 | from a minute",
+        "WallTime = 0:00:59 | from a minute",
+        "WallTime = 720 | write 0:12:00 for 720 seconds, or 12:00:00 for 720 minutes",
+        "WallTime = 2880 | write 0:48:00 for 2880 seconds, or 48:00:00 for 2880 minutes",
         "SubmitArgs = solve | options of sbatch",
         "SubmitArgs = --comment='a | not closed",
         "SubmitArgs = -t30 | set WallTime",

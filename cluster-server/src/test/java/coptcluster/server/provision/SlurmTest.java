@@ -10,15 +10,19 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The answers that the real Slurm of the other tests does not give. */
 class SlurmTest {
   private static final ProvisionSettings SETTINGS =
-      ProvisionSettingsTest.read("WallTime = 61", "SubmitArgs = -p solve");
+      ProvisionSettingsTest.read("WallTime = 0:01:01", "SubmitArgs = -p solve");
   private static final Job WAITING =
       new Job("a", "7", Phase.WAITING, "PENDING", "", Optional.empty());
 
@@ -71,6 +75,55 @@ class SlurmTest {
             tuple(Phase.WAITING, 300L),
             tuple(Phase.WAITING, 0L),
             tuple(Phase.FAILED, 3_600L));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "PENDING, PartitionNodeLimit, WAITING",
+    "PENDING, JobHeldAdmin, WAITING",
+    "PENDING, MaxMemPerLimit, HOPELESS",
+    "PENDING, ReservationDeleted, HOPELESS",
+    "PENDING, JobHoldMaxRequeue, HOPELESS",
+    "PENDING, launch failed requeued held, HOPELESS",
+    "PENDING, user_env_retrieval_failed_requeued_held, HOPELESS",
+    "PENDING, job requeued in held state, HOPELESS",
+    "RESV_DEL_HOLD, ReservationDeleted, HOPELESS",
+    "REQUEUE_HOLD, None, HOPELESS"
+  })
+  void givesUpOnlyOnAJobThatWillNotStartByItself(String state, String reason, Phase phase)
+      throws IOException {
+    assertThat(listed(state, reason).phase()).isEqualTo(phase);
+  }
+
+  private Job listed(String state, String reason) throws IOException {
+    return answering("a|7|" + state + "|5:00|" + reason).list(Set.of("a")).get(0);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "CONFIGURING, scancel --name=a 7",
+    "RESV_DEL_HOLD, scancel --name=a 7",
+    "SUSPENDED, scancel --name=a --state=SUSPENDED 7"
+  })
+  void cancelsAJobThatIsNeitherPendingNorRunning(String state, String command) throws IOException {
+    Job job = listed(state, "None");
+    words.clear();
+
+    answering("").cancel(job);
+
+    assertThat(String.join(" ", words)).isEqualTo(command);
+  }
+
+  @Test
+  void commandsKeepWhatSlurmAndAWebLicenceNeed() {
+    List<String> needed = List.of("https_proxy", "HTTP_PROXY", "no_proxy", "TMPDIR", "SLURM_JWT");
+    Map<String, String> environment = new HashMap<>(Map.of("SBATCH_ARRAY_INX", "1-9", "KEY", "x"));
+    needed.forEach(name -> environment.put(name, "x"));
+
+    SlurmCommands.prepare(environment);
+
+    assertThat(environment.remove("SLURM_UMASK")).isEqualTo("0077");
+    assertThat(environment).containsOnlyKeys(needed);
   }
 
   @Test
