@@ -21,11 +21,12 @@ public final class AtomicFiles {
     Path folder = requireNonNull(target.getParent());
     Path next = Files.createTempFile(folder, target.getFileName() + ".", ".new");
     try {
+      Permissions.makeFilePrivate(next);
       Files.write(next, content, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-      if (exists && Folders.isPosix(target)) {
-        Files.setPosixFilePermissions(next, Files.getPosixFilePermissions(target));
+      if (exists) {
+        Permissions.copy(target, next);
       }
-      Files.move(next, target, StandardCopyOption.ATOMIC_MOVE);
+      Files.move(next, target, StandardCopyOption.ATOMIC_MOVE, StandardCopyOption.REPLACE_EXISTING);
       Folders.sync(folder);
     } finally {
       Files.deleteIfExists(next);

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import org.apache.commons.io.file.PathUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,16 +16,24 @@ public final class Folders {
 
   /** Makes sure of a folder that only the daemon's user may look into. */
   public static Path createPrivate(Path folder) throws IOException {
-    Files.createDirectories(folder);
-    if (isPosix(folder)) {
-      Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
+    Permissions.makeFolderPrivate(Files.createDirectories(folder));
+    return folder;
+  }
+
+  /** Makes sure of a folder and its parents, so that each new one outlasts a power cut. */
+  public static Path createLasting(Path folder) throws IOException {
+    Path parent = folder.toAbsolutePath().getParent();
+    if (parent != null && !Files.isDirectory(folder)) {
+      createLasting(parent);
+      Files.createDirectories(folder);
+      sync(parent);
     }
     return folder;
   }
 
   /** Makes a new name in the folder outlast a power cut, which syncing its file does not. */
   public static void sync(Path folder) throws IOException {
-    if (isPosix(folder)) {
+    if (Permissions.isPosix(folder)) {
       try (FileChannel entries = FileChannel.open(folder)) {
         entries.force(true);
       }
@@ -42,9 +49,5 @@ public final class Folders {
     } catch (IOException e) {
       LOG.warn("cannot delete {}: {}", folder, e.toString());
     }
-  }
-
-  static boolean isPosix(Path path) {
-    return path.getFileSystem().supportedFileAttributeViews().contains("posix");
   }
 }

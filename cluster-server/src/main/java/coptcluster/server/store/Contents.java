@@ -40,7 +40,7 @@ public final class Contents {
     Payload bytes = content.bytes();
     byte[] inline = null;
     if (bytes.size() > Spool.MAX_IN_MEMORY_BYTES && bytes.file().isPresent()) {
-      link(bytes.file().orElseThrow(), Files.createDirectories(folder).resolve(content.id()));
+      link(bytes.file().orElseThrow(), Folders.createLasting(folder).resolve(content.id()));
     } else {
       inline = bytes.copy(0, (int) bytes.size()).array();
     }

@@ -190,7 +190,7 @@ public final class Database implements AutoCloseable {
   }
 
   private void prepareFolder() throws IOException {
-    Folders.createPrivate(folder);
+    Folders.createPrivate(Folders.createLasting(folder));
     // The driver unpacks its library at each start, and a killed daemon would leave it behind.
     Path unpacked = folder.resolve("native");
     Folders.discard(unpacked);

@@ -5,12 +5,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
+import coptcluster.model.packed.FilePayload;
+import coptcluster.model.packed.Spool;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import jdk.jfr.Recording;
+import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class DatabaseTest {
@@ -43,6 +51,31 @@ class DatabaseTest {
       assertThat(database.<Long>read(sql -> sql.number("SELECT bytes FROM usage")))
           .isEqualTo(101_000);
     }
+  }
+
+  @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "it cannot flush a folder")
+  void eachNewFolderOnTheWayToALargeModelIsFlushed() throws IOException {
+    Path model = Files.write(folder.resolve("model"), new byte[Spool.MAX_IN_MEMORY_BYTES + 1]);
+    Content content = Content.of(FilePayload.of(model));
+    Path store = folder.resolve("store");
+    Path events = folder.resolve("events.jfr");
+    try (Recording recording = new Recording();
+        Database database = new Database(store)) {
+      recording.enable("jdk.FileForce").withoutThreshold();
+      recording.start();
+      Database.await(
+          database.write(
+              sql -> {
+                new Contents(database).add(sql, content);
+                return true;
+              }));
+      recording.dump(events);
+    }
+
+    assertThat(RecordingFile.readAllEvents(events))
+        .map(flush -> flush.getString("path"))
+        .contains(folder.toString(), store.toString(), store.resolve("files").toString());
   }
 
   @Test
