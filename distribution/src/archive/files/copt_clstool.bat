@@ -1,7 +1,7 @@
 @echo off
 rem Administers a cluster.
 setlocal DisableDelayedExpansion
-set "COPT_HOME=%~dp0."
-call "%%COPT_HOME%%\lib\launch.bat" || exit /b 1
-"%COPT_JAVA%" %COPT_OPTIONS% -XX:TieredStopAtLevel=1 %COPT_JAVA_OPTS% "-Dcoptcluster.home=%COPT_HOME%" -cp "%COPT_HOME%\lib\cluster-tool.jar" coptcluster.tool.admin.ClusterToolMain %*
+set "COPTCLUSTER_HOME=%~dp0."
+call "%%COPTCLUSTER_HOME%%\lib\launch.bat" || exit /b 1
+"%COPT_JAVA%" %COPT_OPTIONS% -XX:TieredStopAtLevel=1 %COPT_JAVA_OPTS% "-Dcoptcluster.home=%COPTCLUSTER_HOME%" -cp "%COPTCLUSTER_HOME%\lib\cluster-tool.jar" coptcluster.tool.admin.ClusterToolMain %*
 exit /b %ERRORLEVEL%

@@ -1,7 +1,7 @@
 @echo off
 rem The cluster's daemon.
 setlocal DisableDelayedExpansion
-set "COPT_HOME=%~dp0."
-call "%%COPT_HOME%%\lib\launch.bat" || exit /b 1
-"%COPT_JAVA%" %COPT_OPTIONS% -Xms32m -XX:MaxInlineLevel=6 -XX:InlineSmallCode=1000 -XX:FreqInlineSize=100 --enable-native-access=ALL-UNNAMED %COPT_JAVA_OPTS% "-Dcoptcluster.home=%COPT_HOME%" -cp "%COPT_HOME%\lib\cluster-server.jar" coptcluster.server.ClusterMain %*
+set "COPTCLUSTER_HOME=%~dp0."
+call "%%COPTCLUSTER_HOME%%\lib\launch.bat" || exit /b 1
+"%COPT_JAVA%" %COPT_OPTIONS% -Xms32m -XX:MaxInlineLevel=6 -XX:InlineSmallCode=1000 -XX:FreqInlineSize=100 --enable-native-access=ALL-UNNAMED %COPT_JAVA_OPTS% "-Dcoptcluster.home=%COPTCLUSTER_HOME%" -cp "%COPTCLUSTER_HOME%\lib\cluster-server.jar" coptcluster.server.ClusterMain %*
 exit /b %ERRORLEVEL%

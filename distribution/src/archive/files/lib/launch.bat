@@ -1,9 +1,9 @@
 @echo off
-rem What the three launchers share: tidies COPT_HOME and sets COPT_JAVA and COPT_OPTIONS, or fails.
+rem What the three launchers share: tidies COPTCLUSTER_HOME and sets COPT_JAVA and COPT_OPTIONS, or fails.
 rem Paths stay in quotes and out of blocks, since they may hold ampersands and parentheses.
-for %%F in ("%COPT_HOME%") do set "COPT_HOME=%%~fF"
+for %%F in ("%COPTCLUSTER_HOME%") do set "COPTCLUSTER_HOME=%%~fF"
 rem A drive's root ends in a backslash, which would escape the quote that follows it.
-if "%COPT_HOME:~-1%"=="\" set "COPT_HOME=%COPT_HOME%."
+if "%COPTCLUSTER_HOME:~-1%"=="\" set "COPTCLUSTER_HOME=%COPTCLUSTER_HOME%."
 set "COPT_OPTIONS=-XX:+UseSerialGC -XX:-UsePerfData -Xlog:disable -Xlog:all=warning:stderr -Dsun.misc.unsafe.memory.access=allow"
 
 if defined JAVA_HOME goto java_home

@@ -113,6 +113,13 @@ class ArchiveIT {
         .contains("ExecStart=\"" + sandbox.realHome().replace("%", "%%") + "/copt_cluster\"\n");
   }
 
+  @Test
+  void noLauncherTouchesTheVendorsVariable() {
+    assertThat(sandbox.shell("cd home; cat copt_cluster copt_clstool copt_cmd *.bat lib/launch.*"))
+        .contains("-Dcoptcluster.home=")
+        .doesNotContain("COPT_HOME");
+  }
+
   private static List<String> entries(Path file) throws IOException {
     try (ZipFile zip = new ZipFile(file.toFile())) {
       return zip.stream().filter(entry -> !entry.isDirectory()).map(ZipEntry::getName).toList();

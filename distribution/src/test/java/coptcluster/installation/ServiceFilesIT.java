@@ -46,6 +46,9 @@ class ServiceFilesIT {
     String home = sandbox.realHome();
     assertThat(Program.run(verify).out())
         .contains("WorkingDirectory: " + home + "\n", "KillMode: mixed", "User: copt")
+        // Or COPT would see no GPU.
+        .contains("PrivateDevices: no", "DevicePolicy: auto")
+        .doesNotContain("DeviceAllow:")
         .contains("ReadWritePaths: " + home + " " + sandbox.root().resolve("elsewhere") + "\n");
     assertThat(Files.readString(unit)).contains("100%%h & $$co/own.ini\"\n");
   }
