@@ -1,16 +1,18 @@
 package coptcluster.server.admission;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import coptcluster.model.ErrorCode;
+import coptcluster.server.routine.Routine;
 import coptcluster.server.scheduling.Effect;
 import coptcluster.server.scheduling.Offering;
 import coptcluster.server.scheduling.Scheduler;
 import coptcluster.server.scheduling.SchedulerSettings;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -25,18 +27,20 @@ import org.slf4j.LoggerFactory;
 /** The one thread that owns the {@link Scheduler}, and the way to it from all others. */
 public final class TokenDesk implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(TokenDesk.class);
-  private static final long TICK_MILLIS = 100;
+  private static final Duration TICK = Duration.ofMillis(100);
 
   private final ScheduledThreadPoolExecutor thread =
       new ScheduledThreadPoolExecutor(
           1, new DefaultThreadFactory("scheduler", true), new ThreadPoolExecutor.DiscardPolicy());
   private final Map<String, Consumer<Effect>> requesters = new HashMap<>();
   private final Scheduler scheduler;
+  private final Routine ticks;
   private final String nodeId;
   private volatile String address;
   private final AtomicLong requests = new AtomicLong();
   private volatile Consumer<Effect> others = unused -> {};
   private volatile Offering offering;
+  private volatile String defaultEngine;
   private volatile int leaseCount;
 
   public TokenDesk(String nodeId, String address, Offering offering, SchedulerSettings settings) {
@@ -53,9 +57,8 @@ public final class TokenDesk implements AutoCloseable {
             () -> NANOSECONDS.toMillis(System.nanoTime() - origin),
             new SecureRandom(),
             this::dispatch);
-    var unused =
-        thread.scheduleWithFixedDelay(
-            () -> guarded(Scheduler::tick), TICK_MILLIS, TICK_MILLIS, MILLISECONDS);
+    defaultEngine = scheduler.defaultEngine();
+    ticks = Routine.startOn(thread, "scheduler", TICK, () -> guarded(Scheduler::tick));
   }
 
   public String nodeId() {
@@ -87,8 +90,25 @@ public final class TokenDesk implements AutoCloseable {
     execute(
         owned -> {
           requesters.put(requestId, listener);
-          action.accept(owned);
+          try {
+            action.accept(owned);
+          } catch (RuntimeException | Error failure) {
+            abandon(requestId);
+            throw failure;
+          }
         });
+  }
+
+  /** Answers a request that the scheduler may never answer, so that its client does not hang. */
+  private void abandon(String requestId) {
+    if (requesters.containsKey(requestId)) {
+      dispatch(
+          new Effect.Refused(
+              requestId,
+              ErrorCode.INTERNAL,
+              "internal error in the scheduler; see the server's log"));
+      scheduler.release(requestId);
+    }
   }
 
   /** Frees a request's token or takes it out of the queue, and then runs {@code after}. */
@@ -120,7 +140,15 @@ public final class TokenDesk implements AutoCloseable {
   /** Waits for the scheduler's answer, so it is not for an event loop. */
   public <T> T ask(Function<Scheduler, T> question) {
     CompletableFuture<T> answer = new CompletableFuture<>();
-    execute(owned -> answer.complete(question.apply(owned)));
+    execute(
+        owned -> {
+          try {
+            answer.complete(question.apply(owned));
+          } catch (RuntimeException | Error failure) {
+            answer.completeExceptionally(failure);
+            throw failure;
+          }
+        });
     return answer.orTimeout(30, SECONDS).join();
   }
 
@@ -134,19 +162,29 @@ public final class TokenDesk implements AutoCloseable {
     return offering;
   }
 
+  /** The engine that the tree gives a request which names none, as of a moment ago. */
+  public String defaultEngine() {
+    return defaultEngine;
+  }
+
   /** How many sessions hold a token here. A session that asks is always counted. */
   public int leaseCount() {
     return leaseCount;
   }
 
   private void guarded(Consumer<Scheduler> action) {
-    try {
-      action.accept(scheduler);
-    } catch (RuntimeException e) {
-      LOG.error("internal error in the scheduler: {}", e.toString(), e);
-    }
+    logFailure(() -> action.accept(scheduler));
     leaseCount = scheduler.leaseCount();
     offering = scheduler.offering();
+    defaultEngine = scheduler.defaultEngine();
+  }
+
+  private static void logFailure(Runnable step) {
+    try {
+      step.run();
+    } catch (RuntimeException | Error failure) {
+      LOG.error("internal error in the scheduler: {}", failure.toString(), failure);
+    }
   }
 
   private void dispatch(Effect effect) {
@@ -166,11 +204,13 @@ public final class TokenDesk implements AutoCloseable {
     } else {
       listener = others;
     }
-    requireNonNull(listener).accept(effect);
+    // A listener that fails must not leave the scheduler halfway through a step.
+    logFailure(() -> requireNonNull(listener).accept(effect));
   }
 
   @Override
   public void close() {
+    ticks.close();
     thread.shutdownNow();
   }
 }

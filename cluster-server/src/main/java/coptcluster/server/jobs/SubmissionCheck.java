@@ -91,7 +91,7 @@ final class SubmissionCheck {
     context
         .desk()
         .offering()
-        .engineFor(needs)
+        .engineFor(needs.orEngine(context.desk().defaultEngine()))
         .ifPresent(engine -> checkParameters(Messages.fromWire(order.getParameters()), engine));
   }
 

@@ -1,5 +1,6 @@
 package coptcluster.server.provision;
 
+import coptcluster.server.scheduling.TimeLeft;
 import java.time.Duration;
 
 /**
@@ -50,8 +51,18 @@ record LeavePolicy(Duration idle, Duration wallTime) {
     return due.isLeaving() && !now.hasJoined ? Verdict.LEAVE_UNJOINED : due;
   }
 
+  /** The time that is left for solving, when the allocation has so long to go. */
+  TimeLeft timeLeft(long millisLeft) {
+    return new TimeLeft(
+        Math.max(0, millisLeft - stopAheadMillis()), wallTime.toMillis() - stopAheadMillis());
+  }
+
+  private long stopAheadMillis() {
+    return Math.min(STOP_AHEAD_MILLIS, wallTime.toMillis() / 3);
+  }
+
   private Verdict byTheClock(Situation now) {
-    long stopAhead = Math.min(STOP_AHEAD_MILLIS, wallTime.toMillis() / 3);
+    long stopAhead = stopAheadMillis();
     long drainAhead = stopAhead + Math.min(DRAIN_MILLIS, wallTime.toMillis() / 6);
     if (now.millisLeft <= (now.busy ? stopAhead : drainAhead)) {
       return Verdict.LEAVE_AT_WALL_TIME;

@@ -112,6 +112,7 @@ final class Tenancy implements AutoCloseable {
       lastTicket = ticket;
       activeMillis = now;
     }
+    scheduler.setTimeLeft(policy.timeLeft(endMillis - now));
     Verdict due =
         policy.verdict(
             new LeavePolicy.Situation(

@@ -15,7 +15,6 @@ final class Accounts {
     int tokens;
     double usedMillis;
     long updatedMillis;
-    long servedMillis = Long.MIN_VALUE;
   }
 
   private final QueuePolicy policy;
@@ -40,10 +39,6 @@ final class Accounts {
     account.tokens += tokens;
   }
 
-  void served(String user, long now) {
-    account(user).servedMillis = now;
-  }
-
   private Account account(String user) {
     return accounts.computeIfAbsent(user, unused -> new Account());
   }
@@ -62,12 +57,6 @@ final class Accounts {
         ? 0
         : (usedMillis(account, now) + account.tokens * DOWN_PAYMENT_MILLIS)
             / policy.fairShare().shares().of(user);
-  }
-
-  /** When the user was last offered a token. */
-  long servedMillis(String user) {
-    Account account = accounts.get(user);
-    return account == null ? Long.MIN_VALUE : account.servedMillis;
   }
 
   /** How many more tokens the user may hold. */

@@ -4,11 +4,16 @@ import java.util.Map;
 
 /** A request as the root holds it: in the queue, on offer to nodes, or placed with a ticket. */
 final class Candidate {
-  final Request request;
+  /** As its client made it, which is how the client brings it again with the ticket. */
+  final Request asked;
+
+  /** With the default engine filled in. It and the shape change only outside the queue. */
+  Request request;
+
+  final Person person;
   final NodeView entry;
   final int priority;
-  final long arrivalMillis;
-  final long sequence;
+  final Moment arrival;
   Shape shape;
   boolean patient;
 
@@ -22,13 +27,14 @@ final class Candidate {
 
   String toldReason = "";
 
-  Candidate(TreeMessage.Want want, NodeView entry, int highestPriority, long now, long sequence) {
-    this.request = want.request();
+  Candidate(TreeMessage.Want want, NodeView entry, int highestPriority, Moment now) {
+    this.asked = want.request();
+    this.request = asked;
+    this.person = Person.of(asked.who());
     this.entry = entry;
     // Only one that an earlier root accepted can be above the limit.
     this.priority = Math.min(request.priority(), highestPriority);
-    this.arrivalMillis = now - want.waitedMillis();
-    this.sequence = sequence;
+    this.arrival = new Moment(now.millis() - want.waitedMillis(), now.sequence());
     this.shape = new Shape(request.needs(), request.avoid());
     this.patient = want.patient();
   }

@@ -17,6 +17,9 @@ public sealed interface Effect {
   /** Write these down, in the place of all earlier ones, and then call {@code loansSaved}. */
   record SaveLoans(List<Loan> loans) implements Effect {}
 
+  /** Write this down, and pass it to {@code recallDefaultEngine} at the next start. */
+  record SaveDefaultEngine(DefaultEngine learnt) implements Effect {}
+
   record Refused(String requestId, ErrorCode code, String message) implements Effect {}
 
   /** The request waits. It comes again when the place has changed much, or the reason at all. */

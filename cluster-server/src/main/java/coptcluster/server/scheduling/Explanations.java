@@ -20,14 +20,9 @@ final class Explanations {
     return reason + "; raise WaitTime in client.ini to wait longer";
   }
 
-  static String queueFull(int limit) {
-    return "the queue is full: "
-        + limit
-        + " requests wait; try again later, or raise [Main] MaxQueue";
-  }
-
   static TreeMessage.Rejected rejection(
-      Request request, Obstacle obstacle, List<NodeStatus> nodes) {
+      Candidate candidate, Obstacle obstacle, List<NodeStatus> nodes) {
+    Request request = candidate.request;
     Needs needs = request.needs();
     List<Offering> pool =
         nodes.stream()
@@ -64,8 +59,13 @@ final class Explanations {
           new TreeMessage.Rejected(
               request.id(),
               ErrorCode.ENGINE_UNAVAILABLE,
-              (needs.engine().isEmpty() ? "the default engine" : "engine " + needs.engine())
-                  + " is not installed; present: "
+              (candidate.asked.needs().engine().isEmpty()
+                      ? "the default engine, " + needs.engine() + ","
+                      : "engine " + needs.engine())
+                  + " is not installed"
+                  + (needs.group().isEmpty() ? "" : " in group " + needs.group())
+                  + (needs.isInAllocation() ? " where the allocation is" : "")
+                  + "; present: "
                   + listed(pool.stream().flatMap(offering -> offering.engines().stream())));
       case TOO_LARGE ->
           new TreeMessage.Rejected(

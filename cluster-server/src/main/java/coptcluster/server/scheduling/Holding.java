@@ -6,6 +6,10 @@ import coptcluster.model.run.EngineVersion;
 final class Holding {
   final long number;
   final EngineVersion engine;
+
+  /** What the engine was chosen by: the request's own wish, or the default. */
+  final String wantedEngine;
+
   Request request;
 
   /** When the ticket was issued, and then when it was redeemed. */
@@ -18,9 +22,10 @@ final class Holding {
 
   boolean inShare;
 
-  Holding(long number, Request request, EngineVersion engine, long now) {
+  Holding(long number, Request request, String wantedEngine, EngineVersion engine, long now) {
     this.number = number;
     this.request = request;
+    this.wantedEngine = wantedEngine;
     this.engine = engine;
     this.sinceMillis = now;
   }

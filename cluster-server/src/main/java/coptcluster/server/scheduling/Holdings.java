@@ -33,10 +33,11 @@ public record Holdings(
    * Tokens that are held for an allocation, with the threads and memory that it asked for each.
    *
    * @param taken how many of them its sessions have
+   * @param engine what its nodes were chosen for, and so the default of its sessions
    */
-  public record Share(int tokens, int taken, int threads, long memoryMegabytes) {
+  public record Share(int tokens, int taken, int threads, long memoryMegabytes, String engine) {
     Share take(int more) {
-      return new Share(tokens, taken + more, threads, memoryMegabytes);
+      return new Share(tokens, taken + more, threads, memoryMegabytes, engine);
     }
   }
 

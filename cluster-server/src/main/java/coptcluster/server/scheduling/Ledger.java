@@ -40,14 +40,15 @@ final class Ledger {
   }
 
   /** Sets a token aside and returns its ticket: the same one if asked again, or none if full. */
-  Optional<Ticket> reserve(Request request, long now) {
-    Needs needs = request.needs();
+  Optional<Ticket> reserve(Request request, String defaultEngine, long now) {
+    Needs needs = request.needs().orEngine(defaultEngine);
     Ticket existing = ticketsByRequest.get(request.id());
     if (existing != null) {
-      if (requireNonNull(tickets.get(existing.secret)).request.needs().equals(needs)) {
+      Holding earlier = requireNonNull(tickets.get(existing.secret));
+      if (earlier.request.needs().orEngine(earlier.wantedEngine).equals(needs)) {
         return Optional.of(existing);
       }
-      revoke(existing.secret); // The root has split an allocation in another way.
+      revoke(existing.secret); // The root has split an allocation anew, or has another default.
     }
     if (leases.containsKey(request.id())
         || Obstacle.of(needs, offering, pauses, tally.used(), tally.share(needs))
@@ -58,7 +59,8 @@ final class Ledger {
     random.nextBytes(bytes);
     Ticket ticket = new Ticket(HexFormat.of().formatHex(bytes), ++lastNumber);
     Holding holding =
-        new Holding(ticket.number, request, offering.engineFor(needs).orElseThrow(), now);
+        new Holding(
+            ticket.number, request, needs.engine(), offering.engineFor(needs).orElseThrow(), now);
     tickets.put(ticket.secret, holding);
     ticketsByRequest.put(request.id(), ticket);
     tally.add(holding);
@@ -68,6 +70,12 @@ final class Ledger {
   /** Whether a session with these needs concerns no other node. */
   boolean decidesAlone(Needs needs) {
     return needs.allocate() == 0 && offering.borrowed(needs).isEmpty();
+  }
+
+  /** The engine of the allocation that these needs name; empty if it has no part here. */
+  String engineOfAllocation(Needs needs) {
+    Holdings.Share share = tally.share(needs);
+    return share == null ? "" : share.engine();
   }
 
   /** Turns a ticket into a lease, once, for the user and the needs that it was issued for. */

@@ -112,7 +112,7 @@ final class Lobby {
   }
 
   /**
-   * The places that the root has told. It leaves small changes out, so each user's are dealt to
+   * The places that the root has told. It leaves small changes out, so each person's are dealt to
    * their requests in order, or a sweep would look shuffled.
    */
   Map<String, Integer> toldPlaces() {
@@ -120,7 +120,7 @@ final class Lobby {
     for (List<Waiter> own :
         inOrder().stream()
             .filter(waiter -> waiter.place > 0)
-            .collect(Collectors.groupingBy(waiter -> waiter.request.who().user()))
+            .collect(Collectors.groupingBy(waiter -> Person.of(waiter.request.who())))
             .values()) {
       Iterator<Integer> told = own.stream().map(waiter -> waiter.place).sorted().iterator();
       own.forEach(waiter -> places.put(waiter.request.id(), told.next()));

@@ -5,7 +5,7 @@ import java.util.Map;
 /**
  * What a session needs besides its one token, granted together or not at all.
  *
- * @param engine a name with all, part or none of a version; empty for the node's default
+ * @param engine a name with all, part or none of a version; empty for the tree's default
  * @param group the pool to choose from; empty for any node
  * @param threads 0 for the node's default share
  * @param resources how many of each counted resource, by its name in lower case
@@ -37,6 +37,13 @@ public record Needs(
 
   public Needs withAllocation(String name, int tokens) {
     return new Needs(engine, group, threads, memoryMegabytes, resources, name, tokens);
+  }
+
+  /** These needs, with that engine if they name none. */
+  public Needs orEngine(String fallback) {
+    return engine.isEmpty()
+        ? new Needs(fallback, group, threads, memoryMegabytes, resources, allocation, allocate)
+        : this;
   }
 
   public int tokens() {

@@ -23,9 +23,15 @@ public record NodeStatus(
     int yieldable,
     long filterRevision,
     long reportMillis,
-    LoadSample sample) {
+    LoadSample sample,
+    TimeLeft timeLeft) {
   public NodeStatus {
     pauses = Set.copyOf(pauses);
+  }
+
+  /** The part of the id that stays the same from one start to the next. */
+  String name() {
+    return id.split("-", 2)[0];
   }
 
   /** None if {@code settoken} has left the node with fewer than are in use. */

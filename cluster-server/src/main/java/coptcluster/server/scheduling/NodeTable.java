@@ -65,10 +65,12 @@ final class NodeTable {
     }
   }
 
-  /** A node where an idle session stands in the shape's way. It counts as asked to yield. */
-  @Nullable NodeView claimYield(Shape shape) {
+  /** A node where an idle session stands in the request's way. It counts as asked to yield. */
+  @Nullable NodeView claimYield(Candidate candidate) {
     for (NodeView node : withIdleSessions) {
-      if (node.yieldsAsked < node.status.yieldable() && wouldGainByYield(node, shape)) {
+      if (node.yieldsAsked < node.status.yieldable()
+          && node.status.timeLeft().isEnoughFor(candidate.request)
+          && wouldGainByYield(node, candidate.shape)) {
         node.yieldsAsked++;
         return node;
       }
@@ -80,7 +82,7 @@ final class NodeTable {
     Needs needs = shape.needs();
     Obstacle obstacle = obstacle(node, shape);
     if (obstacle == Obstacle.RESOURCE) {
-      return needs.resources().keySet().stream().anyMatch(name -> node.used().of(name) > 0);
+      return false; // A session that holds counted resources never yields.
     }
     // Room for one token is not enough for an allocation.
     return obstacle.isShortage() || (obstacle == Obstacle.NONE && needs.allocate() > 1);
@@ -154,6 +156,17 @@ final class NodeTable {
   /** Whether any node could serve the shape if it had a token free. */
   boolean couldEverServe(Shape shape) {
     return nodes.values().stream().anyMatch(node -> !obstacle(node, shape).isLasting());
+  }
+
+  /** The engine of the allocation that these needs name; empty if no node has a part of it. */
+  String engineOfAllocation(Needs needs) {
+    for (NodeView node : withShares) {
+      Holdings.Share share = node.status.holdings().shares().get(needs.allocation());
+      if (share != null) {
+        return share.engine();
+      }
+    }
+    return "";
   }
 
   List<NodeView> silent(long now) {

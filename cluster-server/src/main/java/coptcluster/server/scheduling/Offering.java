@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param cores the most threads that one session may reserve
  * @param memoryMegabytes what sessions may reserve in all
  * @param engines newest first
- * @param defaultEngine what a request that names none gets, in the form of {@link Needs#engine}
+ * @param defaultEngine what this node would choose as a root, in the form of {@link Needs#engine}:
+ *     its {@code DefaultEngine}, else COPT if that is installed. Empty if it has no wish
  * @param resources the counted resources that it declares, by name in lower case
  */
 public record Offering(
@@ -125,10 +126,15 @@ public record Offering(
         .toList();
   }
 
+  /** What a request that names no engine gets where no other node has a say. */
+  public String ownDefaultEngine() {
+    return defaultEngine.isEmpty() ? "highs" : defaultEngine;
+  }
+
   /** The newest engine that a request matches: {@code copt:8} takes 8.0.5, and not 80.1. */
   public Optional<EngineVersion> engineFor(Needs needs) {
     String wanted =
-        (needs.engine().isEmpty() ? defaultEngine : needs.engine()).toLowerCase(Locale.ROOT);
+        (needs.engine().isEmpty() ? ownDefaultEngine() : needs.engine()).toLowerCase(Locale.ROOT);
     return engines.stream().filter(engine -> engine.matches(wanted)).findFirst();
   }
 

@@ -62,7 +62,6 @@ final class Offers {
     Round round = new Round();
     round.sinceMillis = now;
     rounds.put(candidate, round);
-    accounts.served(candidate.user(), now);
     selection
         .site()
         .forEach(
@@ -73,7 +72,11 @@ final class Offers {
               nodes.promise(node, needs, part.cost, part.number);
               accounts.add(candidate.user(), part.cost.tokens(), now);
               sender.accept(
-                  node, new TreeMessage.Offer(candidate.request.withNeeds(needs), part.number));
+                  node,
+                  new TreeMessage.Offer(
+                      candidate.asked.withNeeds(candidate.asked.needs().part(tokens)),
+                      part.number,
+                      needs.engine()));
             });
   }
 

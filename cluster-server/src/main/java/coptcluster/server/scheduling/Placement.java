@@ -7,8 +7,20 @@ import org.jspecify.annotations.Nullable;
 final class Placement {
   private Placement() {}
 
-  /** The node with the lowest score. Of equals, the one whose last turn lies furthest back. */
+  /** A node whose wall time is near is chosen only if no other fits. */
   static @Nullable NodeView choose(
+      Needs needs, NodeTable table, SchedulerSettings settings, Predicate<NodeView> fits) {
+    NodeView best = best(needs, table, settings, fits);
+    if (best == null || !best.status.timeLeft().isShort()) {
+      return best;
+    }
+    NodeView lasting =
+        best(needs, table, settings, fits.and(node -> !node.status.timeLeft().isShort()));
+    return lasting == null ? best : lasting;
+  }
+
+  /** The node with the lowest score. Of equals, the one whose last turn lies furthest back. */
+  private static @Nullable NodeView best(
       Needs needs, NodeTable table, SchedulerSettings settings, Predicate<NodeView> fits) {
     NodeView best = null;
     double lowest = Double.POSITIVE_INFINITY;

@@ -41,6 +41,8 @@ final class Planner {
   private final Reception reception;
   private final Map<String, Candidate> candidates = new LinkedHashMap<>();
   private final List<Candidate> untold = new ArrayList<>();
+  private String defaultEngine = "";
+  private boolean offeringsChanged;
   private long counter;
   private long sweptMillis;
 
@@ -50,7 +52,7 @@ final class Planner {
     this.settings = settings;
     this.sender = sender;
     accounts = new Accounts(settings.policy());
-    queue = new WaitQueue(new Ranking(settings.policy(), accounts));
+    queue = new WaitQueue(new Ranking(settings.policy(), accounts), settings.maxQueue());
     offers = new Offers(nodes, accounts, this::send);
     reception = new Reception(settings, nodes, queue, accounts, this::send);
   }
@@ -80,12 +82,38 @@ final class Planner {
       node = nodes.add(status, route, term + "/" + ++counter, now);
       accounts.replace(Map.of(), status.holdings().tokensByUser(), now);
       nodes.lenders().relay(node, this::send);
+      offeringsChanged = true;
     } else if (status.version() > node.status.version()) {
       node.route = route;
       update(node, status, now);
     }
     node.heardMillis = now;
-    send(node, new Acknowledged(node.membership));
+    acknowledge(node);
+  }
+
+  private void acknowledge(NodeView node) {
+    send(node, new Acknowledged(node.membership, defaultEngine));
+  }
+
+  /** Whether a node has come, or has changed what it offers, since the last call. */
+  boolean pollOfferingsChanged() {
+    boolean changed = offeringsChanged;
+    offeringsChanged = false;
+    return changed;
+  }
+
+  /**
+   * Sets the engine of the requests that name none, those that wait included.
+   *
+   * @param fromElsewhere whether they should wait for it while no node here has it
+   */
+  void setDefaultEngine(String engine, boolean fromElsewhere) {
+    reception.expectEngine(fromElsewhere ? engine : "");
+    if (!engine.equals(defaultEngine)) {
+      defaultEngine = engine;
+      candidates.values().forEach(candidate -> reshape(candidate, candidate.shape.excluded()));
+      nodes.all().forEach(this::acknowledge);
+    }
   }
 
   private void update(NodeView node, NodeStatus status, long now) {
@@ -96,6 +124,7 @@ final class Planner {
         }
       }
     }
+    offeringsChanged |= !status.offering().equals(node.status.offering());
     accounts.replace(node.status.holdings().tokensByUser(), status.holdings().tokensByUser(), now);
     nodes.update(node, status, now);
     nodes.lenders().relay(node, this::send);
@@ -103,6 +132,10 @@ final class Planner {
 
   private void reshape(Candidate candidate, Set<String> excluded) {
     boolean queued = queue.remove(candidate);
+    Needs asked = candidate.asked.needs();
+    String ofAllocation = asked.isInAllocation() ? nodes.engineOfAllocation(asked) : "";
+    candidate.request =
+        candidate.asked.withNeeds(asked.orEngine(ofAllocation).orEngine(defaultEngine));
     candidate.shape = new Shape(candidate.request.needs(), Set.copyOf(excluded));
     if (queued) {
       queue.add(candidate);
@@ -132,7 +165,7 @@ final class Planner {
     Request request = want.request();
     Candidate candidate = candidates.get(request.id());
     if (candidate == null) {
-      Rejected refusal = want.patient() ? null : reception.refuseAtOnce(request, candidates.size());
+      Rejected refusal = want.patient() ? null : reception.refuseAtOnce(request);
       if (refusal != null) {
         send(entry, refusal);
         return;
@@ -142,8 +175,8 @@ final class Planner {
               want,
               entry,
               settings.policy().limits().priority().of(request.who().user()),
-              now,
-              ++counter);
+              new Moment(now, ++counter));
+      reshape(candidate, request.avoid());
       candidates.put(request.id(), candidate);
       queue.add(candidate);
     }
@@ -200,7 +233,7 @@ final class Planner {
   private boolean offerNext(long now) {
     Selection next = Selection.next(queue, nodes, accounts, settings, now);
     if (next != null) {
-      queue.remove(next.candidate());
+      queue.serve(next.candidate(), new Moment(now, ++counter));
       offers.make(next, now);
     }
     return next != null;

@@ -13,19 +13,21 @@ public record Prospect(Offering offering, int nodes) {
   private static final class Bin {
     final Offering offering;
     final String address;
+    final TimeLeft timeLeft;
     Amounts used;
 
-    Bin(Offering offering, String address, Amounts used) {
+    Bin(Offering offering, String address, TimeLeft timeLeft, Amounts used) {
       this.offering = offering;
       this.address = address;
+      this.timeLeft = timeLeft;
       this.used = used;
     }
 
     /** Takes as many of a request's tokens as fit, and returns the rest. */
     int take(Request request, int tokens) {
       Needs needs = request.needs();
-      int taken =
-          request.avoid().contains(address) ? 0 : Math.min(tokens, offering.room(needs, used));
+      boolean usable = !request.avoid().contains(address) && timeLeft.isEnoughFor(request);
+      int taken = usable ? Math.min(tokens, offering.room(needs, used)) : 0;
       if (taken > 0) {
         used = used.plus(offering.cost(needs.part(taken), null));
       }
@@ -50,7 +52,9 @@ public record Prospect(Offering offering, int nodes) {
     List<Bin> open = new ArrayList<>();
     present.stream()
         .filter(node -> node.pauses().isEmpty())
-        .forEach(node -> open.add(new Bin(node.offering(), node.address(), node.used())));
+        .forEach(
+            node ->
+                open.add(new Bin(node.offering(), node.address(), node.timeLeft(), node.used())));
     int added = 0;
     for (Request request : waiting) {
       int tokens = request.needs().tokens();
@@ -62,7 +66,7 @@ public record Prospect(Offering offering, int nodes) {
         }
       }
       for (; tokens > 0 && added < nodes; added++) {
-        Bin bin = new Bin(offering, "", Amounts.NONE);
+        Bin bin = new Bin(offering, "", TimeLeft.ENDLESS, Amounts.NONE);
         tokens = bin.take(request, tokens);
         open.add(bin);
       }

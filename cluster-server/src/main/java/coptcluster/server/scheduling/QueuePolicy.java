@@ -16,7 +16,7 @@ public record QueuePolicy(
     long maxStarveMillis,
     boolean backfill,
     UserLimits limits) {
-  /** Priority, then arrival. */
+  /** Priority, and then people take turns. */
   public static final QueuePolicy DEFAULTS =
       new QueuePolicy(
           new FairShare(false, Duration.ofDays(1).toMillis(), PerUser.all(1)),

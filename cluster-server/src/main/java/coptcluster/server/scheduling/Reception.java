@@ -2,7 +2,11 @@ package coptcluster.server.scheduling;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.server.scheduling.TreeMessage.Rejected;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +23,7 @@ final class Reception {
   private final Accounts accounts;
   private final BiConsumer<NodeView, TreeMessage.ToNode> sender;
   private Prospect prospect = Prospect.NONE;
+  private String engineElsewhere = "";
 
   Reception(
       SchedulerSettings settings,
@@ -37,18 +42,36 @@ final class Reception {
     prospect = changed;
   }
 
+  /** Names a default engine that only another node may have, or none. */
+  void expectEngine(String engine) {
+    engineElsewhere = engine;
+  }
+
+  /** Whether the shape wants the default engine while all the nodes that have it are away. */
+  private boolean isEngineAway(Shape shape) {
+    Needs needs = shape.needs();
+    return needs.engine().equals(engineElsewhere)
+        && nodes.all().stream().allMatch(node -> lacksEngine(node, needs));
+  }
+
+  private static boolean lacksEngine(NodeView node, Needs needs) {
+    return node.status.offering().engineFor(needs).isEmpty();
+  }
+
   private boolean isExpected(Shape shape) {
     return prospect.serves(shape.needs(), nodes.lenders());
   }
 
-  /** The answer to a new request that may not even be tried, beside so many others. */
-  @Nullable Rejected refuseAtOnce(Request request, int others) {
+  /** The answer to a new request that may not even be tried. */
+  @Nullable Rejected refuseAtOnce(Request request) {
     String user = request.who().user();
     int priority = settings.policy().limits().priority().of(user);
     int running = settings.policy().limits().running().of(user);
-    if (others >= settings.maxQueue()) {
-      return new Rejected(
-          request.id(), ErrorCode.QUEUE_FULL, Explanations.queueFull(settings.maxQueue()));
+    Optional<String> full =
+        new QueueRoom(settings.maxQueue())
+            .refusal(queue.sizeOf(Person.of(request.who())), queue.sizeWithinLimits());
+    if (full.isPresent()) {
+      return new Rejected(request.id(), ErrorCode.QUEUE_FULL, full.get());
     } else if (request.priority() > priority) {
       return new Rejected(
           request.id(),
@@ -74,11 +97,14 @@ final class Reception {
     Request request = candidate.request;
     Obstacle obstacle = nodes.obstacle(candidate.shape);
     int waiting = settings.policy().limits().waiting().of(candidate.user());
+    boolean engineAway = obstacle == Obstacle.ENGINE && isEngineAway(candidate.shape);
     if (obstacle.isLasting()
+        && !engineAway
         && !nodes.couldEverServe(candidate.shape)
         && !isExpected(candidate.shape)) {
-      return Explanations.rejection(request, obstacle, nodes.statuses());
+      return Explanations.rejection(candidate, obstacle, nodes.statuses());
     } else if (request.needs().allocate() > 0
+        && !engineAway
         && request.needs().allocate() > capacity(candidate.shape)) {
       return new Rejected(
           request.id(),
@@ -86,7 +112,7 @@ final class Reception {
           "the nodes that could serve this allocation have room for "
               + capacity(candidate.shape)
               + " tokens in all; ask for no more");
-    } else if (queue.sizeOf(candidate.user()) > waiting) {
+    } else if (queue.sizeOf(candidate.person) > waiting) {
       return new Rejected(
           request.id(),
           ErrorCode.QUEUE_FULL,
@@ -115,16 +141,20 @@ final class Reception {
     tell(
         candidate,
         candidate.toldPlace > 0 ? candidate.toldPlace : queue.firstPlace(candidate, now),
-        reason(candidate, shortage(candidate.shape)));
+        reason(candidate, shortage(candidate)));
   }
 
   void tellChanges(long now) {
-    IdentityHashMap<Shape, String> shortages = new IdentityHashMap<>();
+    IdentityHashMap<Shape, Map<Long, String>> shortages = new IdentityHashMap<>();
     int place = 0;
     for (Candidate candidate : queue.inOrder(now)) {
       place++;
       askForYield(candidate);
-      String reason = reason(candidate, shortages.computeIfAbsent(candidate.shape, this::shortage));
+      String shortage =
+          shortages
+              .computeIfAbsent(candidate.shape, unused -> new HashMap<>())
+              .computeIfAbsent(candidate.request.holdMillis(), unused -> shortage(candidate));
+      String reason = reason(candidate, shortage);
       if (!reason.equals(candidate.toldReason)
           || Math.abs(place - candidate.toldPlace) * EXACT_PLACES >= place) {
         tell(candidate, place, reason);
@@ -135,7 +165,7 @@ final class Reception {
   private void askForYield(Candidate candidate) {
     NodeView node =
         accounts.allow(candidate.request) && !candidate.request.needs().isInAllocation()
-            ? nodes.claimYield(candidate.shape)
+            ? nodes.claimYield(candidate)
             : null;
     if (node != null) {
       sender.accept(node, new TreeMessage.Crowded());
@@ -154,19 +184,33 @@ final class Reception {
   }
 
   /** Call it only after all that fits has been offered. */
-  private String shortage(Shape shape) {
+  private String shortage(Candidate candidate) {
+    Shape shape = candidate.shape;
     Needs needs = shape.needs();
     Obstacle obstacle = nodes.obstacle(shape);
+    String fromSlurm =
+        needs.resources().isEmpty() && isExpected(shape) ? "; more nodes can come from Slurm" : "";
     if (obstacle == Obstacle.TOKENS && needs.isInAllocation()) {
       return "all tokens of the allocation are in use";
+    } else if (obstacle == Obstacle.TOKENS
+        && nodes.candidates(needs).stream().anyMatch(node -> lacksEngine(node, needs))) {
+      return "all tokens are in use on the nodes that have engine " + needs.engine() + fromSlurm;
+    } else if (obstacle == Obstacle.ENGINE && fromSlurm.isEmpty()) {
+      return "no node that has engine "
+          + needs.engine()
+          + " is in the cluster with tokens now; wait for one, or name another engine";
     } else if (obstacle != Obstacle.NONE) {
-      boolean nodeWouldHelp = needs.resources().isEmpty() && isExpected(shape);
-      return obstacle.reason(needs) + (nodeWouldHelp ? "; more nodes can come from Slurm" : "");
+      return obstacle.reason(needs) + fromSlurm;
+    }
+    List<NodeView> usable =
+        nodes.candidates(needs).stream()
+            .filter(node -> node.status.timeLeft().isEnoughFor(candidate.request))
+            .filter(node -> nodes.obstacle(node, shape) == Obstacle.NONE)
+            .toList();
+    if (usable.isEmpty()) {
+      return "the nodes that have room reach their wall time too soon" + fromSlurm;
     } else if (needs.allocate() > 1
-        && nodes.candidates(needs).stream()
-                .filter(node -> nodes.obstacle(node, shape) == Obstacle.NONE)
-                .mapToLong(node -> node.room(needs, node.used()))
-                .sum()
+        && usable.stream().mapToLong(node -> node.room(needs, node.used())).sum()
             < needs.allocate()) {
       return "fewer than " + needs.allocate() + " tokens are free";
     }

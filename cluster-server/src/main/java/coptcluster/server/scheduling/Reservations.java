@@ -62,7 +62,7 @@ final class Reservations {
   void passed(Candidate candidate) {
     Needs needs = candidate.request.needs();
     if (policy.maxStarveMillis() == 0
-        || now - candidate.arrivalMillis < policy.maxStarveMillis()
+        || now - candidate.arrival.millis() < policy.maxStarveMillis()
         || needs.isInAllocation()
         || inCluster.size() >= MAX_RESERVATIONS) {
       return;
@@ -89,7 +89,7 @@ final class Reservations {
     Needs needs = candidate.request.needs();
     boolean holds =
         candidate.reservedOn.entrySet().stream()
-            .allMatch(part -> capacity(part.getKey(), candidate.shape) >= part.getValue());
+            .allMatch(part -> capacity(part.getKey(), candidate) >= part.getValue());
     if (holds && candidate.reservedMillis > now - RECONSIDER_MILLIS) {
       return;
     }
@@ -97,8 +97,8 @@ final class Reservations {
     Map<NodeView, Integer> best =
         needs.allocate() > 0
             ? Subtrees.fit(
-                needs.allocate(), nodes.all(), nodes.all(), node -> capacity(node, candidate.shape))
-            : soonestNode(candidate.shape);
+                needs.allocate(), nodes.all(), nodes.all(), node -> capacity(node, candidate))
+            : soonestNode(candidate);
     if (!holds
         || candidate.reservedOn.isEmpty()
         || startMillis(needs, best) < startMillis(needs, candidate.reservedOn)) {
@@ -107,20 +107,22 @@ final class Reservations {
   }
 
   /** How many such tokens the node could give if its sessions ended. */
-  private int capacity(NodeView node, Shape shape) {
+  private int capacity(NodeView node, Candidate candidate) {
+    Shape shape = candidate.shape;
     boolean able =
         node.equals(nodes.find(node.id))
+            && node.status.timeLeft().isEnoughFor(candidate.request)
             && nodes.obstacle(node, shape).compareTo(Obstacle.TOKENS) >= 0;
     return able ? node.room(shape.needs(), Amounts.NONE) : 0;
   }
 
   /** Of nodes where no start is known, one that is not reserved yet and has the fewest sessions. */
-  private Map<NodeView, Integer> soonestNode(Shape shape) {
+  private Map<NodeView, Integer> soonestNode(Candidate candidate) {
     return nodes.all().stream()
-        .filter(node -> capacity(node, shape) > 0)
+        .filter(node -> capacity(node, candidate) > 0)
         .min(
             Comparator.<NodeView, Boolean>comparing(onNodes::containsKey)
-                .thenComparingLong(node -> node.freeAtMillis(shape.needs(), now))
+                .thenComparingLong(node -> node.freeAtMillis(candidate.request.needs(), now))
                 .thenComparingInt(node -> node.used().tokens()))
         .map(node -> Map.of(node, 1))
         .orElse(Map.of());

@@ -48,6 +48,8 @@ public final class Scheduler {
   private String address;
   private Predicate<Who> filter = unused -> true;
   private LoadSample sample = LoadSample.NONE;
+  private TimeLeft timeLeft = TimeLeft.ENDLESS;
+  private DefaultEngine defaultEngine = DefaultEngine.UNKNOWN;
   private String membership = "";
   private long filterRevision;
   private long statusVersion;
@@ -129,6 +131,36 @@ public final class Scheduler {
     loanBook.open(earlier, reclaimAfterMillis, now());
   }
 
+  /** Takes up what an earlier start had learnt. Call it before any request or link. */
+  public void recallDefaultEngine(DefaultEngine earlier) {
+    defaultEngine = earlier;
+    reviewDefaultEngine();
+    settle();
+  }
+
+  /** The engine that a request gets if it names none: the same at every node of a tree. */
+  public String defaultEngine() {
+    return defaultEngine.at(ledger.offering());
+  }
+
+  private void learn(DefaultEngine changed) {
+    if (!changed.equals(defaultEngine)) {
+      defaultEngine = changed;
+      effects.accept(new Effect.SaveDefaultEngine(changed));
+    }
+  }
+
+  /** At a root, works the default out from what its nodes have. */
+  private void reviewDefaultEngine() {
+    Planner own = planner;
+    if (own != null) {
+      learn(
+          defaultEngine.seeing(
+              own.statuses().stream().filter(node -> !node.id().equals(id)).toList()));
+      own.setDefaultEngine(defaultEngine(), defaultEngine.comesFromElsewhere(ledger.offering()));
+    }
+  }
+
   /** Gives up what is lent to a node that is gone, and returns those loans. */
   public List<Loan> reclaimLoans(String borrower) {
     List<Loan> ended = loanBook.reclaimFrom(borrower);
@@ -172,6 +204,11 @@ public final class Scheduler {
     refresh();
   }
 
+  /** Sets how long this node will go on solving. The root hears of it with the next report. */
+  public void setTimeLeft(TimeLeft changed) {
+    timeLeft = changed;
+  }
+
   public void setAddress(String changed) {
     address = changed;
     refresh();
@@ -193,7 +230,15 @@ public final class Scheduler {
   /** This node is now the root of its part of the tree. */
   public void parentLost() {
     planner = new Planner(id + "/" + statusVersion, settings, this::toNode);
+    reviewDefaultEngine();
     refresh();
+  }
+
+  /** This node is to have no parent any more, so its old root's default engine ceases to hold. */
+  public void parentGivenUp() {
+    learn(defaultEngine.withoutParent());
+    reviewDefaultEngine();
+    settle();
   }
 
   public void childLost(String child) {
@@ -215,6 +260,9 @@ public final class Scheduler {
 
   public void fromParent(Down message) {
     if (planner == null) {
+      if (message.route().isEmpty() && message.body() instanceof Acknowledged acknowledged) {
+        learn(DefaultEngine.inheriting(acknowledged.defaultEngine()));
+      }
       toNode(message.route(), message.body());
       settle();
     }
@@ -246,7 +294,7 @@ public final class Scheduler {
     Optional<String> ticket =
         answered || !ledger.decidesAlone(request.needs())
             ? Optional.empty()
-            : ledger.reserve(request, now()).map(Ledger.Ticket::secret);
+            : ledger.reserve(request, ownEngineFor(request), now()).map(Ledger.Ticket::secret);
     if (ticket.isPresent() && grant(ticket.get(), request)) {
       report();
       return;
@@ -257,6 +305,11 @@ public final class Scheduler {
             ? new Effect.Refused(
                 request.id(), ErrorCode.QUEUE_TIMEOUT, Explanations.timeout(reason))
             : new Effect.Refused(request.id(), ErrorCode.NO_TOKEN, Explanations.noToken(reason)));
+  }
+
+  private String ownEngineFor(Request request) {
+    String ofAllocation = ledger.engineOfAllocation(request.needs());
+    return ofAllocation.isEmpty() ? defaultEngine() : ofAllocation;
   }
 
   private void handle(ToNode message) {
@@ -270,7 +323,9 @@ public final class Scheduler {
       boolean connected = lobby.find(request.id()) != null && request.batchJob().isEmpty();
       boolean filtered = !connected && !filter.test(request.who());
       Ledger.Ticket ticket =
-          filtered ? Ledger.Ticket.NONE : ledger.reserve(request, now()).orElse(Ledger.Ticket.NONE);
+          filtered
+              ? Ledger.Ticket.NONE
+              : ledger.reserve(request, offer.defaultEngine(), now()).orElse(Ledger.Ticket.NONE);
       toRoot(
           new Answer(
               request.id(),
@@ -384,6 +439,9 @@ public final class Scheduler {
       while (!messagesToSelf.isEmpty()) {
         messagesToSelf.remove().run();
       }
+      if (planner != null && planner.pollOfferingsChanged()) {
+        reviewDefaultEngine();
+      }
       if (planner != null) {
         planner.plan(now());
       }
@@ -406,7 +464,8 @@ public final class Scheduler {
         yieldable,
         filterRevision,
         settings.reportMillis(),
-        sample);
+        sample,
+        timeLeft);
   }
 
   public Offering offering() {

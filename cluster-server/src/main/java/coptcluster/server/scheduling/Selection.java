@@ -20,6 +20,9 @@ record Selection(Candidate candidate, Map<NodeView, Integer> site) {
           return new Selection(candidate, site);
         }
         reservations.passed(candidate);
+        if (!candidate.reservedOn.isEmpty()) {
+          queue.keepTurn(candidate);
+        }
       }
     }
     return null;
@@ -32,9 +35,13 @@ record Selection(Candidate candidate, Map<NodeView, Integer> site) {
     Amounts withheldInCluster = reservations.withheldInCluster(request);
     Predicate<NodeView> fits =
         node ->
-            nodes.obstacle(
-                    node, candidate.shape, reservations.withheld(node, request), withheldInCluster)
-                == Obstacle.NONE;
+            node.status.timeLeft().isEnoughFor(request)
+                && nodes.obstacle(
+                        node,
+                        candidate.shape,
+                        reservations.withheld(node, request),
+                        withheldInCluster)
+                    == Obstacle.NONE;
     if (needs.allocate() > 0) {
       return Subtrees.fit(
           needs.allocate(),

@@ -37,7 +37,8 @@ final class Tally {
     if (needs.allocate() > 0) {
       shares.put(
           needs.allocation(),
-          new Holdings.Share(needs.allocate(), 0, needs.threads(), needs.memoryMegabytes()));
+          new Holdings.Share(
+              needs.allocate(), 0, needs.threads(), needs.memoryMegabytes(), holding.wantedEngine));
     } else if (share != null) {
       shares.put(needs.allocation(), share.take(1));
     }

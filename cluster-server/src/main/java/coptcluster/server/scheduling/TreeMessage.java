@@ -55,11 +55,12 @@ public sealed interface TreeMessage {
 
   /**
    * The membership changes when the root has forgotten the node, and with it the node's requests.
+   * The default engine is that of the whole tree.
    */
-  record Acknowledged(String membership) implements ToNode {}
+  record Acknowledged(String membership, String defaultEngine) implements ToNode {}
 
-  /** Asks a node to set a token aside for a request. */
-  record Offer(Request request, long offer) implements ToNode {}
+  /** Asks a node to set a token aside for a request, with this engine unless it names one. */
+  record Offer(Request request, long offer, String defaultEngine) implements ToNode {}
 
   /** Asks a node to have an idle session yield its token. */
   record Crowded() implements ToNode {}

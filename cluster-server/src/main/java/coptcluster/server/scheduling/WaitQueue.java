@@ -3,150 +3,138 @@ package coptcluster.server.scheduling;
 import static java.util.Objects.requireNonNull;
 
 import coptcluster.protocol.Protocol;
+import coptcluster.server.scheduling.Ranking.Rank;
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.NavigableSet;
-import java.util.PriorityQueue;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The cluster's one queue. It is kept in lines of one user's like requests, so that finding the
- * next depends on the number of users and kinds of request, and not on the length of the queue.
+ * The cluster's one queue, in which people take turns. It is kept in lines of one person's like
+ * requests, so that finding the next depends on the number of people and kinds of request, and not
+ * on the length of the queue.
  */
 final class WaitQueue {
-  /** Holding times within a factor of two share a line, so that backfill finds the short ones. */
-  private record LineKey(Shape shape, int holdMagnitude) {
-    LineKey(Candidate candidate) {
-      this(candidate.shape, Long.numberOfLeadingZeros(candidate.request.holdMillis()));
-    }
-  }
-
-  private final class UserQueue {
-    final NavigableSet<Candidate> all = new TreeSet<>(ranking.withinUser);
-    final Map<LineKey, NavigableSet<Candidate>> lines = new HashMap<>();
-    final NavigableSet<Candidate> heads = new TreeSet<>(ranking.withinUser);
-  }
-
-  private record Cursor(Ranking.Rank rank, int ahead, Iterator<Candidate> rest) {}
-
   private final Ranking ranking;
-  private final Map<String, UserQueue> users = new LinkedHashMap<>();
+  private final int maxQueue;
+  private final Map<Person, PersonQueue> people = new LinkedHashMap<>();
   private final int[] countByPriority = new int[Protocol.MAX_PRIORITY + 1];
   private int size;
+  private int excess;
+  private @Nullable Person lastServed;
+  private Moment lastTurn = Moment.LONG_AGO;
 
-  WaitQueue(Ranking ranking) {
+  WaitQueue(Ranking ranking, int maxQueue) {
     this.ranking = ranking;
+    this.maxQueue = maxQueue;
   }
 
   void add(Candidate candidate) {
-    UserQueue user = users.computeIfAbsent(candidate.user(), unused -> new UserQueue());
-    NavigableSet<Candidate> line =
-        user.lines.computeIfAbsent(
-            new LineKey(candidate), unused -> new TreeSet<>(ranking.withinUser));
-    if (!line.isEmpty()) {
-      user.heads.remove(line.first());
-      candidate.shape = line.first().shape; // So that a pass over the queue can go by identity.
+    PersonQueue own =
+        people.computeIfAbsent(candidate.person, unused -> new PersonQueue(ranking.withinPerson));
+    if (candidate.person.equals(lastServed)) {
+      own.lastTurn = lastTurn; // Their queue may have been empty, and so forgotten, since then.
     }
-    line.add(candidate);
-    user.heads.add(line.first());
-    user.all.add(candidate);
+    own.add(candidate);
     countByPriority[candidate.priority]++;
     size++;
+    excess += own.all.size() > maxQueue ? 1 : 0;
   }
 
   /** Whether it was there. */
   boolean remove(Candidate candidate) {
-    UserQueue user = users.get(candidate.user());
-    if (user == null || !user.all.remove(candidate)) {
+    PersonQueue own = people.get(candidate.person);
+    if (own == null || !own.remove(candidate)) {
       return false;
     }
     countByPriority[candidate.priority]--;
     size--;
-    LineKey key = new LineKey(candidate);
-    NavigableSet<Candidate> line = requireNonNull(user.lines.get(key));
-    line.remove(candidate);
-    user.heads.remove(candidate);
-    if (!line.isEmpty()) {
-      user.heads.add(line.first());
-    } else if (user.all.isEmpty()) {
-      users.remove(candidate.user());
-    } else {
-      user.lines.remove(key);
+    excess -= own.all.size() >= maxQueue ? 1 : 0;
+    if (own.all.isEmpty()) {
+      people.remove(candidate.person);
     }
     return true;
   }
 
+  /** Takes out a request that is offered a token, which sends its person to the back. */
+  void serve(Candidate candidate, Moment now) {
+    // A session in an allocation takes nothing that others wait for.
+    if (!candidate.request.needs().isInAllocation()) {
+      lastServed = candidate.person;
+      lastTurn = now;
+      queueOf(candidate).lastTurn = now;
+    }
+    remove(candidate);
+  }
+
+  /** See {@link PersonQueue#keepTurn}. It may be called during a walk. */
+  void keepTurn(Candidate candidate) {
+    queueOf(candidate).keepTurn(candidate);
+  }
+
+  private PersonQueue queueOf(Candidate candidate) {
+    return requireNonNull(people.get(candidate.person));
+  }
+
   /** The first of each line, in the order of the queue. */
   Iterable<Candidate> heads(long now) {
-    return () -> merge(user -> user.heads, false, now);
+    return () -> walk(QueueWalk.Scope.HEADS, now);
   }
 
   Iterable<Candidate> inOrder(long now) {
-    return () -> merge(user -> user.all, true, now);
+    return () -> walk(QueueWalk.Scope.ALL, now);
   }
 
-  private Iterator<Candidate> merge(
-      Function<UserQueue, Set<Candidate>> part, boolean inTurns, long now) {
-    return new Iterator<>() {
-      private final PriorityQueue<Cursor> cursors =
-          new PriorityQueue<>(Comparator.comparing(Cursor::rank, ranking.betweenUsers));
+  private QueueWalk walk(QueueWalk.Scope scope, long now) {
+    return new QueueWalk(people.values(), scope, ranking, this::hadLastTurn, now);
+  }
 
-      {
-        users.values().forEach(user -> advance(part.apply(user).iterator(), 0));
-      }
-
-      private void advance(Iterator<Candidate> rest, int ahead) {
-        if (rest.hasNext()) {
-          cursors.add(new Cursor(ranking.rank(rest.next(), ahead, now), ahead, rest));
-        }
-      }
-
-      @Override
-      public boolean hasNext() {
-        return !cursors.isEmpty();
-      }
-
-      @Override
-      public Candidate next() {
-        Cursor first = cursors.remove();
-        advance(first.rest, inTurns ? first.ahead + 1 : 0);
-        return first.rank.candidate();
-      }
-    };
+  /** A request that has kept an earlier turn has not had this one. */
+  private boolean hadLastTurn(Rank rank) {
+    return rank.candidate().person.equals(lastServed) && rank.since().compareTo(lastTurn) >= 0;
   }
 
   int size() {
     return size;
   }
 
-  int sizeOf(String user) {
-    UserQueue queue = users.get(user);
-    return queue == null ? 0 : queue.all.size();
+  /**
+   * The size with at most {@code MaxQueue} for each person. Someone can have more when the parts of
+   * a split tree join, and that must not cost the others their room.
+   */
+  int sizeWithinLimits() {
+    return size - excess;
+  }
+
+  int sizeOf(Person person) {
+    PersonQueue own = people.get(person);
+    return own == null ? 0 : own.all.size();
   }
 
   /**
-   * The place of a request that has just come: exact by priority and arrival, else a quick guess.
+   * The place of a request that has just come, without a walk down the queue. It is exact while all
+   * have one priority and simply take turns, and otherwise a close guess.
    */
   int firstPlace(Candidate newcomer, long now) {
-    int byPriority =
-        Arrays.stream(countByPriority, newcomer.priority, countByPriority.length).sum();
-    if (!ranking.sharesFairly()) {
-      return byPriority;
+    int priority = newcomer.priority;
+    PersonQueue own = queueOf(newcomer);
+    PersonQueue next = queueOf(walk(QueueWalk.Scope.HEADS, now).next());
+    Rank ownRank = firstRank(own, now);
+    int turns = own.countAt(priority);
+    int place = Arrays.stream(countByPriority, priority + 1, countByPriority.length).sum();
+    for (PersonQueue person : people.values()) {
+      boolean notLater =
+          person.equals(own)
+              || person.equals(next)
+              || (!own.equals(next)
+                  && Ranking.WITHIN_LEVEL.compare(firstRank(person, now), ownRank) < 0);
+      place += Math.min(person.countAt(priority), notLater ? turns : turns - 1);
     }
-    Ranking.Rank own = ranking.rank(newcomer, 0, now);
-    int turns = sizeOf(newcomer.user()) - 1;
-    int place = byPriority - countByPriority[newcomer.priority];
-    for (UserQueue user : users.values()) {
-      boolean sooner =
-          ranking.betweenUsers.compare(ranking.rank(user.all.first(), 0, now), own) <= 0;
-      place += Math.min(user.all.size(), sooner ? turns + 1 : turns);
-    }
-    return Math.max(1, Math.min(place, byPriority));
+    return place;
+  }
+
+  private Rank firstRank(PersonQueue person, long now) {
+    Candidate first = person.all.first();
+    return ranking.rank(first, person.since(first), 0, now);
   }
 }

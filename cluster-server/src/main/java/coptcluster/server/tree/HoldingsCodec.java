@@ -29,6 +29,7 @@ final class HoldingsCodec {
                         .setTaken(share.taken())
                         .setThreads(share.threads())
                         .setMemoryMegabytes(share.memoryMegabytes())
+                        .setEngine(share.engine())
                         .build()));
     holdings
         .endings()
@@ -53,7 +54,8 @@ final class HoldingsCodec {
                         count(share.getTokens()),
                         count(share.getTaken()),
                         count(share.getThreads()),
-                        Math.max(0, share.getMemoryMegabytes()))));
+                        Math.max(0, share.getMemoryMegabytes()),
+                        share.getEngine())));
     return new Holdings(
         counts(holdings.getTokensByUserMap()),
         shares,

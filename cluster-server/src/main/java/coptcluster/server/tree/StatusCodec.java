@@ -11,6 +11,7 @@ import coptcluster.server.scheduling.Offering;
 import coptcluster.server.scheduling.Pause;
 import coptcluster.server.scheduling.Request;
 import coptcluster.server.scheduling.Stock;
+import coptcluster.server.scheduling.TimeLeft;
 import coptcluster.server.scheduling.Who;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -85,7 +86,7 @@ final class StatusCodec {
                     offering.tokens(), offering.cores(), offering.memoryMegabytes(), Map.of())))
         .putAllStocks(stocks)
         .addAllEngines(offering.engines().stream().map(EngineVersion::toString).toList())
-        .setDefaultEngine(offering.defaultEngine())
+        .setDefaultEngine(offering.ownDefaultEngine())
         .addAllGroups(offering.groups())
         .setDraining(status.pauses().contains(Pause.DRAINING))
         .setShortOfMemory(status.pauses().contains(Pause.MEMORY))
@@ -97,6 +98,8 @@ final class StatusCodec {
         .setSampleNumber(status.sample().number())
         .setCapacity(toWire(status.sample().capacity()))
         .setLoad(toWire(status.sample().load()))
+        .setMillisLeft(status.timeLeft().millis())
+        .setMillisLeftAtStart(status.timeLeft().atStartMillis())
         .build();
   }
 
@@ -142,7 +145,10 @@ final class StatusCodec {
         status.getFilterRevision(),
         Math.max(0, Math.min(status.getReportMillis(), MAX_REPORT_MILLIS)),
         new LoadSample(
-            status.getSampleNumber(), fromWire(status.getCapacity()), fromWire(status.getLoad())));
+            status.getSampleNumber(), fromWire(status.getCapacity()), fromWire(status.getLoad())),
+        status.getMillisLeftAtStart() > 0
+            ? new TimeLeft(Math.max(0, status.getMillisLeft()), status.getMillisLeftAtStart())
+            : TimeLeft.ENDLESS);
   }
 
   private static TreeWire.MeasuresMessage toWire(Measures measures) {

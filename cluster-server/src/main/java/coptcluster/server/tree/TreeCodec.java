@@ -57,10 +57,13 @@ final class TreeCodec {
     TreeWire.Routed.Builder routed = TreeWire.Routed.newBuilder().addAllRoute(message.route());
     TreeMessage.ToNode body = message.body();
     if (body instanceof TreeMessage.Acknowledged acknowledged) {
-      routed.setAcknowledged(acknowledged.membership());
+      routed
+          .setAcknowledged(acknowledged.membership())
+          .setDefaultEngine(acknowledged.defaultEngine());
     } else if (body instanceof TreeMessage.Offer offer) {
       routed
           .setRequestId(offer.request().id())
+          .setDefaultEngine(offer.defaultEngine())
           .setOffer(
               TreeWire.OfferMessage.newBuilder()
                   .setRequest(StatusCodec.toWire(offer.request()))
@@ -145,11 +148,13 @@ final class TreeCodec {
     TreeWire.EnqueuedMessage enqueued = routed.getEnqueued();
     TreeMessage.ToNode body =
         switch (routed.getBodyCase()) {
-          case ACKNOWLEDGED -> new TreeMessage.Acknowledged(routed.getAcknowledged());
+          case ACKNOWLEDGED ->
+              new TreeMessage.Acknowledged(routed.getAcknowledged(), routed.getDefaultEngine());
           case OFFER ->
               new TreeMessage.Offer(
                   StatusCodec.fromWire(id, routed.getOffer().getRequest()),
-                  routed.getOffer().getOffer());
+                  routed.getOffer().getOffer(),
+                  routed.getDefaultEngine());
           case CROWDED -> new TreeMessage.Crowded();
           case REVOKE -> new TreeMessage.Revoke(routed.getRevoke());
           case PLACED ->

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Fair share, ageing and users' limits, each beside the same run with the rule off. */
+/** Fair share, ageing and users' limits, beside the same runs under the default policy. */
 class FairnessSimulationTest {
   static IntStream seeds() {
     return IntStream.range(0, 8);
@@ -51,7 +51,7 @@ class FairnessSimulationTest {
     assertThat(startsBeforeAColleague(seed, Policies.ordering(true, 10_000)))
         .as("with ageing")
         .isZero();
-    assertThat(startsBeforeAColleague(seed, QueuePolicy.DEFAULTS)).isGreaterThanOrEqualTo(495);
+    assertThat(startsBeforeAColleague(seed, QueuePolicy.DEFAULTS)).as("by default").isZero();
   }
 
   @Test
