@@ -68,16 +68,25 @@ final class JobFile implements AutoCloseable {
   }
 
   <T> T read(Payload content, Function<Path, T> reader) throws IOException {
-    Optional<Path> spooled = content.file();
-    if (spooled.isPresent()) {
-      Files.createSymbolicLink(path, spooled.get().toAbsolutePath());
-    } else {
+    if (!linkTo(content.file())) {
       try (FileChannel channel =
           FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
         content.writeTo(channel);
       }
     }
     return apply(reader);
+  }
+
+  /** A hard link spares a copy. A symbolic one would take elevated rights on Windows. */
+  private boolean linkTo(Optional<Path> spooled) {
+    try {
+      if (spooled.isPresent()) {
+        Files.createLink(path, spooled.get());
+      }
+      return spooled.isPresent();
+    } catch (IOException | UnsupportedOperationException noLinksHere) {
+      return false;
+    }
   }
 
   <T> T apply(Function<Path, T> work) {
