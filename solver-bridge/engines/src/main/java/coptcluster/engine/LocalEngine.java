@@ -73,10 +73,18 @@ public final class LocalEngine implements Engine {
         hints = WarmStart.hints(task.action(), problem, hints, bundles.open(start));
       }
       int[] semis = SemiColumns.find(problem.columns());
-      return semis.length == 0
-          ? solver.run(task, problem, hints, monitor, stop)
-          : new SemiContinuousRun(solver, new SemiColumns(problem, semis), monitor, stop)
-              .run(task, hints);
+      Hints given = hints;
+      SteadyTimeLimit.Attempt attempt =
+          (next, earlier, listener, signal) -> {
+            Hints starts = WarmStart.resumed(next.action(), problem, given, earlier);
+            return semis.length == 0
+                ? solver.run(next, problem, starts, listener, signal)
+                : new SemiContinuousRun(solver, new SemiColumns(problem, semis), listener, signal)
+                    .run(next, starts);
+          };
+      return new SteadyTimeLimit(
+              task, SteadyTimeLimit.Clocks.SYSTEM, summary -> problem.objective().maximize())
+          .run(attempt, monitor, stop);
     }
   }
 
@@ -92,7 +100,14 @@ public final class LocalEngine implements Engine {
       try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
         task.model().writeTo(channel);
       }
-      return solver.runFile(task, file, monitor, stop);
+      return new SteadyTimeLimit(
+              task,
+              SteadyTimeLimit.Clocks.SYSTEM,
+              summary -> summary.attributes().getOrDefault("ObjSense", 1.0) < 0)
+          .run(
+              (next, earlier, listener, signal) -> solver.runFile(next, file, listener, signal),
+              monitor,
+              stop);
     } finally {
       Files.deleteIfExists(file);
     }

@@ -32,6 +32,17 @@ final class WarmStart {
     return new Hints(starts, basis, given.penalties());
   }
 
+  /** The hints for going on from a run that was cut short, whose best solution comes first. */
+  static Hints resumed(Action action, Problem problem, Hints given, Bundle cutShort) {
+    return cutShort.get(Section.VALUES).limit() == 0
+        ? given
+        : hints(
+            action,
+            problem,
+            new Hints(SparseVectors.NONE, given.basis(), given.penalties()),
+            cutShort);
+  }
+
   private static SparseVectors mipStart(Problem problem, DoubleBuffer values) {
     int count = values.limit();
     if (count == 0

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Solver parameters under COPT's names, which ignore case. Immutable. */
 public final class Parameters {
   public static final String TIME_LIMIT = "TimeLimit";
+  public static final String SOLUTION_TIME_LIMIT = "SolTimeLimit";
   public static final String THREADS = "Threads";
   public static final String MEM_LIMIT = "MemLimit";
 
