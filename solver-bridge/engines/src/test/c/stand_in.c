@@ -1,9 +1,11 @@
 /*
  * A stand-in with libcopt's ABI, for what the real library will not do on demand. It is not COPT:
- * it solves only problems without rows, and lacks every function that it does not need for that.
+ * it solves only problems whose bounds alone decide the answer, and lacks every function that it
+ * does not need for that.
  *
  * -DVERSION="8.0.5"   the version in its banner
  * -DRELEASE="/path"   a solve that ignores interrupts ends when this file appears
+ * -DLEDGER="/path"    gets a + for each floating or web licence taken, and a - for each returned
  * -DCRASH_ON_LOAD     kills the process that loads it
  * -DCOUNTS_MEMORY=1   has MemLimit and MemPeak
  */
@@ -23,10 +25,12 @@ enum { OPTIMAL = 1, INTERRUPTED = 10, MEMLIMIT = 12 };
 enum { REAL_PARAMETER, INTEGER_PARAMETER, REAL_ATTRIBUTE, INTEGER_ATTRIBUTE };
 
 /* The values of the parameter Mischief. */
-enum { BEHAVE, AWAIT_INTERRUPT, IGNORE_INTERRUPTS, CRASH, GROW, TELL_THREADS };
+enum { BEHAVE, AWAIT_INTERRUPT, IGNORE_INTERRUPTS, CRASH, GROW, TELL_THREADS, TELL_PROCESS, FAIL,
+       SPOIL_IF_FIRST };
 
 typedef struct {
   char text[1000];
+  int leased;
 } Note;
 
 typedef struct {
@@ -45,6 +49,14 @@ __attribute__((constructor)) static void crash(void) { raise(SIGKILL); }
 static int is(const char *name, const char *other) { return strcasecmp(name, other) == 0; }
 
 static void say(Problem *problem, const char *line) { problem->log(line, problem->logData); }
+
+static void enter(char sign) {
+#ifdef LEDGER
+  FILE *ledger = fopen(LEDGER, "a");
+  fputc(sign, ledger);
+  fclose(ledger);
+#endif
+}
 
 int COPT_GetBanner(char *text, int size) {
   snprintf(text, size, "Cardinal Optimizer v%s. A stand-in for tests", VERSION);
@@ -96,6 +108,8 @@ int COPT_CreateEnvWithConfig(Note *config, Note **environment) {
     return LICENSE;
   }
   snprintf(note->text, sizeof note->text, "License:%.900s", config->text);
+  note->leased = 1;
+  enter('+');
   return OK;
 }
 
@@ -105,6 +119,9 @@ int COPT_GetLicenseMsg(Note *environment, char *text, int size) {
 }
 
 int COPT_DeleteEnv(Note **environment) {
+  if ((*environment)->leased) {
+    enter('-');
+  }
   free(*environment);
   *environment = NULL;
   return OK;
@@ -179,16 +196,24 @@ int COPT_LoadProb(Problem *problem, int columns, int rows, int direction, double
                   const double *entries, const char *types, const double *lower,
                   const double *upper, const char *senses, const double *rowLower,
                   const double *rowUpper, const char **columnNames, const char **rowNames) {
-  if (rows > 0) {
-    say(problem, "The stand-in takes no rows");
-    return INVALID;
-  }
   problem->columns = columns;
   problem->values = calloc(columns + 1, sizeof(double));
   problem->objective = constant;
   for (int i = 0; i < columns; i++) {
     problem->values[i] = direction * costs[i] < 0 ? upper[i] : lower[i];
     problem->objective += costs[i] * problem->values[i];
+  }
+  for (int row = 0; row < rows; row++) {
+    double activity = 0;
+    for (int i = 0; i < columns; i++) {
+      for (int entry = starts[i]; entry < starts[i + 1]; entry++) {
+        activity += indices[entry] == row ? entries[entry] * problem->values[i] : 0;
+      }
+    }
+    if (!(activity >= rowLower[row] && activity <= rowUpper[row])) {
+      say(problem, "The stand-in takes no row that binds");
+      return INVALID;
+    }
   }
   return OK;
 }
@@ -222,6 +247,7 @@ static void grow(Problem *problem) {
 }
 
 int COPT_Solve(Problem *problem) {
+  static int solves, spoilt;
   char banner[100];
   /* A call to its own export, which the dynamic linker is free to send to another library. */
   COPT_GetBanner(banner, sizeof banner);
@@ -229,12 +255,21 @@ int COPT_Solve(Problem *problem) {
   say(problem, problem->license->text);
   /* Like libcopt, it forgets an interrupt that came before the search. */
   problem->interrupted = 0;
-  if (problem->mischief == CRASH) {
+  if (solves++ == 0 && problem->mischief == SPOIL_IF_FIRST) {
+    spoilt = 1;
+  } else if (spoilt || problem->mischief == FAIL) {
+    spoilt = 1;
+    say(problem, "Cannot change instruction set");
+    return INVALID;
+  } else if (problem->mischief == CRASH) {
     raise(SIGSEGV);
   } else if (problem->mischief == GROW) {
     grow(problem);
   } else if (problem->mischief == TELL_THREADS) {
     snprintf(banner, sizeof banner, "Threads = %d", problem->threads);
+    say(problem, banner);
+  } else if (problem->mischief == TELL_PROCESS) {
+    snprintf(banner, sizeof banner, "Process = %d.", (int)getpid());
     say(problem, banner);
   }
   while ((problem->mischief == AWAIT_INTERRUPT && !problem->interrupted) ||

@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /** Translates between the model's types and the protocol's. */
@@ -86,6 +87,7 @@ public final class Messages {
         .setFileFormat(task.fileFormat())
         .setFileName(task.fileName())
         .setCheckSolution(task.checkSolution())
+        .setFailedOver(task.failedOver())
         .setParameters(toWire(task.parameters()))
         .addAllAttributes(task.attributes())
         .build();
@@ -149,7 +151,9 @@ public final class Messages {
         start,
         order.getAttributesList(),
         order.getFileName(),
-        order.getCheckSolution());
+        order.getCheckSolution(),
+        order.getFailedOver(),
+        OptionalDouble.empty());
   }
 
   public static Optional<ParameterInfo> fromWire(Wire.ParameterDescription info) {

@@ -202,7 +202,7 @@ final class Daemon implements AutoCloseable {
     settings.tree().parent().ifPresent(tree::join);
     batchJobs.start();
     if (main.tokens() > 0) {
-      workers.startSpare();
+      engines.keepSpare();
     }
   }
 

@@ -21,6 +21,7 @@ import coptcluster.client.IntAttr;
 import coptcluster.client.Model;
 import coptcluster.client.SessionClosedException;
 import coptcluster.client.Status;
+import coptcluster.connection.ClusterSession;
 import coptcluster.kit.Program;
 import coptcluster.kit.TestDaemon;
 import java.nio.file.Files;
@@ -67,10 +68,13 @@ class ApiSessionIT {
 
   @Test
   void aSecondSessionIsRefusedWithCode129UntilTheFirstCloses() throws Exception {
-    assertThatThrownBy(this::open)
-        .isInstanceOfSatisfying(
-            ClusterUnavailableException.class, e -> assertThat(e.getCode()).isEqualTo(129));
     env.dispose();
+    // A process borrows from its own idle Envrs, so the holder must be something else.
+    try (ClusterSession unused = daemon.open()) {
+      assertThatThrownBy(this::open)
+          .isInstanceOfSatisfying(
+              ClusterUnavailableException.class, e -> assertThat(e.getCode()).isEqualTo(129));
+    }
     open();
   }
 

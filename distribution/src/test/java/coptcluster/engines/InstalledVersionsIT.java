@@ -63,7 +63,7 @@ class InstalledVersionsIT {
       assertThatThrownBy(() -> engineFor(daemon, "copt:7"))
           .hasMessageContaining("present: copt:8.0.5, copt:9.0.1, highs:");
       assertThat(daemon.tool("getinfo").out())
-          .contains("# of installed COPT versions is 2", "    COPT v9.0.1  runs in the daemon\n");
+          .contains("# of installed COPT versions is 2", "    COPT v9.0.1  runs in workers\n");
     }
   }
 
@@ -109,9 +109,10 @@ class InstalledVersionsIT {
   }
 
   @Test
-  void aSolveThatIgnoresInterruptsKeepsItsTokenAndShowsAsStuck() throws IOException {
+  void aSolveInTheDaemonThatIgnoresInterruptsKeepsItsTokenAndShowsAsStuck() throws IOException {
     Path library = install("8.0.5");
-    try (TestDaemon daemon = TestDaemon.start(folder, "NumToken = 1");
+    try (TestDaemon daemon =
+            TestDaemon.start(folder, "NumToken = 1", "[Solver]", "Isolation = daemon");
         Program client =
             Program.start(
                 folder,
@@ -136,13 +137,12 @@ class InstalledVersionsIT {
   }
 
   @Test
-  void processIsolationContainsAHangAndACrash() throws IOException {
+  void workersContainAHangAndACrash() throws IOException {
     install("8.0.5");
     try (TestDaemon daemon =
             TestDaemon.start(
                 folder,
                 "[Solver]",
-                "Isolation = process",
                 "InterruptGrace = 0.2",
                 "DefaultEngine = highs",
                 "[FLS]",
@@ -156,14 +156,34 @@ class InstalledVersionsIT {
           .hasMessageContaining("worker process");
       assertThat(new RunningJob(session, 0).awaitEnd().figures().objective()).isEqualTo(7);
       assertThat(engineFor(daemon, "")).startsWith("highs:");
+      IsolationIT.assertNoCrashReport(folder);
+    }
+  }
+
+  @Test
+  void theSpareIsOfTheDefaultEngineAndOnlyASolveTakesALicence() throws IOException {
+    Path ledger = folder.resolve("ledger");
+    CoptLibraries.standIn(
+        folder.resolve("data/copt/8.0.5"), "8.0.5", CoptLibraries.ledgerMacro(ledger));
+    try (TestDaemon daemon = TestDaemon.start(folder, "[FLS]", "TokenServer = localhost");
+        ClusterSession session = daemon.open()) {
+      List<ProcessHandle> spare = daemon.workers();
+      assertThat(ledger).as("after the library's trial").hasContent("+-");
+
+      assertThat(new RunningJob(session, 0).awaitEnd().figures().objective()).isEqualTo(7);
+      assertThat(daemon.workers()).hasSize(1).isEqualTo(spare);
+      assertThat(ledger).hasContent("+-+");
+
+      daemon.program().signal("TERM");
+      daemon.program().awaitEnd();
+      assertThat(ledger).hasContent("+-+-");
     }
   }
 
   @Test
   void aHomeWhoseWorkersDoNotStartStillTakesABatchJob() throws IOException {
     install("8.0.5");
-    try (TestDaemon daemon =
-        TestDaemon.start(folder, "NumToken = 0", "[Solver]", "Isolation = process")) {
+    try (TestDaemon daemon = TestDaemon.start(folder, "NumToken = 0")) {
       Path scratch = folder.resolve("data/workers/running");
       Files.createDirectories(scratch.getParent());
       Files.createFile(scratch);

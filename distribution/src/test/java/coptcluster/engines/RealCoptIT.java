@@ -34,6 +34,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The real programs on a real libcopt. */
 public class RealCoptIT {
+  private static final String[] IN_DAEMON = {"[Solver]", "Isolation = daemon"};
+
   @TempDir Path folder;
 
   /** Installs a real library in a daemon's folder, and returns its version. */
@@ -50,7 +52,7 @@ public class RealCoptIT {
     Prerequisites.require(CoptLibraries.real().size() > 1, "two versions of libcopt from .ci/run");
     String older = install(folder, CoptLibraries.real().get(0));
     Parameters parameters = Parameters.NONE.with("Threads", 1).with("LogToConsole", 1);
-    try (TestDaemon daemon = TestDaemon.start(folder);
+    try (TestDaemon daemon = TestDaemon.start(folder, IN_DAEMON);
         ClusterSession first = daemon.open()) {
       RunningJob running =
           new RunningJob(first, SampleProblems.endlessMip(), parameters).awaitLog("v" + older);
@@ -86,7 +88,6 @@ public class RealCoptIT {
       assertThat(sets.get("engineVersion").asText()).isEqualTo(version);
       assertThat(sets.get("objective").asDouble()).isCloseTo(18, within(1e-6));
       assertObjective(daemon, 14, Prerequisites.pitfall("indicator.lp").toString());
-      int workers = daemon.workers().size();
 
       assertObjective(daemon, 5, "cone.cbf");
       assertThat(daemon.cmd("solve", "sos1.bin", "--json").json().get("status").asText())
@@ -94,7 +95,44 @@ public class RealCoptIT {
       assertObjective(daemon, 18, "sos1.bin", "--set", "TimeLimit=60", "--sol", "sos1.sol");
 
       assertThat(folder.resolve("sos1.sol")).content().containsPattern("C0000000 +6");
-      assertThat(daemon.workers()).hasSize(workers + 1);
+      assertThat(daemon.workers()).hasSize(1);
+    }
+  }
+
+  /** On some processors, libcopt 8.0.4 fails every LP if the first model is all it has solved. */
+  @Test
+  void aNonConvexFirstJobSpoilsNoLaterOne() throws Exception {
+    install(folder, CoptLibraries.newestReal());
+    try (TestDaemon daemon = TestDaemon.start(folder)) {
+      assertObjective(daemon, 270, verdict("first_job.lp"));
+      assertObjective(daemon, 31, verdict("lp_after_first_job.lp"));
+    }
+  }
+
+  private static String verdict(String name) {
+    return Prerequisites.checkout()
+        .resolve("distribution/src/test/resources/verdicts")
+        .resolve(name)
+        .toString();
+  }
+
+  @Test
+  void aFloatingServerThatDoesNotAnswerIsNamed() throws Exception {
+    install(folder, CoptLibraries.newestReal());
+    try (ServerSocketChannel silent = ServerSocketChannel.open()) {
+      int port =
+          silent
+              .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+              .socket()
+              .getLocalPort();
+      Program.Ended ended =
+          Program.run(
+              TestDaemon.configure(folder, "[FLS]", "TokenServer = 127.0.0.1", "TPort = " + port));
+
+      assertThat(ended.code()).isEqualTo(2);
+      assertThat(ended.all())
+          .contains("server 127.0.0.1:" + port + " did not answer")
+          .doesNotContain("refused");
     }
   }
 
@@ -135,7 +173,7 @@ public class RealCoptIT {
           .configureBlocking(false);
       String stray = "Cluster = 127.0.0.1\nPort = " + bait.socket().getLocalPort() + "\n";
       TestDaemon.write(folder.resolve("client.ini"), stray);
-      try (TestDaemon daemon = TestDaemon.start(folder);
+      try (TestDaemon daemon = TestDaemon.start(folder, IN_DAEMON);
           ClusterSession session = daemon.open()) {
         assertThat(
                 new RunningJob(session, SampleProblems.smallLp(), Parameters.NONE)

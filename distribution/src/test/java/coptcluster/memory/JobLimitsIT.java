@@ -109,22 +109,29 @@ class JobLimitsIT {
   void libcoptInTheDaemonIsCappedOnlyWhereItHasMemLimit() throws IOException {
     StandInJobs.install(folder, "8.0.4");
     StandInJobs.install(folder, "8.0.6", "COUNTS_MEMORY=1");
-    try (TestDaemon daemon = TestDaemon.start(folder, SMALL_NODE);
+    try (TestDaemon daemon =
+            TestDaemon.start(folder, "[Solver]", "Isolation = daemon", SMALL_NODE);
         ClusterSession older = daemon.open("Engine=copt:8.0.4");
         ClusterSession newer = daemon.open("Engine=copt:8.0.6")) {
       assertThat(daemon.tool("getinfo").out())
           .containsPattern("v8.0.6.*\n +its memory can be capped")
-          .containsPattern("v8.0.4.*\n +its memory cannot be capped.*Isolation = process");
+          .containsPattern("v8.0.4.*\n +its memory cannot be capped.*Isolation is daemon");
       RunningSolve unknown = StandInJobs.grow(older);
       JobResult capped = StandInJobs.grow(newer).result();
       assertThat(capped.summary().status()).isEqualTo(SolveStatus.MEMLIMIT);
       assertThat(capped.summary().attributes()).containsEntry("MemPeak", 30.0);
 
-      // A file goes to a worker, where even the older one is capped.
+      // A file that only libcopt reads goes to a worker, where even the older one is capped.
       try (ClusterSession reader = daemon.open("Engine=copt:8.0.4")) {
         JobResult file = StandInJobs.growFromFile(reader).result();
         assertThat(file.summary().status()).isEqualTo(SolveStatus.MEMLIMIT);
         assertThat(file.stoppedBy()).isEqualTo("the server's memory cap of 30 MB");
+      }
+
+      // A worker reads any other file, under the cap.
+      try (ClusterSession reader = daemon.open("Engine=copt:8.0.4")) {
+        assertThat(StandInJobs.solveHugeText(reader).result().stoppedBy())
+            .isEqualTo("the server's memory cap of 30 MB");
       }
 
       daemon.command("setmemlimitauto", "off");
@@ -133,7 +140,7 @@ class JobLimitsIT {
       StandInJobs.awaitSize(unknown, 31);
       assertThat(daemon.tool("getjobs").out())
           .containsPattern("\n1 +\\d+ +- +- +- ")
-          .containsPattern("\n2 +\\d+ +- +\\d+ +400 ");
+          .containsPattern("\n2 +\\d+ +- +- +400 ");
       assertThat(unknown.interrupt().stoppedBy()).isEqualTo("client");
       counted.interrupt();
     }
@@ -142,8 +149,7 @@ class JobLimitsIT {
   @Test
   void jobsObeyTheBudgetOrWhatTheirSessionReserved() throws IOException {
     StandInJobs.install(folder, "8.0.4");
-    ProcessBuilder builder =
-        TestDaemon.configure(folder, "[Solver]", "Isolation = process", SMALL_NODE);
+    ProcessBuilder builder = TestDaemon.configure(folder, SMALL_NODE);
     builder.environment().put("COPT_JAVA_OPTS", "-XX:ActiveProcessorCount=12");
     try (TestDaemon daemon = TestDaemon.start(folder, builder);
         ClusterSession plain = daemon.open();

@@ -51,7 +51,7 @@ class MemoryGuardIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"auto, 'largest, by its 0 nonzeros'", "process, 'largest, by its use of'"})
+  @CsvSource({"daemon, 'largest, by its 0 nonzeros'", "auto, 'largest, by its use of'"})
   void theGuardStopsGrowingJobsBeforeTheKernelDoes(String isolation, String choice)
       throws IOException {
     try (TestCgroup cgroup = TestCgroup.create(LIMIT_MEGABYTES);
@@ -82,7 +82,7 @@ class MemoryGuardIT {
   @Test
   void withoutGuardAndCapTheKernelKills() throws IOException {
     try (TestCgroup cgroup = TestCgroup.create(LIMIT_MEGABYTES);
-        TestDaemon daemon = start(cgroup, "process", "MemGuard = false", "MemLimitAuto = false");
+        TestDaemon daemon = start(cgroup, "auto", "MemGuard = false", "MemLimitAuto = false");
         ClusterSession first = daemon.open("Failovers=0");
         ClusterSession second = daemon.open("Failovers=0");
         ClusterSession third = daemon.open("Failovers=0")) {

@@ -13,6 +13,8 @@ import coptcluster.model.run.Task;
 import coptcluster.testing.CoptLibraries;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Solves on the stand-in for libcopt, which grows or tells its threads on demand. */
 final class StandInJobs {
@@ -40,6 +42,16 @@ final class StandInJobs {
             new MemoryPayload(UTF_8.encode(CoptLibraries.CONE_FILE)),
             Parameters.NONE.with(CoptLibraries.MISCHIEF, CoptLibraries.GROW));
     return RunningSolve.start(session.newModel(), task.withFile("cbf", "cone.cbf"));
+  }
+
+  /** An LP file whose reading alone takes hundreds of MB. */
+  static RunningSolve solveHugeText(ClusterSession session) {
+    String text =
+        IntStream.range(0, 2_000_000)
+            .mapToObj(column -> " + x" + column + "\n")
+            .collect(Collectors.joining("", "Minimize\n", "Subject To\nEnd\n"));
+    Task task = Task.of(Action.SOLVE, new MemoryPayload(UTF_8.encode(text)), Parameters.NONE);
+    return RunningSolve.start(session.newModel(), task.withFile("lp", "huge.lp"));
   }
 
   static void awaitSize(RunningSolve solve, int megabytes) {

@@ -9,12 +9,15 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * A memory cgroup below the test's own, for the test's processes alone. Where the system gives
  * none, the test is skipped, in CI too: nothing can be installed to mend that.
  */
 final class TestCgroup implements AutoCloseable {
+  private static final AtomicInteger NUMBERS = new AtomicInteger();
+
   private final Path folder;
   private final boolean unified;
 
@@ -35,7 +38,10 @@ final class TestCgroup implements AutoCloseable {
               "/sys/fs/cgroup",
               unified ? "" : "memory",
               parent,
-              "coptcluster-test-" + ProcessHandle.current().pid());
+              "coptcluster-test-"
+                  + ProcessHandle.current().pid()
+                  + "-"
+                  + NUMBERS.incrementAndGet());
       cgroup = new TestCgroup(Files.createDirectory(folder), unified);
     } catch (IOException e) {
       return abort("needs the right to make a memory cgroup: " + e);

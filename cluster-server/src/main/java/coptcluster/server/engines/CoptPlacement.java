@@ -4,10 +4,12 @@ import coptcluster.engine.Engine;
 import coptcluster.engine.catalogue.CoptCatalogue;
 import coptcluster.engine.copt.CoptFolder;
 import coptcluster.engine.copt.CoptFolderLoader;
-import coptcluster.engine.copt.CoptSolver;
+import coptcluster.engine.copt.CoptTrial;
 import coptcluster.model.run.EngineVersion;
+import coptcluster.server.routine.Routine;
 import coptcluster.server.worker.WorkerPool;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -20,18 +22,28 @@ final class CoptPlacement implements CoptCatalogue.Starter, AutoCloseable {
 
   private final WorkerPool workers;
   private final EngineSettings.Isolation isolation;
-  private final List<CoptSolver> resident = new CopyOnWriteArrayList<>();
+  private final List<ResidentCopt> resident = new CopyOnWriteArrayList<>();
+  private final Routine licenseReview;
 
   CoptPlacement(WorkerPool workers, EngineSettings.Isolation isolation) {
     this.workers = workers;
     this.isolation = isolation;
+    Duration limit = WorkerPool.LICENSE_IDLE_LIMIT;
+    Duration pause = limit.dividedBy(4);
+    licenseReview = Routine.start("daemon-licences", pause, pause, () -> returnLicenses(limit));
   }
 
   @Override
-  public Engine start(CoptFolder copy, EngineVersion version) {
+  public Engine start(CoptFolder copy, CoptTrial.Passed trial) {
+    EngineVersion version = trial.version();
     Engine inWorker =
-        workers.engine(version, CoptFolderLoader.class, CoptFolderLoader.settings(copy));
-    if (isolation == EngineSettings.Isolation.PROCESS) {
+        workers.engine(
+            version,
+            CoptFolderLoader.class,
+            CoptFolderLoader.settings(copy),
+            copy.isLeased(),
+            trial.parameters());
+    if (isolation != EngineSettings.Isolation.DAEMON) {
       return inWorker;
     }
     Optional<Path> stray = copy.strayClientFile();
@@ -43,14 +55,26 @@ final class CoptPlacement implements CoptCatalogue.Starter, AutoCloseable {
           stray.get());
       return inWorker;
     }
-    CoptSolver solver = new CoptSolver(copy);
-    resident.add(solver);
-    return new ResidentCopt(solver, inWorker);
+    ResidentCopt engine = new ResidentCopt(copy, trial, inWorker, this);
+    resident.add(engine);
+    return engine;
+  }
+
+  /** Returns the licences that the daemon's own process has not used for this long. */
+  void returnLicenses(Duration unusedFor) {
+    resident.forEach(engine -> engine.returnLicense(unusedFor));
+  }
+
+  /** Returns every licence that is not in use, so that a solve finds the server's last one free. */
+  void returnIdleLicenses() {
+    returnLicenses(Duration.ZERO);
+    workers.returnIdleLicenses();
   }
 
   /** Gives the licences back. */
   @Override
   public void close() {
-    resident.forEach(CoptSolver::close);
+    licenseReview.close();
+    resident.forEach(ResidentCopt::close);
   }
 }

@@ -45,7 +45,7 @@ final class EngineReport {
       reply.line(
           capped
               ? "      its memory can be capped"
-              : "      its memory cannot be capped, as it has no MemLimit; [Solver] Isolation = process caps it");
+              : "      its memory cannot be capped, as it has no MemLimit and [Solver] Isolation is daemon");
       versions.add(
           Map.of(
               "version",

@@ -15,10 +15,12 @@ public record EngineSettings(String defaultEngine, Isolation isolation, LicenseS
 
   /** Where libcopt runs. */
   public enum Isolation {
-    /** In the daemon, except for files that we cannot check. */
+    /** In workers. */
     AUTO,
-    /** Always in a worker. */
-    PROCESS
+    /** The same as {@link #AUTO}. */
+    PROCESS,
+    /** In the daemon, but for files that only libcopt reads, and jobs that have failed over. */
+    DAEMON
   }
 
   public static EngineSettings read(ConfigFile config) {

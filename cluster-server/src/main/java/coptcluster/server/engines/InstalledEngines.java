@@ -9,10 +9,12 @@ import coptcluster.model.Refusal;
 import coptcluster.model.run.EngineVersion;
 import coptcluster.server.command.Reply;
 import coptcluster.server.config.Folders;
+import coptcluster.server.routine.Routine;
 import coptcluster.server.scheduling.Offering;
 import coptcluster.server.worker.WorkerPool;
 import coptcluster.settings.Notice;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -24,8 +26,8 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
@@ -48,6 +50,8 @@ public final class InstalledEngines implements AutoCloseable {
 
   private volatile Listing listing = Listing.EMPTY;
   private volatile Runnable changeListener = () -> {};
+  private volatile boolean keepsSpare;
+  private volatile @Nullable Routine watching;
 
   /** Looks at nothing until it is started. */
   public InstalledEngines(EngineSettings settings, Path dataFolder, WorkerPool workers) {
@@ -72,12 +76,19 @@ public final class InstalledEngines implements AutoCloseable {
    */
   public List<Notice> start() {
     Folders.discard(copies);
+    try {
+      // The copies hold the licence, and on Windows they inherit who may read them.
+      Folders.createPrivate(copies);
+    } catch (IOException e) {
+      throw new Refusal(ErrorCode.STORAGE, "cannot make the folder " + copies + ": " + e, e);
+    }
     scan();
     Optional<Listing.Fault> failed = listing.failedLicense();
     if (failed.isPresent()) {
       throw new Refusal(ErrorCode.CONFIGURATION, failed.get().toString());
     }
-    List<Notice> notices = new ArrayList<>(EngineReport.notices(listing));
+    List<Notice> notices = new ArrayList<>(settings.license().notices());
+    notices.addAll(EngineReport.notices(listing));
     if (!serves("")) {
       notices.add(
           Notice.warning(
@@ -90,9 +101,19 @@ public final class InstalledEngines implements AutoCloseable {
   /** Follows the folders from now on, and runs {@code onChange} when the offering has changed. */
   public void watch(Runnable onChange) {
     changeListener = onChange;
-    long millis = SCAN_INTERVAL.toMillis();
-    var unused =
-        scanner.scheduleWithFixedDelay(this::rescan, millis, millis, TimeUnit.MILLISECONDS);
+    watching = Routine.startOn(scanner, "engines", SCAN_INTERVAL, this::rescan);
+  }
+
+  /** Keeps a worker of the default engine ready from now on, whichever engine that becomes. */
+  public void keepSpare() {
+    keepsSpare = true;
+    Listing now = listing;
+    EngineReport.all(now, highs.version()).stream()
+        .filter(version -> version.matches(defaultEngine(now)))
+        .findFirst()
+        .map(this::engine)
+        .orElse(highs)
+        .keepSpare();
   }
 
   /**
@@ -146,15 +167,13 @@ public final class InstalledEngines implements AutoCloseable {
 
   private synchronized void rescan() {
     Listing before = listing;
-    try {
-      scan();
-    } catch (RuntimeException e) {
-      // An exception would end the periodic scan for good.
-      LOG.error("internal error while looking for engines: {}", e.toString(), e);
-    }
+    scan();
     if (!listing.equals(before)) {
       logChanges(before);
       changeListener.run();
+      if (keepsSpare) {
+        keepSpare();
+      }
     }
   }
 
@@ -199,6 +218,10 @@ public final class InstalledEngines implements AutoCloseable {
   @Override
   public void close() {
     changeListener = () -> {};
+    if (watching != null) {
+      watching.close();
+    }
+    // Also ends the trial of a library that a scan is waiting for.
     scanner.shutdownNow();
     placement.close();
     Folders.discard(copies);

@@ -1,23 +1,36 @@
 package coptcluster.server.engines;
 
 import coptcluster.engine.Engine;
+import coptcluster.engine.FileEngine;
 import coptcluster.engine.LocalEngine;
 import coptcluster.engine.NativeHeap;
-import coptcluster.engine.Solver;
+import coptcluster.engine.copt.CoptFolder;
+import coptcluster.engine.copt.CoptSolver;
+import coptcluster.engine.copt.CoptTrial;
+import coptcluster.model.Action;
+import coptcluster.model.ErrorCode;
 import coptcluster.model.ParameterInfo;
+import coptcluster.model.Parameters;
+import coptcluster.model.Refusal;
+import coptcluster.model.SolveStatus;
+import coptcluster.model.check.ParameterCheck;
+import coptcluster.model.packed.Bundle;
 import coptcluster.model.run.EngineVersion;
 import coptcluster.model.run.Monitor;
 import coptcluster.model.run.Outcome;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.function.Supplier;
 
-/** libcopt inside the daemon. Only checked arrays reach it there: a file goes to a worker. */
+/** libcopt inside the daemon. Only checked arrays reach it there: a worker reads any file. */
 final class ResidentCopt implements Engine {
   /**
    * Native code that outgrows Java's usual 1 MB would end the daemon. Unused pages cost nothing.
@@ -35,12 +48,24 @@ final class ResidentCopt implements Engine {
             return thread;
           });
 
-  private final Engine here;
+  private final CoptSolver solver;
+  private final boolean leased;
+  private final Map<String, Optional<ParameterInfo>> known;
+  private final FileEngine here;
   private final Engine inWorker;
+  private final CoptPlacement placement;
 
-  ResidentCopt(Solver solver, Engine inWorker) {
-    this.here = new LocalEngine(solver);
+  // Guarded by this.
+  private int users;
+  private long lastUseNanos;
+
+  ResidentCopt(CoptFolder copy, CoptTrial.Passed trial, Engine inWorker, CoptPlacement placement) {
+    solver = new CoptSolver(copy);
+    leased = copy.isLeased();
+    known = trial.parameters();
+    here = new FileEngine(new LocalEngine(solver));
     this.inWorker = inWorker;
+    this.placement = placement;
   }
 
   @Override
@@ -50,7 +75,9 @@ final class ResidentCopt implements Engine {
 
   @Override
   public Optional<ParameterInfo> parameter(String name) {
-    return here.parameter(name);
+    return known.containsKey(name)
+        ? known.getOrDefault(name, Optional.empty())
+        : withLicense(() -> here.parameter(name));
   }
 
   @Override
@@ -59,13 +86,81 @@ final class ResidentCopt implements Engine {
   }
 
   @Override
+  public void keepSpare() {
+    inWorker.keepSpare();
+  }
+
+  @Override
   public Outcome run(Task task, Monitor monitor, StopSignal stop) {
     if (isolates(task)) {
+      if (!task.action().isConversion()) {
+        placement.returnLicenses(Duration.ZERO);
+      }
       return inWorker.run(task, monitor, stop);
+    } else if (!task.hasTextModel()) {
+      return solveHere(() -> here.run(task, monitor, stop));
     }
+    // A mistyped parameter should not have to wait for a large file.
+    ParameterCheck.checked(task.parameters(), version(), this::parameter);
+    try (Outcome read = inWorker.run(reading(task), Monitor.NONE, stop)) {
+      boolean stopped = read.summary().status() != SolveStatus.UNSTARTED;
+      return stopped
+          ? new Outcome(read.summary(), Bundle.EMPTY)
+          : solveHere(() -> here.runRead(task, read, monitor, stop));
+    }
+  }
+
+  private static Task reading(Task task) {
+    OptionalDouble cap = task.readingMegabytes();
+    Parameters limit =
+        cap.isEmpty()
+            ? Parameters.NONE
+            : Parameters.NONE.with(Parameters.MEM_LIMIT, cap.getAsDouble());
+    return Task.of(Action.READ, task.model(), limit).withFile(task.fileFormat(), task.fileName());
+  }
+
+  /** Returns a floating or web licence that no job has used for this long. */
+  synchronized void returnLicense(Duration unusedFor) {
+    if (users == 0 && System.nanoTime() - lastUseNanos >= unusedFor.toNanos()) {
+      solver.returnLicense();
+    }
+  }
+
+  void close() {
+    solver.close();
+  }
+
+  private <T> T withLicense(Supplier<T> work) {
+    addUsers(1);
+    try {
+      if (leased) {
+        placement.returnIdleLicenses();
+        takeLicense();
+      }
+      return work.get();
+    } finally {
+      addUsers(-1);
+    }
+  }
+
+  private synchronized void addUsers(int change) {
+    users += change;
+    lastUseNanos = System.nanoTime();
+  }
+
+  private void takeLicense() {
+    try {
+      solver.takeLicense();
+    } catch (Refusal refusal) {
+      // As with a worker, the node is at fault, and another may be able to run the job.
+      throw new Refusal(ErrorCode.ENGINE_UNAVAILABLE, refusal.getMessage(), refusal);
+    }
+  }
+
+  private Outcome solveHere(Supplier<Outcome> solve) {
     long start = System.nanoTime();
     try {
-      return CompletableFuture.supplyAsync(() -> here.run(task, monitor, stop), THREADS).join();
+      return CompletableFuture.supplyAsync(() -> withLicense(solve), THREADS).join();
     } catch (CompletionException e) {
       if (e.getCause() instanceof Error error) {
         throw error;

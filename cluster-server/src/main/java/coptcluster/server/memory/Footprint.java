@@ -10,9 +10,6 @@ record Footprint(double megabytes, String basis) {
   static Footprint of(MemoryUse use, long nonzeros) {
     if (!Double.isNaN(use.megabytes())) {
       return new Footprint(use.megabytes(), "its use of " + Math.round(use.megabytes()) + " MB");
-    } else if (!Double.isNaN(use.peakMegabytes())) {
-      return new Footprint(
-          use.peakMegabytes(), "its MemPeak of " + Math.round(use.peakMegabytes()) + " MB");
     }
     return new Footprint(nonzeros * MEGABYTES_PER_NONZERO, "its " + nonzeros + " nonzeros");
   }

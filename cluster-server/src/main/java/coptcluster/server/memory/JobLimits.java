@@ -56,24 +56,22 @@ public final class JobLimits implements JobRunner {
           ThreadBudget.of(needs, desk.offering())
               .apply(parameters, available.threads.get().maximum(), warnings::add);
     }
-    Optional<MemoryCap> cap = Optional.empty();
-    if (available.memory || engine.isolates(task)) {
-      cap =
-          MemoryCap.choose(
-              parameters.get(Parameters.MEM_LIMIT),
-              needs.memoryMegabytes(),
-              exempt.test(job.caller().who()) ? OptionalLong.empty() : automaticCap(sessions()));
+    Optional<MemoryCap> cap =
+        MemoryCap.choose(
+            parameters.get(Parameters.MEM_LIMIT),
+            needs.memoryMegabytes(),
+            exempt.test(job.caller().who()) ? OptionalLong.empty() : automaticCap(sessions()));
+    Task limited = cap.map(limit -> task.withReadingLimit(limit.megabytes())).orElse(task);
+    if (cap.isPresent() && (available.memory || engine.isolates(task))) {
+      parameters = parameters.with(Parameters.MEM_LIMIT, cap.get().megabytes());
+      job.setMemoryLimit(cap.get().megabytes());
     } else if (needs.memoryMegabytes() > 0) {
       warnings.add(
           engine.version()
               + " has no MemLimit, so the job was not held to the memory that its session reserved");
     }
-    if (cap.isPresent()) {
-      parameters = parameters.with(Parameters.MEM_LIMIT, cap.get().megabytes());
-      job.setMemoryLimit(cap.get().megabytes());
-    }
 
-    Outcome outcome = engine.run(task.withParameters(parameters), job, job.stop());
+    Outcome outcome = engine.run(limited.withParameters(parameters), job, job.stop());
     Summary summary = outcome.summary();
     if (summary.status() == SolveStatus.MEMLIMIT && cap.isPresent()) {
       job.stop().raise(cap.get().name());

@@ -1,6 +1,5 @@
 package coptcluster.server.memory;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import coptcluster.server.admission.TokenDesk;
@@ -8,18 +7,17 @@ import coptcluster.server.host.Host;
 import coptcluster.server.host.MemoryReading;
 import coptcluster.server.memory.GuardPolicy.Decision;
 import coptcluster.server.memory.GuardPolicy.Level;
+import coptcluster.server.routine.Routine;
 import coptcluster.server.scheduling.Pause;
 import coptcluster.server.session.Job;
 import coptcluster.server.session.SessionView;
 import coptcluster.server.session.Sessions;
-import io.netty.util.concurrent.DefaultThreadFactory;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadPoolExecutor;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,13 +28,11 @@ public final class MemoryGuard implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(MemoryGuard.class);
 
   /** Above the soft watermark, half a second of growth may be all the room that is left. */
-  private static final long CLOSE_READING_MILLIS = 100;
+  private static final Duration CLOSE_READING_INTERVAL = Duration.ofMillis(100);
 
-  private final ScheduledThreadPoolExecutor thread =
-      new ScheduledThreadPoolExecutor(
-          1,
-          new DefaultThreadFactory("memory-guard", true),
-          new ThreadPoolExecutor.DiscardPolicy());
+  private static final Duration READING_INTERVAL = Duration.ofMillis(GuardPolicy.READING_MILLIS);
+
+  private final Routine watching;
   private final Watermarks marks;
   private final Host host;
   private final TokenDesk desk;
@@ -48,6 +44,7 @@ public final class MemoryGuard implements AutoCloseable {
   // Guarded by this.
   private GuardPolicy policy;
   private Level level = Level.OK;
+  private long roundsToSkip;
   private boolean failing;
   private long evictions;
 
@@ -67,7 +64,7 @@ public final class MemoryGuard implements AutoCloseable {
     enabled = settings.guard();
     policy = new GuardPolicy(marks, new Random());
     // The first reading may start OSHI, which is better left until the daemon is up.
-    var unused = thread.schedule(this::watch, GuardPolicy.READING_MILLIS, MILLISECONDS);
+    watching = Routine.start("memory-guard", READING_INTERVAL, CLOSE_READING_INTERVAL, this::watch);
   }
 
   /** What {@code getinfo} tells. {@code defence} is a {@link Level}'s name, or OFF. */
@@ -107,6 +104,11 @@ public final class MemoryGuard implements AutoCloseable {
   }
 
   private synchronized void watch() {
+    if (level == Level.OK && roundsToSkip > 0) {
+      roundsToSkip--;
+      return;
+    }
+    roundsToSkip = READING_INTERVAL.dividedBy(CLOSE_READING_INTERVAL) - 1;
     try {
       if (enabled) {
         act(host.memory().fraction());
@@ -117,9 +119,6 @@ public final class MemoryGuard implements AutoCloseable {
         LOG.error("the memory guard is blind, and keeps trying: {}", e.toString(), e);
       }
       failing = true;
-    } finally {
-      long delay = level == Level.OK ? GuardPolicy.READING_MILLIS : CLOSE_READING_MILLIS;
-      var unused = thread.schedule(this::watch, delay, MILLISECONDS);
     }
   }
 
@@ -194,6 +193,6 @@ public final class MemoryGuard implements AutoCloseable {
 
   @Override
   public void close() {
-    thread.shutdownNow();
+    watching.close();
   }
 }

@@ -1,7 +1,5 @@
 package coptcluster.server.worker;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import coptcluster.engine.Engine;
 import coptcluster.engine.Solver;
 import coptcluster.model.ErrorCode;
@@ -26,7 +24,6 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** An engine whose every run has a worker to itself. */
@@ -45,12 +42,19 @@ final class WorkerEngine implements Engine {
   private final EngineVersion version;
   private final WorkerWire.Load load;
   private final @Nullable Solver describer;
-  private final Map<String, ParameterInfo> described =
+  private final Map<String, Optional<ParameterInfo>> described =
       new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
 
-  /** Without a {@code describer}, a worker is asked about parameters. */
+  /**
+   * Without a {@code describer}, a worker is asked about the parameters that are not {@code known}.
+   */
   WorkerEngine(
-      WorkerPool pool, EngineVersion version, WorkerWire.Load load, @Nullable Solver describer) {
+      WorkerPool pool,
+      EngineVersion version,
+      WorkerWire.Load load,
+      @Nullable Solver describer,
+      Map<String, Optional<ParameterInfo>> known) {
+    described.putAll(known);
     this.pool = pool;
     this.version = version;
     this.load = load;
@@ -69,20 +73,28 @@ final class WorkerEngine implements Engine {
     } else if (describer != null) {
       return describer.parameter(name);
     }
-    Optional<ParameterInfo> info = Optional.ofNullable(described.get(name)).or(() -> ask(name));
-    info.ifPresent(found -> described.put(name, found));
+    Optional<ParameterInfo> info =
+        described.containsKey(name) ? described.getOrDefault(name, Optional.empty()) : ask(name);
+    // Names that the solver lacks are not kept, since clients make them up.
+    info.ifPresent(found -> described.put(name, info));
     return info;
   }
 
   private Optional<ParameterInfo> ask(String name) {
     WorkerProcess worker = pool.takeIdle(load).orElseGet(() -> pool.start(load));
     boolean answered = false;
-    Future<?> timeout =
-        pool.timers().schedule(worker::kill, WorkerPool.START_LIMIT.toSeconds(), SECONDS);
     try {
-      worker.awaitReady(pool.timers(), WorkerPool.START_LIMIT);
-      worker.send(WorkerWire.Request.newBuilder().setDescribeParameter(name));
-      WorkerWire.Reply reply = worker.receive();
+      worker.awaitReady();
+      boolean borrowed = worker.license().isMissing();
+      makeRoomForLicense(worker);
+      worker.license().take();
+      WorkerWire.Reply reply =
+          worker.ask(
+              WorkerWire.Request.newBuilder().setDescribeParameter(name), WorkerPool.START_LIMIT);
+      if (borrowed) {
+        worker.license().recall();
+        worker.license().completeReturn();
+      }
       if (reply.hasFailure()) {
         throw Messages.fromWire(reply.getFailure());
       }
@@ -91,9 +103,20 @@ final class WorkerEngine implements Engine {
     } catch (IOException e) {
       throw worker.crash(version);
     } finally {
-      timeout.cancel(false);
       pool.release(load, worker, answered);
     }
+  }
+
+  /** An idle worker, of another version perhaps, may hold the last licence that the server has. */
+  private void makeRoomForLicense(WorkerProcess worker) {
+    if (worker.license().isMissing()) {
+      pool.returnIdleLicenses();
+    }
+  }
+
+  @Override
+  public void keepSpare() {
+    pool.keepSpare(load);
   }
 
   @Override
@@ -136,6 +159,9 @@ final class WorkerEngine implements Engine {
     WorkerProcess worker = idle.orElseGet(() -> pool.start(load));
     WorkerJob job = new WorkerJob(worker, pool.spool(), pool.timers(), pool.grace());
     try {
+      if (!task.action().isConversion()) {
+        makeRoomForLicense(worker);
+      }
       return job.run(task, request, monitor, stop);
     } catch (IOException e) {
       pool.requireOpen();

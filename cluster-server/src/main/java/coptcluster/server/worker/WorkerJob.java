@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import coptcluster.model.Action;
-import coptcluster.model.ErrorCode;
 import coptcluster.model.Parameters;
 import coptcluster.model.Progress;
 import coptcluster.model.Refusal;
@@ -79,7 +78,10 @@ final class WorkerJob {
     try {
       stop.whenForced(() -> kill(SolveStatus.INTERRUPTED, "it had to stop at once"));
       stop.whenRaised(this::interrupt);
-      worker.awaitReady(timers, WorkerPool.START_LIMIT);
+      worker.awaitReady();
+      if (!task.action().isConversion()) {
+        worker.license().take();
+      }
       limitTime(task);
       limitMemory(task, monitor);
       request.setNumber(number).setOutputPrefix(outputPrefix);
@@ -193,18 +195,26 @@ final class WorkerJob {
           monitor.incumbent(noted(reply.getIncumbent()), incumbent);
         }
         case RESULT -> {
-          answered = true;
-          return new Outcome(
-              withPeak(Messages.fromWire(reply.getResult())), adopt(reply.getArrays()));
+          Summary summary = Messages.fromWire(reply.getResult());
+          // HiGHS reports a failure of its own as this status.
+          noteAnswer(reply, summary.status() != SolveStatus.NUMERICAL);
+          return new Outcome(withPeak(summary), adopt(reply.getArrays()));
         }
         case FAILURE -> {
           Refusal refusal = Messages.fromWire(reply.getFailure());
-          // After a fault that is not the task's, neither the library nor its files are trusted.
-          answered = refusal.code().exitCode() == ErrorCode.INVALID.exitCode();
+          noteAnswer(reply, refusal.code().blamesInput());
           throw refusal;
         }
         default -> throw new IllegalStateException("a worker sent " + reply.getKindCase());
       }
+    }
+  }
+
+  /** After a failure that the task does not explain, neither library nor files are trusted. */
+  private void noteAnswer(WorkerWire.Reply reply, boolean explained) {
+    answered = true;
+    if (!explained || reply.getUnsound()) {
+      worker.markUnfit();
     }
   }
 
@@ -239,6 +249,9 @@ final class WorkerJob {
     // A stop signal may outlive the job, and holds on to it.
     incumbent = Bundle.EMPTY;
     if (!answered) {
+      worker.kill();
+    }
+    if (!worker.isUsable()) {
       worker.end();
       // The files that it had not announced yet, or whose announcement was not read.
       for (; Files.exists(WirePayloads.outputFile(outputPrefix, outputFiles)); outputFiles++) {

@@ -7,6 +7,7 @@ import coptcluster.engine.Engine;
 import coptcluster.engine.FileEngine;
 import coptcluster.engine.LocalEngine;
 import coptcluster.engine.NativeHeap;
+import coptcluster.engine.Solver;
 import coptcluster.engine.SolverLoader;
 import coptcluster.model.Parameters;
 import coptcluster.model.Refusal;
@@ -24,6 +25,8 @@ import java.io.InputStream;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The program that a worker runs; its one argument is the daemon's socket. The thread that reads a
@@ -37,7 +40,7 @@ public final class WorkerMain {
 
   private static final long USUAL_HEAP_BYTES = 32 << 20;
 
-  private boolean solverHasMemLimit;
+  private volatile @Nullable Solver solver;
   private long running;
   private long interrupted;
   private StopSignal stop = new StopSignal();
@@ -52,13 +55,25 @@ public final class WorkerMain {
         });
     WorkerMain worker = new WorkerMain();
     new Thread(null, () -> worker.serve(arguments[0]), "solver", STACK_BYTES).start();
+    Runtime.getRuntime().addShutdownHook(new Thread(worker::returnLicenseBeforeExit));
     DataInputStream interrupts = new DataInputStream(System.in);
     try {
       while (true) {
         worker.interrupt(interrupts.readLong());
       }
-    } catch (EOFException daemonGone) {
+    } catch (EOFException retiredOrOrphaned) {
+      worker.returnLicenseBeforeExit();
       Runtime.getRuntime().halt(0);
+    }
+  }
+
+  /** A licence server that does not answer must not keep the process alive. */
+  private void returnLicenseBeforeExit() {
+    Solver loaded = solver;
+    if (loaded != null) {
+      CompletableFuture.runAsync(loaded::returnLicense, call -> new Thread(call).start())
+          .completeOnTimeout(null, WorkerLicense.RETURN_LIMIT.toMillis(), MILLISECONDS)
+          .join();
     }
   }
 
@@ -73,8 +88,13 @@ public final class WorkerMain {
         try {
           switch (request.getKindCase()) {
             case LOAD -> {
-              engine = load(request.getLoad());
-              solverHasMemLimit = engine.parameter(Parameters.MEM_LIMIT).isPresent();
+              Solver loaded = load(request.getLoad());
+              solver = loaded;
+              engine = new FileEngine(new LocalEngine(loaded));
+              reply.setReady(Wire.Done.getDefaultInstance());
+            }
+            case HOLD_LICENSE -> {
+              holdLicense(request.getHoldLicense());
               reply.setReady(Wire.Done.getDefaultInstance());
             }
             case RUN -> runAndTrim(requireNonNull(engine), request.getRun(), outbox, reply);
@@ -88,7 +108,7 @@ public final class WorkerMain {
         } catch (Refusal refusal) {
           reply.setFailure(Messages.toWire(refusal));
         }
-        outbox.send(reply);
+        outbox.send(reply.setUnsound(solver != null && !solver.isSound()));
         if (reply.hasResult()) {
           requireNonNull(engine).prepare();
         }
@@ -98,13 +118,21 @@ public final class WorkerMain {
     }
   }
 
-  private static Engine load(WorkerWire.Load load) throws ReflectiveOperationException {
+  private void holdLicense(boolean hold) {
+    if (hold) {
+      requireNonNull(solver).takeLicense();
+    } else {
+      requireNonNull(solver).returnLicense();
+    }
+  }
+
+  private static Solver load(WorkerWire.Load load) throws ReflectiveOperationException {
     SolverLoader loader =
         Class.forName(load.getLoader())
             .asSubclass(SolverLoader.class)
             .getConstructor()
             .newInstance();
-    return new FileEngine(new LocalEngine(loader.load(load.getSettingsMap())));
+    return loader.load(load.getSettingsMap());
   }
 
   private void runAndTrim(
@@ -127,7 +155,8 @@ public final class WorkerMain {
     outbox.accept(run.getOutputPrefix());
     Payload start = run.hasStart() ? WirePayloads.borrow(run.getStart()) : null;
     Task task = Messages.fromWire(run.getOrder(), WirePayloads.borrow(run.getModel()), start);
-    if (!solverHasMemLimit) {
+    // A conversion has no licence with which to ask the solver.
+    if (task.action().isConversion() || engine.parameter(Parameters.MEM_LIMIT).isEmpty()) {
       // The daemon holds this process to it.
       task = task.withParameters(task.parameters().without(Parameters.MEM_LIMIT));
     }

@@ -1,25 +1,25 @@
 package coptcluster.server.worker;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import coptcluster.engine.Engine;
 import coptcluster.engine.SolverLoader;
 import coptcluster.engine.highs.HighsLibraryFile;
 import coptcluster.engine.highs.HighsLoader;
 import coptcluster.engine.highs.HighsSolver;
 import coptcluster.model.ErrorCode;
+import coptcluster.model.ParameterInfo;
 import coptcluster.model.Refusal;
 import coptcluster.model.packed.Spool;
 import coptcluster.model.run.EngineVersion;
 import coptcluster.server.config.Folders;
+import coptcluster.server.routine.Routine;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,6 +29,10 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,12 +45,19 @@ public final class WorkerPool implements AutoCloseable {
   static final Duration START_LIMIT = Duration.ofSeconds(60);
 
   /** A job that grows by 100 MB a second is caught within 5 MB of its limit. */
-  private static final long SAMPLE_MILLIS = 50;
+  private static final Duration SAMPLE_INTERVAL = Duration.ofMillis(50);
+
+  /** How long an idle solver keeps a floating or web licence, for a series of solves to share. */
+  public static final Duration LICENSE_IDLE_LIMIT = Duration.ofSeconds(15);
 
   private static final Duration IDLE_LIMIT = Duration.ofMinutes(5);
   private static final Logger LOG = LoggerFactory.getLogger(WorkerPool.class);
 
-  private record Idle(WorkerWire.Load load, WorkerProcess worker, long sinceNanos) {}
+  private record Idle(WorkerWire.Load load, WorkerProcess worker, long sinceNanos) {
+    boolean isOlderThan(Duration limit) {
+      return System.nanoTime() - sinceNanos >= limit.toNanos();
+    }
+  }
 
   private final Spool spool;
   private final Path folder;
@@ -60,10 +71,17 @@ public final class WorkerPool implements AutoCloseable {
   private final ExecutorService chores =
       Executors.newCachedThreadPool(new DefaultThreadFactory("worker-chores", true));
 
-  // Guarded by this. The latest idle worker comes first, so that the others grow old and retire.
+  private final List<Routine> routines;
+
+  /** Shared by all who are starting a worker, so that closing can wait for them. */
+  private final ReadWriteLock starting = new ReentrantReadWriteLock();
+
+  // Guarded by this, which sampling needs too, so nothing that blocks is done under it.
+  // The latest idle worker comes first, so that the others grow old and retire.
   private final Deque<Idle> idle = new ArrayDeque<>();
   private final Set<WorkerProcess> workers = new HashSet<>();
-  private boolean keepsSpare;
+  private WorkerWire.@Nullable Load spareLoad;
+  private boolean startingSpare;
   private boolean closed;
 
   /** A pool in which a job's memory is simply its worker's growth. */
@@ -79,27 +97,39 @@ public final class WorkerPool implements AutoCloseable {
    * @param inflation what a worker's growth is divided by, to give its job's memory
    */
   public WorkerPool(Spool spool, Path folder, Duration grace, double inflation) {
-    this(spool, folder, grace, inflation, IDLE_LIMIT);
+    this(spool, folder, grace, inflation, IDLE_LIMIT, LICENSE_IDLE_LIMIT);
   }
 
-  WorkerPool(Spool spool, Path folder, Duration grace, double inflation, Duration idleLimit) {
+  WorkerPool(
+      Spool spool,
+      Path folder,
+      Duration grace,
+      double inflation,
+      Duration idleLimit,
+      Duration licenseIdleLimit) {
     this.inflation = inflation;
     this.spool = spool;
     this.folder = folder.toAbsolutePath();
     this.grace = grace;
     Folders.discard(scratch());
-    highsLoad = load(HighsLoader.class, Map.of(HighsLoader.FOLDER, this.folder.toString()));
-    highs = new WorkerEngine(this, HighsSolver.VERSION, highsLoad, new HighsSolver(this.folder));
+    highsLoad = load(HighsLoader.class, Map.of(HighsLoader.FOLDER, this.folder.toString()), false);
+    highs =
+        new WorkerEngine(
+            this, HighsSolver.VERSION, highsLoad, new HighsSolver(this.folder), Map.of());
     timers = new ScheduledThreadPoolExecutor(1, new DefaultThreadFactory("worker-timers", true));
     timers.setRemoveOnCancelPolicy(true);
     // Once the pool is closed its workers are dead, and a timer has nothing left to do.
     timers.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
-    long period = idleLimit.toMillis() / 4;
-    var unused =
-        timers.scheduleWithFixedDelay(
-            () -> chores.execute(() -> retireIdle(idleLimit)), period, period, MILLISECONDS);
-    unused =
-        timers.scheduleWithFixedDelay(this::sample, SAMPLE_MILLIS, SAMPLE_MILLIS, MILLISECONDS);
+    routines =
+        List.of(
+            Routine.startOn(timers, "worker-memory", SAMPLE_INTERVAL, this::sample),
+            review("worker-retirement", idleLimit, this::retireIdle),
+            review("worker-licences", licenseIdleLimit, this::returnLicenses));
+  }
+
+  private static Routine review(String name, Duration limit, Consumer<Duration> step) {
+    Duration pause = limit.dividedBy(4);
+    return Routine.start(name, pause, pause, () -> step.accept(limit));
   }
 
   /** The bundled HiGHS. */
@@ -110,10 +140,17 @@ public final class WorkerPool implements AutoCloseable {
   /**
    * An engine on the solver that {@code loader} makes in each worker. The settings travel over the
    * worker's socket, so they may be secret; engines with equal ones share their workers.
+   *
+   * @param leased whether each worker needs a floating or web licence in order to solve
+   * @param known the parameters about which no worker has to be asked
    */
   public Engine engine(
-      EngineVersion version, Class<? extends SolverLoader> loader, Map<String, String> settings) {
-    return new WorkerEngine(this, version, load(loader, settings), null);
+      EngineVersion version,
+      Class<? extends SolverLoader> loader,
+      Map<String, String> settings,
+      boolean leased,
+      Map<String, Optional<ParameterInfo>> known) {
+    return new WorkerEngine(this, version, load(loader, settings, leased), null, known);
   }
 
   /** The workers that exist, busy or idle. */
@@ -121,15 +158,9 @@ public final class WorkerPool implements AutoCloseable {
     return workers.size();
   }
 
-  /**
-   * Starts a HiGHS worker for the first job, without waiting for it to be ready. From now on the
-   * last one is never retired, and is replaced when a job costs its life.
-   */
-  public void startSpare() {
-    synchronized (this) {
-      keepsSpare = true;
-    }
-    restoreSpare();
+  /** Has the idle workers return their licences, and waits for that. */
+  public void returnIdleLicenses() {
+    returnLicenses(Duration.ZERO);
   }
 
   /** Gives back the memory of the idle workers, but for the spare, without waiting for that. */
@@ -137,16 +168,24 @@ public final class WorkerPool implements AutoCloseable {
     chores.execute(() -> retireIdle(Duration.ZERO));
   }
 
-  /** Kills every worker, and returns once they are gone. */
+  /** Ends every worker, and returns once they are gone. Only idle ones return their licences. */
   @Override
   public void close() {
+    routines.forEach(Routine::close);
     List<WorkerProcess> all;
-    synchronized (this) {
-      closed = true;
-      idle.clear();
-      all = List.copyOf(workers);
+    starting.writeLock().lock();
+    try {
+      synchronized (this) {
+        closed = true;
+        all = List.copyOf(workers);
+        Set<WorkerProcess> busy = new HashSet<>(workers);
+        idle.forEach(each -> busy.remove(each.worker));
+        busy.forEach(WorkerProcess::kill);
+        idle.clear();
+      }
+    } finally {
+      starting.writeLock().unlock();
     }
-    all.forEach(WorkerProcess::kill);
     all.forEach(this::retire);
     timers.shutdownNow();
     chores.shutdown();
@@ -170,30 +209,34 @@ public final class WorkerPool implements AutoCloseable {
     }
   }
 
+  /** A worker that has its licence already goes first. */
   synchronized Optional<WorkerProcess> takeIdle(WorkerWire.Load load) {
-    for (Iterator<Idle> each = idle.iterator(); each.hasNext(); ) {
-      Idle next = each.next();
-      if (next.load.equals(load) && next.worker.isUsable()) {
-        each.remove();
-        return Optional.of(next.worker);
-      }
-    }
-    return Optional.empty();
+    Optional<Idle> taken =
+        idle.stream()
+            .filter(each -> each.load.equals(load) && each.worker.isUsable())
+            .min(Comparator.comparing(each -> each.worker.license().isMissing()));
+    taken.ifPresent(idle::remove);
+    return taken.map(Idle::worker);
   }
 
   /** A new worker, which its caller holds until it is released. */
-  synchronized WorkerProcess start(WorkerWire.Load load) {
-    requireOpen();
-    if (load.equals(highsLoad)) {
-      HighsLibraryFile.unpack(folder);
-    }
+  WorkerProcess start(WorkerWire.Load load) {
+    starting.readLock().lock();
     try {
-      WorkerProcess worker = new WorkerProcess(scratch(), load, inflation);
-      workers.add(worker);
+      requireOpen();
+      if (load.equals(highsLoad)) {
+        HighsLibraryFile.unpack(folder);
+      }
+      WorkerProcess worker = new WorkerProcess(scratch(), load, inflation, timers);
+      synchronized (this) {
+        workers.add(worker);
+      }
       worker.whenExited(() -> retireIfIdle(worker));
       return worker;
     } catch (IOException e) {
       throw new Refusal(ErrorCode.ENGINE_UNAVAILABLE, "cannot start a worker process: " + e, e);
+    } finally {
+      starting.readLock().unlock();
     }
   }
 
@@ -208,22 +251,54 @@ public final class WorkerPool implements AutoCloseable {
     restoreSpare();
   }
 
-  private synchronized void restoreSpare() {
-    if (closed || !keepsSpare || idle.stream().anyMatch(each -> each.load.equals(highsLoad))) {
-      return;
+  /**
+   * Starts a worker for the first job, without waiting for it to be ready. From now on the last one
+   * of its kind is never retired, and is replaced when a job costs its life.
+   */
+  void keepSpare(WorkerWire.Load load) {
+    synchronized (this) {
+      spareLoad = load;
+    }
+    restoreSpare();
+  }
+
+  private void restoreSpare() {
+    WorkerWire.Load load;
+    synchronized (this) {
+      load = spareLoad;
+      if (closed || load == null || startingSpare || spare().isPresent()) {
+        return;
+      }
+      startingSpare = true;
     }
     try {
-      WorkerProcess spare = start(highsLoad);
-      idle.addFirst(new Idle(highsLoad, spare, System.nanoTime()));
-      chores.execute(() -> warmUp(spare));
+      WorkerProcess spare = start(load);
+      synchronized (this) {
+        if (!closed) {
+          idle.addFirst(new Idle(load, spare, System.nanoTime()));
+          chores.execute(() -> warmUp(spare));
+        }
+      }
     } catch (Refusal refusal) {
-      LOG.warn("no spare worker: {}", refusal.getMessage());
+      if (refusal.code() != ErrorCode.SHUTTING_DOWN) {
+        LOG.warn("no spare worker: {}", refusal.getMessage());
+      }
+    } finally {
+      synchronized (this) {
+        startingSpare = false;
+      }
     }
+  }
+
+  private synchronized Optional<Idle> spare() {
+    return idle.stream()
+        .filter(each -> each.load.equals(spareLoad) && each.worker.isUsable())
+        .findFirst();
   }
 
   private void warmUp(WorkerProcess spare) {
     try {
-      spare.awaitReady(timers, START_LIMIT);
+      spare.awaitReady();
     } catch (IOException e) {
       // A job that needs a worker starts its own, and reports why if that one dies too.
       spare.kill();
@@ -238,23 +313,29 @@ public final class WorkerPool implements AutoCloseable {
     synchronized (this) {
       all = List.copyOf(workers);
     }
-    try {
-      all.forEach(worker -> worker.meter().sample());
-    } catch (RuntimeException | OutOfMemoryError e) {
-      // Either would end the sampling, and with it every cap, for good.
-      LOG.error("internal error while measuring the workers: {}", e.toString(), e);
+    all.forEach(worker -> worker.meter().sample());
+  }
+
+  private void returnLicenses(Duration limit) {
+    List<WorkerLicense> recalled;
+    synchronized (this) {
+      recalled =
+          idle.stream()
+              .filter(each -> each.worker.license().isHeld() && each.isOlderThan(limit))
+              .map(each -> each.worker.license())
+              .toList();
+      recalled.forEach(WorkerLicense::recall);
     }
+    recalled.forEach(WorkerLicense::completeReturn);
   }
 
   private void retireIdle(Duration limit) {
     List<Idle> old;
     synchronized (this) {
-      Optional<Idle> spare =
-          idle.stream().filter(each -> keepsSpare && each.load.equals(highsLoad)).findFirst();
-      long now = System.nanoTime();
+      Optional<Idle> spare = spare();
       old =
           idle.stream()
-              .filter(each -> now - each.sinceNanos > limit.toNanos())
+              .filter(each -> each.isOlderThan(limit))
               .filter(each -> !spare.equals(Optional.of(each)))
               .toList();
       idle.removeAll(old);
@@ -284,10 +365,12 @@ public final class WorkerPool implements AutoCloseable {
     return folder.resolve("running");
   }
 
-  private static WorkerWire.Load load(Class<?> loader, Map<String, String> settings) {
+  private static WorkerWire.Load load(
+      Class<?> loader, Map<String, String> settings, boolean leased) {
     return WorkerWire.Load.newBuilder()
         .setLoader(loader.getName())
         .putAllSettings(settings)
+        .setLeased(leased)
         .build();
   }
 }

@@ -65,17 +65,25 @@ final class WorkerProcess {
   private final OutputTail output;
   private final WorkerWire.Load load;
   private final WorkerMeter meter;
+  private final WorkerLicense license;
+  private final ScheduledExecutorService timers;
   private final Object connecting = new Object();
   private volatile @Nullable Link link;
   private volatile boolean killed;
+  private volatile boolean unfit;
   private volatile boolean ready;
+  private volatile boolean settingUp = true;
   private long jobs;
 
   /** Returns as soon as the process exists. */
-  WorkerProcess(Path folder, WorkerWire.Load load, double inflation) throws IOException {
+  WorkerProcess(
+      Path folder, WorkerWire.Load load, double inflation, ScheduledExecutorService timers)
+      throws IOException {
     this.load = load;
+    this.timers = timers;
+    license = new WorkerLicense(this, load.getLeased());
     // Temporary folders are their owner's alone, and so is a socket in one.
-    scratch = Files.createTempDirectory(Files.createDirectories(folder), "");
+    scratch = Files.createTempDirectory(Folders.createPrivate(folder), "");
     Path forSocket = scratch;
     ServerSocketChannel opened = null;
     try {
@@ -106,16 +114,17 @@ final class WorkerProcess {
   }
 
   /**
-   * Waits until the worker has loaded its solver.
+   * Waits until the worker has loaded its solver, and has answered all that it was asked.
    *
    * @throws Refusal if it cannot
    */
-  void awaitReady(ScheduledExecutorService timers, Duration limit) throws IOException {
+  void awaitReady() throws IOException {
+    license.completeReturn();
     synchronized (connecting) {
       if (ready) {
         return;
       }
-      Future<?> timeout = timers.schedule(this::kill, limit.toMillis(), MILLISECONDS);
+      Future<?> timeout = killAfter(WorkerPool.START_LIMIT);
       try (listener) {
         SocketChannel channel = listener.accept();
         InputStream replies = new BufferedInputStream(Channels.newInputStream(channel), 1 << 16);
@@ -125,18 +134,39 @@ final class WorkerProcess {
         if (!socketFolder.equals(scratch)) {
           Folders.discard(socketFolder);
         }
-        send(WorkerWire.Request.newBuilder().setLoad(load));
-        WorkerWire.Reply reply = receive();
-        if (reply.hasFailure()) {
-          // Even a licence's fault is the node's here, while in a solve it may be the model's size.
-          throw new Refusal(ErrorCode.ENGINE_UNAVAILABLE, reply.getFailure().getMessage());
-        }
-        meter.measureIdle();
+        setUp(WorkerWire.Request.newBuilder().setLoad(load));
         ready = true;
       } finally {
         timeout.cancel(false);
       }
     }
+  }
+
+  /** Has the worker load its solver or take its licence. No job is to blame if that fails. */
+  void setUp(WorkerWire.Request.Builder request) throws IOException {
+    settingUp = true;
+    WorkerWire.Reply reply = ask(request, WorkerPool.START_LIMIT);
+    if (reply.hasFailure()) {
+      // Even a licence's fault is the node's here, while in a solve it may be the model's size.
+      throw new Refusal(ErrorCode.ENGINE_UNAVAILABLE, reply.getFailure().getMessage());
+    }
+    meter.measureIdle();
+    settingUp = false;
+  }
+
+  /** A request with one reply. A worker that takes longer than the limit is killed. */
+  WorkerWire.Reply ask(WorkerWire.Request.Builder request, Duration limit) throws IOException {
+    Future<?> timeout = killAfter(limit);
+    try {
+      send(request);
+      return receive();
+    } finally {
+      timeout.cancel(false);
+    }
+  }
+
+  private Future<?> killAfter(Duration limit) {
+    return timers.schedule(this::kill, limit.toMillis(), MILLISECONDS);
   }
 
   /** Returns the number by which the job can be interrupted. */
@@ -177,8 +207,17 @@ final class WorkerProcess {
     process.toHandle().destroyForcibly();
   }
 
+  /** The worker gets no further job, but is left alive to return its licence. */
+  void markUnfit() {
+    unfit = true;
+  }
+
   boolean isUsable() {
-    return !killed && process.isAlive();
+    return !killed && !unfit && process.isAlive();
+  }
+
+  WorkerLicense license() {
+    return license;
   }
 
   WorkerMeter meter() {
@@ -210,14 +249,21 @@ final class WorkerProcess {
             .formatted(
                 process.pid(),
                 engine,
-                ready ? how : "did not start: it " + how,
+                settingUp ? "did not start: it " + how : how,
                 words.isEmpty() ? "" : "; its last output: " + words);
     LOG.warn("{}", message);
-    return new Refusal(ready ? ErrorCode.ENGINE_CRASHED : ErrorCode.ENGINE_UNAVAILABLE, message);
+    return new Refusal(
+        settingUp ? ErrorCode.ENGINE_UNAVAILABLE : ErrorCode.ENGINE_CRASHED, message);
   }
 
   /** Returns once the process and all that was its own are gone. */
   synchronized void end() {
+    if (license.isHeld() && !killed) {
+      // At the end of its input, a worker returns its licence and exits.
+      close(process.getOutputStream());
+      long millis = WorkerLicense.RETURN_LIMIT.toMillis();
+      process.onExit().completeOnTimeout(process, millis, MILLISECONDS).join();
+    }
     kill();
     process.onExit().join();
     Link last = link;

@@ -53,7 +53,7 @@ abstract class CoptContract extends EngineContract {
       CoptFolder copy = CoptFolder.create(home, library.get(), new CoptLicense.Unconfigured());
       pool = new WorkerPool(new Spool(home, Runnable::run), home, Duration.ofSeconds(10));
       placement = new CoptPlacement(pool, isolation);
-      engine = placement.start(copy, CoptTrial.run(copy).version());
+      engine = placement.start(copy, CoptTrial.run(copy));
     }
     Assumptions.assumeTrue(engine.version().isAtLeast("7.1.1"), "this COPT streams no incumbents");
   }

@@ -4,6 +4,6 @@ import coptcluster.testing.CoptLibraries;
 
 class CoptInDaemonTest extends CoptContract {
   CoptInDaemonTest() {
-    super(CoptLibraries::newestReal, EngineSettings.Isolation.AUTO);
+    super(CoptLibraries::newestReal, EngineSettings.Isolation.DAEMON);
   }
 }

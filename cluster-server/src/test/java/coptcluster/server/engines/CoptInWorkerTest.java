@@ -5,6 +5,6 @@ import coptcluster.testing.CoptLibraries;
 /** On the other version, if there are two, so that two runs cover both places and both versions. */
 class CoptInWorkerTest extends CoptContract {
   CoptInWorkerTest() {
-    super(CoptLibraries::oldestReal, EngineSettings.Isolation.PROCESS);
+    super(CoptLibraries::oldestReal, EngineSettings.Isolation.AUTO);
   }
 }

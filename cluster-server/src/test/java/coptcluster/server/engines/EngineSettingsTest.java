@@ -8,6 +8,7 @@ import coptcluster.server.config.ConfigFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -77,10 +78,22 @@ class EngineSettingsTest {
   }
 
   @Test
-  void refusesHalfAWebLicenceAndAnUnknownEngine() {
-    assertThatThrownBy(() -> read("[WLS]\nWebAccessKey = a#b\n"))
-        .hasMessageContaining("needs both")
-        .hasMessageNotContaining("a#b");
+  void halfAWebLicenceIsAWarningAndLeavesTheFilesInCharge() throws IOException {
+    for (String half : List.of("WebAccessKey = a#b", "WebLicenseId = 12")) {
+      LicenseSettings settings =
+          read("[Licensing]\nLicenseFile = site.dat\n[WLS]\n" + half).license();
+
+      assertThat(settings.current()).isInstanceOf(CoptLicense.KeyFiles.class);
+      assertThat(settings.notices())
+          .singleElement()
+          .asString()
+          .contains("needs both")
+          .doesNotContain("a#b");
+    }
+  }
+
+  @Test
+  void refusesAnUnknownEngine() {
     assertThatThrownBy(() -> read("[Solver]\nDefaultEngine = cplex\n"))
         .hasMessageContaining("DefaultEngine = cplex");
   }

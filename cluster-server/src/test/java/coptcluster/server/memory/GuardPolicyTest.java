@@ -138,15 +138,13 @@ class GuardPolicyTest {
   }
 
   @Test
-  void largestGoesByUseThenByPeakThenByNonzeros() {
+  void largestGoesByUseThenByNonzeros() {
     SolvingJob measured = job("measured", 1, Footprint.of(new MemoryUse(100, 9000), 0));
-    SolvingJob peaked = job("peaked", 1, Footprint.of(new MemoryUse(Double.NaN, 500), 90_000_000));
     SolvingJob small = job("small", 1, Footprint.of(MemoryUse.UNKNOWN, 1000));
     SolvingJob large = job("large", 1, Footprint.of(MemoryUse.UNKNOWN, 50_000_000));
 
     assertThat(largest(small, measured)).isEqualTo("its use of 100 MB");
-    assertThat(largest(small, measured, peaked)).isEqualTo("its MemPeak of 500 MB");
-    assertThat(largest(small, measured, peaked, large)).isEqualTo("its 50000000 nonzeros");
+    assertThat(largest(small, measured, large)).isEqualTo("its 50000000 nonzeros");
   }
 
   private static String largest(SolvingJob... among) {

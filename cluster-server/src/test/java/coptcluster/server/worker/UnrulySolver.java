@@ -1,6 +1,7 @@
 package coptcluster.server.worker;
 
 import com.sun.jna.NativeLibrary;
+import coptcluster.engine.Engine;
 import coptcluster.engine.Solver;
 import coptcluster.engine.SolverLoader;
 import coptcluster.model.Action;
@@ -35,6 +36,11 @@ public final class UnrulySolver implements SolverLoader, Solver {
   static final EngineVersion VERSION = new EngineVersion("unruly", "1");
 
   private String behaviour = "";
+
+  static Engine engine(WorkerPool pool, String behaviour) {
+    return pool.engine(
+        VERSION, UnrulySolver.class, Map.of("behaviour", behaviour), false, Map.of());
+  }
 
   @Override
   public Solver load(Map<String, String> settings) {
@@ -92,7 +98,7 @@ public final class UnrulySolver implements SolverLoader, Solver {
     new SolveRecord()
         .onIncumbent(record -> System.out.println(record.log.get(0)))
         .run(
-            pool.engine(VERSION, UnrulySolver.class, Map.of("behaviour", "hang")),
+            engine(pool, "hang"),
             EngineFixture.task(
                 Action.SOLVE, SampleProblems.smallLp(), Hints.NONE, Parameters.NONE));
   }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import coptcluster.engine.Engine;
+import coptcluster.engine.highs.HighsLibraryFile;
 import coptcluster.model.Action;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Hints;
@@ -24,7 +25,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -74,8 +74,26 @@ class WorkerPoolTest {
   }
 
   @Test
+  void aStartThatBlocksHoldsUpNoCap() {
+    Task task = LARGE_TASK.withParameters(Parameters.NONE.with(Parameters.MEM_LIMIT, 100));
+    Thread starter = new Thread(pool.highs()::keepSpare);
+    // Starting a HiGHS worker takes this lock, to unpack the library.
+    synchronized (HighsLibraryFile.class) {
+      starter.start();
+      await().until(() -> starter.getState() == Thread.State.BLOCKED);
+
+      SolveRecord capped =
+          CompletableFuture.supplyAsync(() -> new SolveRecord().run(unruly("swell"), task))
+              .orTimeout(60, SECONDS)
+              .join();
+      assertThat(capped.status()).isEqualTo(SolveStatus.MEMLIMIT);
+    }
+    await().until(() -> !starter.isAlive());
+  }
+
+  @Test
   void oneWorkerServesJobAfterJobAndOutlivesARefusal() {
-    pool.startSpare();
+    pool.highs().keepSpare();
     List<ProcessHandle> before = workers();
     assertThat(new SolveRecord().run(pool.highs(), SMALL_TASK).objective()).isEqualTo(36);
     Task bad = SMALL_TASK.withParameters(Parameters.NONE.with("Colour", 1));
@@ -193,7 +211,7 @@ class WorkerPoolTest {
   void idleWorkersRetireExceptForTheSpare() {
     pool.close();
     pool = pool(folder, Duration.ZERO, Duration.ofMillis(100));
-    pool.startSpare();
+    pool.highs().keepSpare();
     List<ProcessHandle> spare = workers();
     assertThat(unruly("behave").parameter("timelimit")).isPresent();
     await().until(() -> pool.processCount() == 1);
@@ -233,11 +251,12 @@ class WorkerPoolTest {
   }
 
   private WorkerPool pool(Path at, Duration grace, Duration idleLimit) {
-    return new WorkerPool(new Spool(spoolFolder, Runnable::run), at, grace, 1, idleLimit);
+    return new WorkerPool(
+        new Spool(spoolFolder, Runnable::run), at, grace, 1, idleLimit, idleLimit);
   }
 
   private Engine unruly(String behaviour) {
-    return pool.engine(UnrulySolver.VERSION, UnrulySolver.class, Map.of("behaviour", behaviour));
+    return UnrulySolver.engine(pool, behaviour);
   }
 
   private static List<ProcessHandle> workers() {

@@ -22,6 +22,9 @@ public interface Engine {
     return false;
   }
 
+  /** Makes this the engine of which the node keeps a worker ready. */
+  default void keepSpare() {}
+
   /** Does, in a pause between runs, what the next one would have to do whatever its task. */
   default void prepare() {}
 

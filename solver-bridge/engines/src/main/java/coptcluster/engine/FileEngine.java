@@ -29,7 +29,8 @@ import java.util.Optional;
 
 /**
  * Adds to an engine what clients without our readers need: files parsed and written, and solutions
- * checked. All of it takes heap in proportion to the model, so only a worker may use this.
+ * checked. Parsing and writing take heap in proportion to the file, so the daemon leaves those to a
+ * worker.
  */
 public final class FileEngine implements Engine {
   private final Engine engine;
@@ -58,24 +59,41 @@ public final class FileEngine implements Engine {
     try {
       if (task.action().isConversion()) {
         return FileConversion.run(task);
-      } else if (List.of("mps", "lp").contains(JobFile.kind(task))) {
+      } else if (task.hasTextModel()) {
         return runFile(task, monitor, stop);
       }
       Outcome outcome = engine.run(task, monitor, stop);
       return task.checkSolution() && task.fileFormat().isEmpty() ? checked(task, outcome) : outcome;
     } catch (IOException e) {
-      throw new Refusal(ErrorCode.STORAGE, "the server cannot use the job's files: " + e, e);
+      throw unusableFiles(e);
     }
+  }
+
+  /** Runs a task with a text model, which an {@link Action#READ} has turned into {@code read}. */
+  public Outcome runRead(Task task, Outcome read, Monitor monitor, StopSignal stop) {
+    try (MappedBundles bundles = new MappedBundles()) {
+      Bundle model = bundles.open(read.arrays());
+      Problem problem = ProblemPacking.unpack(model).problem();
+      ModelFile file = new ModelFile(problem, NamePacking.unpack(model), read.summary().warnings());
+      return runModel(task, file, monitor, stop);
+    } catch (IOException e) {
+      throw unusableFiles(e);
+    }
+  }
+
+  private static Refusal unusableFiles(IOException e) {
+    return new Refusal(ErrorCode.STORAGE, "the server cannot use the job's files: " + e, e);
   }
 
   private Outcome runFile(Task task, Monitor monitor, StopSignal stop) throws IOException {
     // A mistyped parameter should not have to wait for a large file.
     ParameterCheck.checked(task.parameters(), version(), this::parameter);
-    ModelFile read = JobFile.readModel(task);
+    return runModel(task, JobFile.readModel(task), monitor, stop);
+  }
+
+  private Outcome runModel(Task task, ModelFile read, Monitor monitor, StopSignal stop) {
     List<String> warnings = new ArrayList<>(read.warnings());
-    Bundle problem = ProblemPacking.pack(read.problem(), Hints.NONE);
-    Task packed =
-        new Task(task.action(), problem, "", task.parameters(), task.start(), task.attributes());
+    Task packed = task.onProblem(ProblemPacking.pack(read.problem(), Hints.NONE));
     Naming naming = new Naming(monitor, NamePacking.join(read.names().columns()));
     Outcome outcome = engine.run(packed, naming, stop);
     warnings.addAll(violations(task, read.problem(), read.names(), outcome));

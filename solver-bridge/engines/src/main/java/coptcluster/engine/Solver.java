@@ -22,6 +22,22 @@ public interface Solver {
 
   Optional<ParameterInfo> parameter(String name);
 
+  /**
+   * Takes a floating or web licence, unless the solver has one or needs none. Whatever else needs
+   * the licence takes it too.
+   *
+   * @throws Refusal if there is none to be had
+   */
+  default void takeLicense() {}
+
+  /** Gives a floating or web licence back. No run may be in progress. */
+  default void returnLicense() {}
+
+  /** False once the library has failed in a way that its input does not explain. */
+  default boolean isSound() {
+    return true;
+  }
+
   /** See {@link Engine#prepare}. */
   default void prepare() {}
 

@@ -54,6 +54,11 @@ public enum ErrorCode {
     return number;
   }
 
+  /** Whether the fault lies in what was sent, so that the same request would fail anywhere. */
+  public boolean blamesInput() {
+    return blame == Blame.INPUT;
+  }
+
   /** The exit code of a program that this error ends. */
   public int exitCode() {
     return switch (blame) {

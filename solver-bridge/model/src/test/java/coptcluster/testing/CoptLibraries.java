@@ -27,6 +27,13 @@ public final class CoptLibraries {
   public static final int GROW = 4;
 
   public static final int TELL_THREADS = 5;
+  public static final int TELL_PROCESS = 6;
+
+  /** Fails as if the input were invalid, and so does every later solve of the process. */
+  public static final int FAIL = 7;
+
+  /** Succeeds, but as the first solve of a process it makes every later one fail. */
+  public static final int SPOIL_IF_FIRST = 8;
 
   /** A .cbf file that asks for the length of (3, 4). */
   public static final String CONE_FILE =
@@ -106,6 +113,11 @@ public final class CoptLibraries {
       throw new IllegalStateException("the stand-in does not compile: " + output);
     }
     return library;
+  }
+
+  /** The macro that has the stand-in write + for each licence it leases, and - for each return. */
+  public static String ledgerMacro(Path ledger) {
+    return "LEDGER=\"" + ledger + "\"";
   }
 
   /** The file whose creation ends a solve that ignores interrupts. */

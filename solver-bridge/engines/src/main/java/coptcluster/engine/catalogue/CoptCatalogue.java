@@ -37,7 +37,7 @@ public final class CoptCatalogue {
   /** Makes the engine for a library that has passed its trial. */
   @FunctionalInterface
   public interface Starter {
-    Engine start(CoptFolder copy, EngineVersion version);
+    Engine start(CoptFolder copy, CoptTrial.Passed trial);
   }
 
   private record Attempt(Installation installation, Instant time, Listing.@Nullable Fault fault) {}
@@ -167,7 +167,7 @@ public final class CoptCatalogue {
             ErrorCode.ENGINE_UNAVAILABLE,
             "the library is COPT " + version + "; name its folder " + version);
       }
-      Engine engine = starter.start(copy, passed.version());
+      Engine engine = starter.start(copy, passed);
       return new Listing.Usable(engine, installation.license(), passed.sizeLimited());
     } catch (IOException | InterruptedException | RuntimeException e) {
       copy.delete();

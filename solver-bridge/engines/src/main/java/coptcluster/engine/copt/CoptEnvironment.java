@@ -6,14 +6,21 @@ import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import java.io.File;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** A licensed libcopt environment. All jobs share one, since each takes a floating token. */
+/**
+ * A licensed libcopt environment. The jobs of a process share one, since each takes a floating
+ * token.
+ */
 final class CoptEnvironment implements AutoCloseable {
   private static final Pattern ERROR_LINE = Pattern.compile("(?i)\\[ERROR] *(.+)");
+
+  /** libcopt gives a floating server 9 s, and reports a refusal as soon as it has one. */
+  private static final Duration LEAST_TIMEOUT = Duration.ofSeconds(5);
 
   private final CoptLibrary library;
   private final CoptApi api;
@@ -34,6 +41,7 @@ final class CoptEnvironment implements AutoCloseable {
               + stray.get()
               + ", becoming a client itself; move that file or configure a licence");
     }
+    long startNanos = System.nanoTime();
     int code =
         license instanceof CoptLicense.Leased leased
             ? lease(leased)
@@ -45,6 +53,16 @@ final class CoptEnvironment implements AutoCloseable {
     sizeLimited = report.contains("No license found");
     if (code != 0 || report.contains("uses config in")) {
       release();
+      Duration waited = Duration.ofNanos(System.nanoTime() - startNanos);
+      Optional<String> server =
+          license instanceof CoptLicense.Leased asked ? asked.floatingServer() : Optional.empty();
+      // libcopt tells of a timeout on the console alone, and leaves its report empty.
+      if (server.isPresent() && report.isBlank() && waited.compareTo(LEAST_TIMEOUT) > 0) {
+        throw new Refusal(
+            ErrorCode.LICENSE,
+            "the floating licence server %s did not answer; check that it runs, and [FLS] in cls.ini"
+                .formatted(server.get()));
+      }
       String cause = cause(code, report).replace(folder.path() + File.separator, "");
       throw new Refusal(ErrorCode.LICENSE, "libcopt refused the licence: " + cause);
     }

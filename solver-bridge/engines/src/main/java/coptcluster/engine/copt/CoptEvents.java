@@ -5,7 +5,6 @@ import coptcluster.model.Problem;
 import coptcluster.model.Progress;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.Section;
-import coptcluster.model.run.MemoryUse;
 import coptcluster.model.run.Monitor;
 import java.nio.DoubleBuffer;
 import java.util.ArrayDeque;
@@ -56,8 +55,6 @@ final class CoptEvents {
   private final Deque<String> lastWords = new ArrayDeque<>();
   private long startNanos = System.nanoTime();
   private long progressNanos = startNanos;
-  private long peakNanos = startNanos;
-  private boolean hasPeak;
   private final List<String> unsent = new ArrayList<>();
   private boolean batching;
   private boolean muted;
@@ -94,11 +91,6 @@ final class CoptEvents {
               problem, ON_SEARCH, NODE_CONTEXT | INCUMBENT_CONTEXT, new Pointer(number)),
           "report its progress");
     }
-  }
-
-  /** Starts reporting the peak of memory, where the library counts it. */
-  synchronized void watchMemory(CoptProblem watched) {
-    hasPeak = watched.kind(MemoryUse.PEAK_ATTRIBUTE) == CoptProblem.NameKind.REAL_ATTRIBUTE;
   }
 
   /** Keeps the log from the monitor. libcopt goes on logging, since its errors are told there. */
@@ -146,21 +138,7 @@ final class CoptEvents {
     }
   }
 
-  /** Only from within a callback, since nothing says that another thread may ask during a solve. */
-  private void reportPeak() {
-    if (hasPeak && System.nanoTime() - peakNanos > PROGRESS_INTERVAL_NANOS) {
-      peakNanos = System.nanoTime();
-      double[] megabytes = new double[1];
-      // A refusal would be logged each time, so it is final.
-      hasPeak = api.getDblAttr(problem, MemoryUse.PEAK_ATTRIBUTE, megabytes) == 0;
-      if (hasPeak && megabytes[0] > 0) {
-        monitor.memory(new MemoryUse(Double.NaN, megabytes[0]));
-      }
-    }
-  }
-
   private void log(String message) {
-    reportPeak();
     List<String> lines = message.isEmpty() ? List.of("") : message.lines().toList();
     for (String line : lines) {
       if (!line.isBlank()) {
@@ -196,7 +174,6 @@ final class CoptEvents {
   }
 
   private void search(Pointer state, int context) {
-    reportPeak();
     long now = System.nanoTime();
     if (context != INCUMBENT_CONTEXT && now - progressNanos < PROGRESS_INTERVAL_NANOS) {
       return;

@@ -66,6 +66,11 @@ public record CoptFolder(Path path) {
     return path.resolve(LIBRARY_NAME);
   }
 
+  /** Whether the licence is a floating or web one, of which each process takes its own. */
+  public boolean isLeased() {
+    return Files.exists(path.resolve(SETTINGS_NAME));
+  }
+
   CoptLicense license() {
     Path file = path.resolve(SETTINGS_NAME);
     if (!Files.exists(file)) {

@@ -46,6 +46,7 @@ final class CoptLibrary {
   private final CoptApi api;
   private final NativeLibrary symbols;
   private final EngineVersion version;
+  private volatile boolean sound = true;
 
   /** Loading a damaged file can end the process, so a daemon tries each in a worker first. */
   CoptLibrary(Path file) {
@@ -97,6 +98,14 @@ final class CoptLibrary {
 
   EngineVersion version() {
     return version;
+  }
+
+  void markUnsound() {
+    sound = false;
+  }
+
+  boolean isSound() {
+    return sound;
   }
 
   boolean has(String function) {

@@ -3,6 +3,7 @@ package coptcluster.engine.copt;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 
 /** What libcopt is handed to license itself. Only libcopt judges it. */
 public sealed interface CoptLicense {
@@ -27,8 +28,17 @@ public sealed interface CoptLicense {
 
   /** A floating or web licence, as the names and values of libcopt's environment settings. */
   record Leased(Map<String, String> settings) implements CoptLicense {
+    public static final String FLOATING_HOST = "Floating";
+    public static final String FLOATING_PORT = "Port";
+
     public Leased {
       settings = Map.copyOf(settings);
+    }
+
+    /** As {@code host:port}; empty for a web licence. */
+    Optional<String> floatingServer() {
+      return Optional.ofNullable(settings.get(FLOATING_HOST))
+          .map(host -> host + ":" + settings.get(FLOATING_PORT));
     }
 
     /** Leaves the values out, since one may be an access key. */

@@ -148,6 +148,10 @@ final class CoptProblem implements AutoCloseable {
     try {
       stop.whenRaised(this::interrupt);
       int code = call.getAsInt();
+      if (code != 0 && code != ErrorCode.NONCONVEX.number()) {
+        // The model has been checked and loaded by now, so the fault may be the library's own.
+        library.markUnsound();
+      }
       events.rethrowFailure();
       return code;
     } finally {

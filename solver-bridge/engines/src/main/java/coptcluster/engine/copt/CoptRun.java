@@ -93,7 +93,6 @@ final class CoptRun {
   }
 
   private Outcome act(@Nullable Problem problem, Penalties penalties) {
-    target.events().watchMemory(target);
     Summary summary =
         stop.isRaised()
             ? withoutSolution(SolveStatus.INTERRUPTED)

@@ -1,9 +1,11 @@
 package coptcluster.engine.copt;
 
 import coptcluster.engine.Solver;
+import coptcluster.model.ErrorCode;
 import coptcluster.model.Hints;
 import coptcluster.model.ParameterInfo;
 import coptcluster.model.Problem;
+import coptcluster.model.Refusal;
 import coptcluster.model.check.ParameterNames;
 import coptcluster.model.run.EngineVersion;
 import coptcluster.model.run.Monitor;
@@ -21,28 +23,81 @@ import org.jspecify.annotations.Nullable;
 public final class CoptSolver implements Solver, AutoCloseable {
   public static final String NAME = "copt";
 
-  private final CoptEnvironment environment;
+  private final CoptFolder folder;
+  private final CoptLibrary library;
+  private final boolean leased;
+
+  // Guarded by this. There is an environment exactly while a licence is held.
+  private @Nullable CoptEnvironment environment;
+  private boolean closed;
 
   /** By name in lower case. Names that libcopt lacks are not kept, since clients make them up. */
   private final Map<String, ParameterInfo> parameters = new ConcurrentHashMap<>();
 
   /**
-   * Loads the library in a folder and has it check its licence, which may wait for a server.
+   * Loads the library in a folder. Licence files are checked at once, but a floating or web licence
+   * is taken only when it is needed.
    *
    * @throws Refusal with libcopt's own message, if it does not start
    */
   public CoptSolver(CoptFolder folder) {
-    environment = new CoptEnvironment(new CoptLibrary(folder.library()), folder);
+    this.folder = folder;
+    library = new CoptLibrary(folder.library());
+    leased = folder.isLeased();
+    if (!leased) {
+      takeLicense();
+    }
   }
 
   @Override
   public EngineVersion version() {
-    return environment.library().version();
+    return library.version();
+  }
+
+  @Override
+  public void takeLicense() {
+    var unused = environment();
+  }
+
+  @Override
+  public synchronized void returnLicense() {
+    if (leased) {
+      closeEnvironment();
+    }
+  }
+
+  @Override
+  public boolean isSound() {
+    return library.isSound();
   }
 
   /** Whether libcopt found no licence, and so takes only small, non-commercial problems. */
   public boolean isSizeLimited() {
-    return environment.isSizeLimited();
+    return environment().isSizeLimited();
+  }
+
+  private synchronized CoptEnvironment environment() {
+    if (closed) {
+      throw new Refusal(ErrorCode.SHUTTING_DOWN, version() + " has been closed");
+    } else if (environment != null) {
+      return environment;
+    }
+    CoptEnvironment opened = new CoptEnvironment(library, folder);
+    try {
+      CoptWarmUp.run(opened);
+    } catch (RuntimeException e) {
+      opened.close();
+      throw e;
+    }
+    environment = opened;
+    return opened;
+  }
+
+  private synchronized void closeEnvironment() {
+    if (environment != null) {
+      environment.close();
+      environment = null;
+    }
   }
 
   @Override
@@ -52,28 +107,29 @@ public final class CoptSolver implements Solver, AutoCloseable {
   }
 
   private @Nullable ParameterInfo describe(String name) {
-    try (CoptProblem problem = new CoptProblem(environment, Monitor.NONE)) {
+    try (CoptProblem problem = new CoptProblem(environment(), Monitor.NONE)) {
       return problem.parameter(ParameterNames.spelling(name)).orElse(null);
     }
   }
 
   @Override
   public Outcome run(Task task, Problem problem, Hints hints, Monitor monitor, StopSignal stop) {
-    try (CoptProblem target = new CoptProblem(environment, monitor)) {
+    try (CoptProblem target = new CoptProblem(environment(), monitor)) {
       return new CoptRun(target, task, stop).run(problem, hints);
     }
   }
 
   @Override
   public Outcome runFile(Task task, Path file, Monitor monitor, StopSignal stop) {
-    try (CoptProblem target = new CoptProblem(environment, monitor)) {
+    try (CoptProblem target = new CoptProblem(environment(), monitor)) {
       return new CoptRun(target, task, stop).run(file);
     }
   }
 
   /** Gives the licence back once the runs in progress have ended. */
   @Override
-  public void close() {
-    environment.close();
+  public synchronized void close() {
+    closed = true;
+    closeEnvironment();
   }
 }

@@ -2,18 +2,12 @@ package coptcluster.engine.copt;
 
 import coptcluster.engine.ChildJvm;
 import coptcluster.model.Action;
-import coptcluster.model.Buffers;
-import coptcluster.model.Columns;
 import coptcluster.model.ErrorCode;
-import coptcluster.model.Extensions;
 import coptcluster.model.Hints;
-import coptcluster.model.Objective;
+import coptcluster.model.ParameterInfo;
 import coptcluster.model.Parameters;
-import coptcluster.model.Problem;
-import coptcluster.model.QuadraticTerms;
 import coptcluster.model.Refusal;
-import coptcluster.model.Rows;
-import coptcluster.model.SparseVectors;
+import coptcluster.model.check.ParameterNames;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.run.EngineVersion;
 import coptcluster.model.run.Monitor;
@@ -23,13 +17,14 @@ import coptcluster.model.run.Task;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.nio.DoubleBuffer;
-import java.nio.IntBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -43,6 +38,7 @@ public final class CoptTrial {
   static final Duration MAX_DURATION = Duration.ofSeconds(60);
 
   private static final String VERDICT = "verdict: ";
+  private static final String PARAMETER = "parameter: ";
   private static final String PASSED = "PASSED";
   private static final int MAX_OUTPUT_BYTES = 1 << 16;
 
@@ -50,8 +46,13 @@ public final class CoptTrial {
    * What a library that started says of itself.
    *
    * @param sizeLimited it found no licence, and takes only small, non-commercial problems
+   * @param parameters its answer for each of {@link ParameterNames#KNOWN}, in any letter case. To
+   *     ask libcopt later would take a licence
    */
-  public record Passed(EngineVersion version, boolean sizeLimited) {}
+  public record Passed(
+      EngineVersion version,
+      boolean sizeLimited,
+      Map<String, Optional<ParameterInfo>> parameters) {}
 
   private CoptTrial() {}
 
@@ -89,7 +90,9 @@ public final class CoptTrial {
     if (verdict[0].equals(PASSED)) {
       String[] facts = verdict[1].split(" ", 2);
       return new Passed(
-          new EngineVersion(CoptSolver.NAME, facts[0]), Boolean.parseBoolean(facts[1]));
+          new EngineVersion(CoptSolver.NAME, facts[0]),
+          Boolean.parseBoolean(facts[1]),
+          parameters(output));
     }
     // libcopt tells of trouble with a server on the console alone.
     Stream<String> told =
@@ -97,6 +100,37 @@ public final class CoptTrial {
     throw new Refusal(
         ErrorCode.valueOf(verdict[0]),
         Stream.concat(Stream.of(verdict[1]), told).collect(Collectors.joining("; ")));
+  }
+
+  private static Map<String, Optional<ParameterInfo>> parameters(String output) {
+    Map<String, Optional<ParameterInfo>> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    ParameterNames.KNOWN.forEach(name -> all.put(name, Optional.empty()));
+    output
+        .lines()
+        .filter(line -> line.startsWith(PARAMETER))
+        .map(line -> parseParameter(line.substring(PARAMETER.length()).split(" ", -1)))
+        .forEach(info -> all.put(info.name(), Optional.of(info)));
+    return Collections.unmodifiableMap(all);
+  }
+
+  private static ParameterInfo parseParameter(String[] words) {
+    return new ParameterInfo(
+        words[0],
+        Boolean.parseBoolean(words[1]),
+        Double.parseDouble(words[2]),
+        Double.parseDouble(words[3]),
+        Double.parseDouble(words[4]));
+  }
+
+  private static String parameterLine(ParameterInfo info) {
+    return "%s%s %s %s %s %s\n"
+        .formatted(
+            PARAMETER,
+            info.name(),
+            info.integer(),
+            info.defaultValue(),
+            info.minimum(),
+            info.maximum());
   }
 
   private static Refusal unusable(String fault) {
@@ -109,30 +143,27 @@ public final class CoptTrial {
     orphanGuard.setDaemon(true);
     orphanGuard.start();
     String verdict;
+    StringBuilder report = new StringBuilder("\n");
     try (CoptSolver solver = new CoptSolver(new CoptFolder(Path.of(arguments[0])))) {
       solveOneColumn(solver);
+      for (String name : ParameterNames.KNOWN) {
+        solver.parameter(name).ifPresent(info -> report.append(parameterLine(info)));
+      }
       verdict = PASSED + " " + solver.version().version() + " " + solver.isSizeLimited();
     } catch (Refusal e) {
       verdict = e.code() + " " + e.getMessage();
     } catch (LinkageError e) {
       verdict = ErrorCode.ENGINE_UNAVAILABLE + " " + e.getMessage();
     }
-    System.out.writeBytes(("\n" + VERDICT + verdict + "\n").getBytes(StandardCharsets.UTF_8));
+    System.out.writeBytes((report + VERDICT + verdict + "\n").getBytes(StandardCharsets.UTF_8));
     System.out.flush();
     Runtime.getRuntime().halt(0);
   }
 
   private static void solveOneColumn(CoptSolver solver) {
-    DoubleBuffer one = DoubleBuffer.wrap(new double[] {1});
-    Problem problem =
-        new Problem(
-            new Objective(false, 0, one, QuadraticTerms.NONE),
-            new Columns(one, one, ByteBuffer.wrap(new byte[] {Columns.CONTINUOUS})),
-            new Rows(Buffers.NO_DOUBLES, Buffers.NO_DOUBLES, Buffers.NO_INTS),
-            new SparseVectors(IntBuffer.allocate(2), Buffers.NO_INTS, Buffers.NO_DOUBLES),
-            Extensions.NONE);
     Task task = Task.of(Action.SOLVE, Bundle.EMPTY, Parameters.NONE);
-    Outcome outcome = solver.run(task, problem, Hints.NONE, Monitor.NONE, new StopSignal());
+    Outcome outcome =
+        solver.run(task, CoptWarmUp.tinyLp(), Hints.NONE, Monitor.NONE, new StopSignal());
     if (outcome.summary().figures().objective() != 1) {
       throw unusable("gave a wrong answer to a problem with one variable");
     }

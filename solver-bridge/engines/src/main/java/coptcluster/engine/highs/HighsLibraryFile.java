@@ -17,7 +17,7 @@ public final class HighsLibraryFile {
   private HighsLibraryFile() {}
 
   /** The library for this machine, written to {@code folder} unless it is there already. */
-  public static Path unpack(Path folder) {
+  public static synchronized Path unpack(Path folder) {
     String platform = Platform.RESOURCE_PREFIX;
     String name =
         Platform.isWindows()

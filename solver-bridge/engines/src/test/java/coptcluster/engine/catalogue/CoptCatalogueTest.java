@@ -7,9 +7,9 @@ import coptcluster.engine.LocalEngine;
 import coptcluster.engine.copt.CoptFolder;
 import coptcluster.engine.copt.CoptLicense;
 import coptcluster.engine.copt.CoptSolver;
+import coptcluster.engine.copt.CoptTrial;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
-import coptcluster.model.run.EngineVersion;
 import coptcluster.testing.CoptLibraries;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,7 +38,7 @@ class CoptCatalogueTest {
             root, folder.resolve("copies"), () -> nodeLicense, this::start, () -> now);
   }
 
-  private Engine start(CoptFolder copy, EngineVersion version) {
+  private Engine start(CoptFolder copy, CoptTrial.Passed trial) {
     if (starterFails) {
       throw new Refusal(ErrorCode.LICENSE, "no token is free");
     }

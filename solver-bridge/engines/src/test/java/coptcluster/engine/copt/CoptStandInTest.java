@@ -107,6 +107,18 @@ class CoptStandInTest {
   }
 
   @Test
+  void aFirstJobCannotSpoilTheLibraryForLaterOnes() throws IOException {
+    CoptSolver solver = open(library, NONE);
+    Map<String, Double> spoiling =
+        Map.of(CoptLibraries.MISCHIEF, (double) CoptLibraries.SPOIL_IF_FIRST);
+    RecordedRun first =
+        new RecordedRun(solver, RecordedRun.task(Action.SOLVE, withoutRows(), spoiling));
+
+    assertThat(first.objective()).isEqualTo(7);
+    assertThat(new RecordedRun(solver, withoutRows()).objective()).isEqualTo(7);
+  }
+
+  @Test
   void handsOverLicenceFilesOfAnyName() throws IOException {
     CoptSolver solver = open(library, licenseFiles("good until 2030"));
 
@@ -120,7 +132,8 @@ class CoptStandInTest {
         .isInstanceOfSatisfying(
             Refusal.class, refusal -> assertThat(refusal.code()).isEqualTo(ErrorCode.LICENSE))
         .hasMessage("libcopt refused the licence: Expired: last year");
-    assertThatThrownBy(() -> open(library, new CoptLicense.Leased(Map.of("Floating", "refuse"))))
+    assertThatThrownBy(
+            () -> open(library, new CoptLicense.Leased(Map.of("Floating", "refuse"))).takeLicense())
         .hasMessageContaining("The licence server said no");
   }
 

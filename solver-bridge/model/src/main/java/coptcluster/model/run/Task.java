@@ -4,6 +4,7 @@ import coptcluster.model.Action;
 import coptcluster.model.Parameters;
 import coptcluster.model.packed.Payload;
 import java.util.List;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param attributes names to read after the run, beyond those that are always returned
  * @param fileName what messages call the file; only text, and never a path
  * @param checkSolution whether the server is to check the solution of a packed problem
+ * @param failedOver whether an earlier attempt was lost, perhaps because the model crashed it
+ * @param readingMegabytes the cap for a worker that reads the file for a solve in the daemon; the
+ *     server sets it, and it does not travel
  */
 public record Task(
     Action action,
@@ -25,7 +29,10 @@ public record Task(
     @Nullable Payload start,
     List<String> attributes,
     String fileName,
-    boolean checkSolution) {
+    boolean checkSolution,
+    boolean failedOver,
+    OptionalDouble readingMegabytes) {
+  private static final List<String> TEXT_FORMATS = List.of("mps", "lp", "mps.gz", "lp.gz");
 
   public Task(
       Action action,
@@ -34,7 +41,17 @@ public record Task(
       Parameters parameters,
       @Nullable Payload start,
       List<String> attributes) {
-    this(action, model, fileFormat, parameters, start, attributes, "", false);
+    this(
+        action,
+        model,
+        fileFormat,
+        parameters,
+        start,
+        attributes,
+        "",
+        false,
+        false,
+        OptionalDouble.empty());
   }
 
   public static Task of(Action action, Payload model, Parameters parameters) {
@@ -42,24 +59,101 @@ public record Task(
   }
 
   public Task withParameters(Parameters changed) {
-    return new Task(action, model, fileFormat, changed, start, attributes, fileName, checkSolution);
+    return new Task(
+        action,
+        model,
+        fileFormat,
+        changed,
+        start,
+        attributes,
+        fileName,
+        checkSolution,
+        failedOver,
+        readingMegabytes);
   }
 
   public Task withStart(@Nullable Payload changed) {
     return new Task(
-        action, model, fileFormat, parameters, changed, attributes, fileName, checkSolution);
+        action,
+        model,
+        fileFormat,
+        parameters,
+        changed,
+        attributes,
+        fileName,
+        checkSolution,
+        failedOver,
+        readingMegabytes);
   }
 
   public Task withFile(String format, String name) {
-    return new Task(action, model, format, parameters, start, attributes, name, checkSolution);
+    return new Task(
+        action,
+        model,
+        format,
+        parameters,
+        start,
+        attributes,
+        name,
+        checkSolution,
+        failedOver,
+        readingMegabytes);
   }
 
   public Task withSolutionCheck() {
-    return new Task(action, model, fileFormat, parameters, start, attributes, fileName, true);
+    return new Task(
+        action,
+        model,
+        fileFormat,
+        parameters,
+        start,
+        attributes,
+        fileName,
+        true,
+        failedOver,
+        readingMegabytes);
   }
 
-  /** Whether the server must parse, write or check, which it never does in the daemon's heap. */
+  public Task afterFailover() {
+    return new Task(
+        action,
+        model,
+        fileFormat,
+        parameters,
+        start,
+        attributes,
+        fileName,
+        checkSolution,
+        true,
+        readingMegabytes);
+  }
+
+  public Task withReadingLimit(double megabytes) {
+    return new Task(
+        action,
+        model,
+        fileFormat,
+        parameters,
+        start,
+        attributes,
+        fileName,
+        checkSolution,
+        failedOver,
+        OptionalDouble.of(megabytes));
+  }
+
+  /** The same job, on the problem that its file has been read into. */
+  public Task onProblem(Payload packed) {
+    return new Task(action, packed, "", parameters, start, attributes);
+  }
+
+  /** Whether the model is a file that we read ourselves, rather than leave to the solver. */
+  public boolean hasTextModel() {
+    return TEXT_FORMATS.contains(fileFormat);
+  }
+
+  /** Whether the task stays out of the daemon even where solves run there. */
   public boolean needsWorker() {
-    return !fileFormat.isEmpty() || checkSolution || action.isConversion();
+    return failedOver || action.isConversion() || !(fileFormat.isEmpty() || hasTextModel());
   }
 }
