@@ -4,11 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import coptcluster.server.provision.LeavePolicy.Situation;
 import coptcluster.server.provision.LeavePolicy.Verdict;
+import coptcluster.server.scheduling.TimeLeft;
 import java.time.Duration;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class LeavePolicyTest {
+  @Test
+  void theTimeForSolvingEndsWhenTheNodeStopsItsSolves() {
+    LeavePolicy policy = new LeavePolicy(Duration.ofMinutes(5), Duration.ofHours(1));
+    assertThat(policy.timeLeft(600_000)).isEqualTo(new TimeLeft(540_000, 3_540_000));
+    assertThat(policy.timeLeft(1_000).millis()).isZero();
+  }
+
   /** All times are in seconds. */
   @ParameterizedTest
   @CsvSource({

@@ -29,8 +29,11 @@ public final class Policies {
 
   /** A root and its children, with so many tokens each, that have found each other. */
   static SimulatedCluster cluster(long seed, QueuePolicy policy, int... tokens) {
-    SimulatedCluster cluster =
-        new SimulatedCluster(seed, SchedulerSettings.DEFAULTS.withPolicy(policy));
+    return cluster(seed, SchedulerSettings.DEFAULTS.withPolicy(policy), tokens);
+  }
+
+  static SimulatedCluster cluster(long seed, SchedulerSettings settings, int... tokens) {
+    SimulatedCluster cluster = new SimulatedCluster(seed, settings);
     for (int node = 0; node < tokens.length; node++) {
       cluster.addNode(node == 0 ? -1 : 0, new SimulatedCluster.Hardware(tokens[node], 1, now -> 0));
     }

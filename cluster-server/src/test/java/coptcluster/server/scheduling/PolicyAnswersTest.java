@@ -129,6 +129,24 @@ class PolicyAnswersTest {
   }
 
   @Test
+  void nobodyIsToldAnotherUsersJobId() {
+    String secret = "k3x9q2ab-1-b8145093377";
+    IntStream.range(0, 6)
+        .forEach(job -> ask(Request.batchId("ann" + job, secret), 0, new Needs("", "", 3, 0)));
+    now += QueuePolicy.DEFAULTS.maxStarveMillis();
+    scheduler.tick();
+
+    assertThat(ask("bob1", 0, new Needs("", "", 4, 0)))
+        .isNotEqualTo("granted")
+        .doesNotContain(secret);
+    assertThat(ask("bob2", 0, new Needs("", "other", 0, 0))).doesNotContain(secret);
+    assertThat(scheduler.waiting())
+        .extracting(QueueEntry::reason)
+        .noneMatch(text -> text.contains(secret));
+    assertThat(scheduler.status().toString()).doesNotContain(secret);
+  }
+
+  @Test
   void aSessionKeepsItsTokenAndThreadsWhenItsAllocationEnds() {
     Needs two = new Needs("", "", 2, 0).withAllocation("a", 2);
     ask("ann1", 0, two);

@@ -2,6 +2,7 @@ package coptcluster.server.scheduling;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import coptcluster.model.run.EngineVersion;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -66,6 +67,30 @@ class ProspectTest {
     node.pause(Pause.DRAINING, true);
 
     assertThat(nodesFor(1, six, node.status())).isEqualTo(2);
+  }
+
+  @Test
+  void roomOnANodeThatEndsTooSoonDoesNotCount() {
+    Scheduler node = scheduler(NODE);
+    node.setTimeLeft(new TimeLeft(60_000, 3_600_000));
+    List<NodeStatus> present = List.of(node.status());
+    assertThat(
+            PROSPECT.nodesFor(List.of(SimulatedSolve.wish("ann", 0, Needs.ANY, 30_000)), present))
+        .isZero();
+    assertThat(
+            PROSPECT.nodesFor(List.of(SimulatedSolve.wish("ann", 0, Needs.ANY, 90_000)), present))
+        .isOne();
+  }
+
+  @Test
+  void aRootWithCoptAndNoTokensAsksForNodesWithCopt() {
+    List<EngineVersion> both = List.of(new EngineVersion("copt", "8.0.4"), NODE.engines().get(0));
+    Scheduler root = scheduler(SimulatedCluster.offering(0, 1).withEngines(both, "copt"));
+    root.expect(new Prospect(NODE.withEngines(both, "copt"), 3));
+    root.request(request(Needs.ANY), Long.MAX_VALUE, 0);
+
+    assertThat(root.waitingFor(NODE.withEngines(both, "copt"), 10)).hasSize(1);
+    assertThat(root.waitingFor(NODE, 10)).as("nodes with HiGHS alone").isEmpty();
   }
 
   @Test

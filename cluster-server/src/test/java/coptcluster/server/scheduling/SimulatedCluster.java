@@ -58,7 +58,7 @@ public final class SimulatedCluster {
 
   public static Offering offering(int tokens, int cores) {
     return new Offering(
-        tokens, cores, 0, List.of(new EngineVersion("highs", "1.12.0")), "highs", Set.of());
+        tokens, cores, 0, List.of(new EngineVersion("highs", "1.12.0")), "", Set.of());
   }
 
   /**
@@ -83,12 +83,14 @@ public final class SimulatedCluster {
         new Scheduler(
             node.id,
             "" + node.index,
-            offering(node.hardware.cores, node.hardware.cores).withResources(node.stocks),
+            node.installed.apply(
+                offering(node.hardware.cores, node.hardware.cores).withResources(node.stocks)),
             settings,
             () -> now,
             random,
             effect -> carryOut(node, effect));
     node.scheduler.openLoanBook(node.disk, RECLAIM_MILLIS);
+    node.scheduler.recallDefaultEngine(node.storedDefault);
     node.measure(now);
   }
 
@@ -124,7 +126,14 @@ public final class SimulatedCluster {
     } else if (effect instanceof Effect.SaveLoans save) {
       write(node, save.loans());
     } else if (effect instanceof Effect.Granted granted) {
-      start(node, granted.lease().request());
+      start(node, granted.lease());
+    } else if (effect instanceof Effect.SaveDefaultEngine save) {
+      node.storedDefault = save.learnt();
+    } else if (effect instanceof Effect.Waiting waiting) {
+      SimulatedSolve solve = node.asking.get(waiting.requestId());
+      solve.accepted = true;
+      solve.place = waiting.place();
+      solve.reason = waiting.reason();
     } else if (effect instanceof Effect.Allocated allocated) {
       Needs needs = allocationsAsked.get(allocated.requestId());
       SimulatedSolve solve = answer(node, allocated.requestId());
@@ -141,13 +150,16 @@ public final class SimulatedCluster {
     }
   }
 
-  private void start(SimulatedNode node, Request request) {
+  private void start(SimulatedNode node, Lease lease) {
+    Request request = lease.request();
     SimulatedSolve solve = answer(node, request.id());
     if (request.needs().allocate() > 0) {
       node.held.put(request.id(), request.needs());
       return;
     }
     solve.started = now;
+    solve.node = node.index;
+    solve.engine = lease.engine().name();
     node.running.put(request.id(), new SimulatedNode.Run(solve));
     if (!request.needs().resources().isEmpty()) {
       nodes.forEach(owner -> owner.checkResources(nodes));
@@ -167,8 +179,15 @@ public final class SimulatedCluster {
   private void onRefused(SimulatedSolve solve, Effect.Refused refused) {
     if (solve == null) {
       return;
-    } else if (refused.code() == ErrorCode.BAD_TICKET) {
+    }
+    solve.reason = refused.message();
+    if (refused.code() == ErrorCode.BAD_TICKET) {
       after(1, () -> ask(solve));
+    } else if (refused.code() == ErrorCode.QUEUE_FULL && solve.accepted) {
+      after(5_000, () -> ask(solve)); // As a batch job's home does.
+    } else if (refused.code() == ErrorCode.QUEUE_FULL) {
+      solve.turnedAway = true;
+      unfinished--;
     } else if (solve.wish.needs().equals(Needs.ANY)) {
       throw new AssertionError("a patient request was refused: " + refused);
     } else if (solve.wish.needs().isInAllocation()) {
@@ -205,7 +224,7 @@ public final class SimulatedCluster {
     }
     solve.started = now;
     for (int session = 0; session <= needs.allocate(); session++) {
-      submit(solve.attempt("", needs.withAllocation(needs.allocation(), 0)), 1);
+      submit(solve.attempt("", Needs.ANY.withAllocation(needs.allocation(), 0)), 1);
     }
     after(
         Math.round(1000 * solve.work),
@@ -332,6 +351,19 @@ public final class SimulatedCluster {
   void declare(int index, Map<String, Stock> stocks) {
     nodes.get(index).stocks = stocks;
     nodes.get(index).scheduler.changeOffering(offering -> offering.withResources(stocks));
+  }
+
+  /** Gives a node this default of its own, and these engines beside HiGHS. */
+  void install(int index, String defaultEngine, EngineVersion... engines) {
+    SimulatedNode node = nodes.get(index);
+    List<EngineVersion> all = new ArrayList<>(List.of(engines));
+    all.addAll(offering(0, 0).engines());
+    node.installed = offering -> offering.withEngines(all, defaultEngine);
+    node.scheduler.changeOffering(node.installed);
+  }
+
+  Scheduler scheduler(int index) {
+    return nodes.get(index).scheduler;
   }
 
   void eraseDisk(int index) {

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** One machine of a {@link SimulatedCluster}: its daemon, its disk and what really runs on it. */
 final class SimulatedNode {
@@ -29,7 +30,9 @@ final class SimulatedNode {
   final Map<String, Needs> held = new HashMap<>();
 
   Map<String, Stock> stocks = Map.of();
+  UnaryOperator<Offering> installed = UnaryOperator.identity();
   List<Loan> disk = List.of();
+  DefaultEngine storedDefault = DefaultEngine.UNKNOWN;
   long lastWrite;
   Scheduler scheduler;
   String id;

@@ -15,6 +15,18 @@ public final class SimulatedSolve {
   long finished;
   int results;
 
+  /** Where it last started, and with which engine. */
+  int node = -1;
+
+  String engine = "";
+
+  /** What its client was last told: its place and why it waits, or why it was refused. */
+  int place;
+
+  String reason = "";
+  boolean accepted;
+  boolean turnedAway;
+
   SimulatedSolve(Request wish, double work, long submitted) {
     this.wish = wish;
     this.work = work;
