@@ -16,8 +16,17 @@ public final class Folders {
 
   /** Makes sure of a folder that only the daemon's user may look into. */
   public static Path createPrivate(Path folder) throws IOException {
-    Permissions.makeFolderPrivate(Files.createDirectories(folder));
+    makePrivate(Files.createDirectories(folder));
     return folder;
+  }
+
+  /** Leaves a file or a folder that exists to the daemon's user. */
+  public static void makePrivate(Path path) throws IOException {
+    if (Files.isDirectory(path)) {
+      Permissions.makeFolderPrivate(path);
+    } else {
+      Permissions.makeFilePrivate(path);
+    }
   }
 
   /** Makes sure of a folder and its parents, so that each new one outlasts a power cut. */

@@ -1,5 +1,7 @@
 package coptcluster.server.config;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,12 +44,12 @@ final class Permissions {
     aclOf(top).setAcl(onlyFor(user, top));
   }
 
-  /** Leaves a file that the daemon has just made to the daemon's user. */
   static void makeFilePrivate(Path file) throws IOException {
     if (isPosix(file)) {
       Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
     } else {
-      aclOf(file).setAcl(onlyFor(Files.getOwner(file), file));
+      Path folder = requireNonNull(file.toAbsolutePath().getParent());
+      aclOf(file).setAcl(onlyFor(ownerOfNewFiles(folder), file));
     }
   }
 
@@ -59,7 +61,7 @@ final class Permissions {
     }
   }
 
-  /** The folder's own owner may be whoever installed the server, and a service has no user name. */
+  /** The daemon's user. The owner of what is there already may be whoever installed the server. */
   private static UserPrincipal ownerOfNewFiles(Path folder) throws IOException {
     Path probe = Files.createTempFile(folder, "owner", ".tmp");
     try {

@@ -78,6 +78,15 @@ class PermissionsTest {
   }
 
   @Test
+  void aFileThatAnotherUserMadeBecomesPrivate() throws IOException {
+    Path log = Files.setOwner(Files.createFile(windows.getPath("C:\\old.log")), () -> "installer");
+
+    Folders.makePrivate(log);
+
+    assertPrivate(log);
+  }
+
+  @Test
   void aNewFileIsPrivateAndAReplacedOneKeepsItsList() throws IOException {
     Path file = windows.getPath("C:\\users.keys");
     AtomicFiles.replace(file, new byte[1]);
