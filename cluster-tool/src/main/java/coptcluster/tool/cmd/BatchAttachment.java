@@ -3,18 +3,23 @@ package coptcluster.tool.cmd;
 import coptcluster.batch.BatchClient;
 import coptcluster.batch.BatchReport;
 import coptcluster.connection.JobResult;
+import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.model.run.StopSignal;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
 import coptcluster.settings.ClientSettings;
 import coptcluster.settings.Notice;
+import coptcluster.tool.Programs;
 
 /** Follows a batch job as if it were this program's own solve. */
 final class BatchAttachment {
   private BatchAttachment() {}
 
-  /** Waits for the job's result. Raising {@code stop} cancels the job. */
+  /**
+   * Waits for the job's result. Raising {@code stop} cancels the job or, if it is someone else's,
+   * ends the program.
+   */
   static JobResult follow(
       ClientSettings settings, String jobId, SolveDisplay display, StopSignal stop) {
     BatchClient client = new BatchClient(settings, display::notice);
@@ -27,6 +32,11 @@ final class BatchAttachment {
           try {
             client.ask(Wire.JobVerb.JOB_VERB_CANCEL, jobId);
           } catch (Refusal refusal) {
+            if (refusal.code() == ErrorCode.FORBIDDEN) {
+              // Whoever only has the job's id can do no more than stop watching.
+              display.notice(Notice.info("job " + jobId + " goes on"));
+              System.exit(Programs.report(refusal));
+            }
             display.notice(Notice.warning("the job was not cancelled: " + refusal.getMessage()));
           }
         });
