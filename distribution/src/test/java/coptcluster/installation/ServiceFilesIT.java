@@ -62,6 +62,7 @@ class ServiceFilesIT {
         .map(JsonNode::asText)
         .containsExactly(home + "/copt_cluster", "--config", home + "/own.ini");
     assertThat(plist.get("WorkingDirectory").asText()).isEqualTo(home);
+    assertThat(plist.get("Umask").asInt()).isEqualTo(0b000_111_111);
     assertThat(plist.get("UserName").asText()).isNotEmpty().isNotEqualTo("root");
     assertThat(parse(sandbox.home().resolve("config/copt_cluster.plist")).fieldNames())
         .toIterable()
