@@ -232,6 +232,9 @@
           <configuration>
             <!-- libcopt writes its licence notice to stdout, so test events take another way. -->
             <forkNode implementation="org.apache.maven.plugin.surefire.extensions.SurefireForkNodeFactory"/>
+            <environmentVariables>
+              <XDG_CONFIG_HOME>${project.build.directory}/test-config</XDG_CONFIG_HOME>
+            </environmentVariables>
             <systemPropertyVariables>
               <checkout>${maven.multiModuleProjectDirectory}</checkout>
               <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>
@@ -243,6 +246,9 @@
           <version>3.5.4</version>
           <configuration>
             <forkNode implementation="org.apache.maven.plugin.surefire.extensions.SurefireForkNodeFactory"/>
+            <environmentVariables>
+              <XDG_CONFIG_HOME>${project.build.directory}/test-config</XDG_CONFIG_HOME>
+            </environmentVariables>
             <systemPropertyVariables>
               <checkout>${maven.multiModuleProjectDirectory}</checkout>
               <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>

@@ -65,7 +65,8 @@ def _status_of(job: messages.BatchJob) -> BatchStatus:
 class BatchQueue:
     """It holds no token and no connection, so it needs no closing, and is safe for many threads.
 
-    A job's id may be kept and used by another program of the same user, or with `copt_cmd`.
+    Any program that has a job's id may wait for the job and read it, and so may `copt_cmd`. Only
+    the account that submitted it may cancel it.
     """
 
     def __init__(self, config: EnvrConfig | None = None) -> None:
@@ -84,6 +85,12 @@ class BatchQueue:
             name, task = storage.shown_name(Path(model)), _file_task(Path(model))
             values = dict(parameters or {})
         task.order.parameters.CopyFrom(parameter_set(values))
+        credentials = self._settings.credentials
+        if credentials.client_secret.fault and not credentials.proving_secret().key_secret:
+            self._notices.warning(
+                f"this client has no secret ({credentials.client_secret.fault}), so only their ids"
+                " lead to its jobs; keep the ids, or set XDG_CONFIG_HOME to a folder of yours"
+            )
         request = messages.Submit(
             key=uuid.uuid4().hex,
             name=name[:_MAX_NAME_LENGTH],
@@ -91,7 +98,7 @@ class BatchQueue:
             order=task.order,
         )
         with closing(
-            self._answers(Persistence.SAME_SERVER, submitting(request, task.model))
+            self._answers(Persistence.SAME_SERVER, submitting(request, task.model), as_owner=True)
         ) as got:
             return next(got).submitted.job_id
 
@@ -136,11 +143,16 @@ class BatchQueue:
 
     def _ask(self, verb: messages.JobVerb, job: str, persistence: Persistence) -> BatchStatus:
         request = Frame(ask_jobs=messages.AskJobs(verb=verb, job_ids=[_checked(job)]))
-        with closing(self._answers(persistence, lambda link: link.ask(request))) as answers:
+        as_owner = verb == messages.JOB_VERB_CANCEL
+        with closing(
+            self._answers(persistence, lambda link: link.ask(request), as_owner)
+        ) as answers:
             return _status_of(next(answers).batch_job)
 
-    def _answers(self, persistence: Persistence, ask: Asking) -> Generator[Frame, None, None]:
-        return HomeFinder(self._settings, self._notices, persistence).answers(ask)
+    def _answers(
+        self, persistence: Persistence, ask: Asking, as_owner: bool = False
+    ) -> Generator[Frame, None, None]:
+        return HomeFinder(self._settings, self._notices, persistence, as_owner).answers(ask)
 
 
 def _file_task(file: Path) -> Task:

@@ -51,8 +51,12 @@ def submitting(submit: Submit, model: uploads.Payload) -> Asking:
 
 
 class HomeFinder:
-    def __init__(self, settings: Settings, notices: Notices, persistence: Persistence) -> None:
+    def __init__(
+        self, settings: Settings, notices: Notices, persistence: Persistence, as_owner: bool
+    ) -> None:
         self._settings = settings
+        credentials = settings.credentials
+        self._credentials = credentials.proving_secret() if as_owner else credentials
         self._notices = notices
         self._persistence = persistence
         self._servers = settings.servers
@@ -95,7 +99,7 @@ class HomeFinder:
     def _talk(self, server: Address, ask: Asking) -> Generator[Frame, None, str | None]:
         """Returns the address that the node redirects to, if it does."""
         notices = None if self._has_connected else self._notices
-        with closing(connect(server, self._settings.credentials, notices)) as link:
+        with closing(connect(server, self._credentials, notices)) as link:
             self._has_connected, connected = True, time.monotonic()
             if self._persistence is Persistence.SAME_SERVER:
                 self._servers = (server,)

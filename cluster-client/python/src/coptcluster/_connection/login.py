@@ -31,20 +31,26 @@ class ClientLogin:
         }
         self._secrets = {kind: secret for kind, secret in given.items() if secret}
         self._signatures: dict[int, bytes] = {}
+        self._signer = credentials.client_secret if credentials.proves_secret else None
+        offered = [*self._secrets, *([messages.SECRET_CLIENT] if self._signer else [])]
         self.hello = messages.Hello(
             oldest_version=framing.VERSION,
             newest_version=framing.VERSION,
             role=messages.ROLE_CLIENT,
             user=credentials.key_user or _account(),
             machine=socket.gethostname(),
-            secrets=list(self._secrets),
-            nonce=secrets.token_bytes(_NONCE_BYTES) if self._secrets else b"",
+            secrets=offered,
+            nonce=secrets.token_bytes(_NONCE_BYTES) if offered else b"",
+            client_key=credentials.client_secret.public_key,
         )
 
     def answer(self, challenge: messages.Challenge) -> messages.Login:
         login = messages.Login()
         for demand in challenge.demands:
             kind = demand.secret
+            if kind == messages.SECRET_CLIENT and self._signer:
+                login.proofs.append(self._signer.sign(self._transcript(challenge, kind)))
+                continue
             # An impostor would ask for less stretching, to guess the password from the proof.
             if (
                 kind not in self._secrets

@@ -2,12 +2,13 @@
 
 import re
 import ssl
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NoReturn
 
 from coptcluster._errors import Code, describe, refusal
 from coptcluster._settings.ini import Keys
+from coptcluster._settings.secret import ClientSecret
 
 _PERSONAL_KEY = re.compile(r"([^:]{1,64}):([0-9a-f]{48})")
 
@@ -20,6 +21,9 @@ class Credentials:
     key_user: str
     key_secret: str = field(repr=False)
     tls: ssl.SSLContext | None
+    client_secret: ClientSecret
+    # Whether a login proves the client's secret, and does not only name it.
+    proves_secret: bool = False
 
     @classmethod
     def read(cls, keys: Keys, folder: Path) -> "Credentials":
@@ -33,7 +37,13 @@ class Credentials:
             )
         user, secret = parts.groups() if parts else ("", "")
         files = (keys.path(name, folder) for name in ("CaFile", "CertFile", "CertkeyFile"))
-        return cls(keys.secret("Passwd|PassWord"), user, secret, _tls(*files))
+        password = keys.secret("Passwd|PassWord")
+        return cls(password, user, secret, _tls(*files), ClientSecret.of_this_account())
+
+    def proving_secret(self) -> "Credentials":
+        """For a connection that submits or changes jobs. Others are spared the signature."""
+        self.client_secret.require_undamaged()
+        return replace(self, proves_secret=bool(self.client_secret.key_pair))
 
 
 def _tls(

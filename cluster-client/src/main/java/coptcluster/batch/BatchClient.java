@@ -14,6 +14,7 @@ import coptcluster.model.packed.MemoryPayload;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
 import coptcluster.settings.ClientSettings;
+import coptcluster.settings.Credentials;
 import coptcluster.settings.Notice;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -35,6 +37,10 @@ import java.util.function.Supplier;
 /** Submits batch jobs and asks about them. It holds no token, and no connection between calls. */
 public final class BatchClient {
   private static final int PAGE = 1_000;
+
+  /** What a job's id is enough for. */
+  private static final Set<Wire.JobVerb> READING =
+      Set.of(Wire.JobVerb.JOB_VERB_STATUS, Wire.JobVerb.JOB_VERB_WAIT);
 
   /** A job and the arrays that go with its summary. */
   public record Fetched(Wire.BatchJob job, Bundle arrays) {}
@@ -47,6 +53,7 @@ public final class BatchClient {
 
   private final ClientSettings settings;
   private final Consumer<Notice> notices;
+  private final AtomicBoolean warned = new AtomicBoolean();
 
   public BatchClient(ClientSettings settings, Consumer<Notice> notices) {
     this.settings = settings;
@@ -62,7 +69,7 @@ public final class BatchClient {
     String sweep = submissions.isEmpty() ? "" : submissions.get(0).sweep();
     SubmissionRun run =
         new SubmissionRun(submissions, settings.wishes().toWire().build(), accepted);
-    new HomeFinder(settings, notices, HomeFinder.Persistence.SAME_SERVER)
+    new HomeFinder(settings, asOwner(), notices, HomeFinder.Persistence.SAME_SERVER)
         .carryOut(
             link -> {
               Optional<Wire.Redirect> home =
@@ -72,6 +79,15 @@ public final class BatchClient {
               }
               return home;
             });
+  }
+
+  /** The credentials for a request that is about the caller's own jobs. */
+  private Credentials asOwner() {
+    Credentials credentials = settings.credentials().provingSecret();
+    if (credentials.key().isEmpty() && !warned.getAndSet(true)) {
+      credentials.clientSecret().warning().ifPresent(notices);
+    }
+    return credentials;
   }
 
   /** Split between two homes, a sweep would run its jobs twice and be listed only in part. */
@@ -94,6 +110,9 @@ public final class BatchClient {
       while (!left.isEmpty()) {
         int before = left.size();
         request(
+            READING.contains(verb)
+                ? settings.credentials()
+                : settings.credentials().provingSecret(),
             verb == Wire.JobVerb.JOB_VERB_WAIT,
             () ->
                 Messages.frame(0)
@@ -124,6 +143,7 @@ public final class BatchClient {
   public List<Wire.BatchJob> list(Wire.ListJobs wanted) {
     Map<String, Wire.BatchJob> page = new LinkedHashMap<>();
     request(
+        asOwner(),
         false,
         () -> Messages.frame(0).setListJobs(wanted),
         () -> false,
@@ -146,7 +166,7 @@ public final class BatchClient {
           ErrorCode.NOT_FOUND,
           "no node that is in the cluster now has a sweep of yours called "
               + name
-              + "; 'copt_cmd status' lists your jobs");
+              + "; a sweep belongs to the account and machine that submitted it, and 'copt_cmd status' lists your jobs");
     }
     Collections.reverse(all);
     return all;
@@ -160,6 +180,7 @@ public final class BatchClient {
     Wire.ReadLog.Builder wanted = Wire.ReadLog.newBuilder().setJobId(jobId).setFollow(follow);
     ByteArrayOutputStream unfinished = new ByteArrayOutputStream();
     request(
+        settings.credentials(),
         follow,
         () -> Messages.frame(0).setReadLog(wanted),
         () -> false,
@@ -184,6 +205,7 @@ public final class BatchClient {
     BatchIds.require(jobId);
     List<Wire.Frame> frames = new ArrayList<>();
     request(
+        settings.credentials(),
         false,
         () -> {
           frames.clear();
@@ -210,12 +232,14 @@ public final class BatchClient {
 
   /** After a lost connection the request is made anew, unless it is {@code complete} by then. */
   private void request(
+      Credentials credentials,
       boolean persistent,
       Supplier<Wire.Frame.Builder> request,
       BooleanSupplier complete,
       Answers answers) {
     new HomeFinder(
             settings,
+            credentials,
             notices,
             persistent ? HomeFinder.Persistence.ANY_SERVER : HomeFinder.Persistence.NONE)
         .carryOut(

@@ -9,6 +9,7 @@ import coptcluster.model.Refusal;
 import coptcluster.protocol.Protocol;
 import coptcluster.protocol.Wire;
 import coptcluster.settings.ClientSettings;
+import coptcluster.settings.Credentials;
 import coptcluster.settings.Failures;
 import coptcluster.settings.Notice;
 import coptcluster.settings.ServerAddress;
@@ -46,6 +47,7 @@ final class HomeFinder {
   }
 
   private final ClientSettings settings;
+  private final Credentials credentials;
   private final Consumer<Notice> notices;
   private final Persistence persistence;
   private List<ServerAddress> servers;
@@ -53,7 +55,12 @@ final class HomeFinder {
   private long connectedNanos;
   private int losses;
 
-  HomeFinder(ClientSettings settings, Consumer<Notice> notices, Persistence persistence) {
+  HomeFinder(
+      ClientSettings settings,
+      Credentials credentials,
+      Consumer<Notice> notices,
+      Persistence persistence) {
+    this.credentials = credentials;
     this.settings = settings;
     this.notices = notices;
     this.persistence = persistence;
@@ -123,7 +130,7 @@ final class HomeFinder {
         Connector.connect(
             server,
             Wire.Role.ROLE_CLIENT,
-            settings.credentials(),
+            credentials,
             connectedNanos == 0 ? notices : unused -> {})) {
       connectedNanos = System.nanoTime();
       servers = persistence == Persistence.SAME_SERVER ? List.of(server) : servers;

@@ -26,8 +26,9 @@ import java.util.function.Consumer;
 
 /**
  * Batch jobs: solves that the cluster stores and runs while this program is away. It holds no token
- * and no connection, so it needs no closing, and it is safe for many threads. A job's id may be
- * kept and used by another program of the same user, or with {@code copt_cmd}.
+ * and no connection, so it needs no closing, and it is safe for many threads. Any program that has
+ * a job's id may wait for the job and read it, and so may {@code copt_cmd}. Only the account that
+ * submitted it may cancel it.
  */
 public final class BatchQueue {
   private final BatchClient client;

@@ -39,6 +39,10 @@ final class ClientLogin {
         greeting.addSecrets(kind).setNonce(Scram.random(Scram.NONCE_BYTES));
       }
     }
+    greeting.setClientKey(credentials.clientSecret().publicKey());
+    if (credentials.provesSecret()) {
+      greeting.addSecrets(Wire.Secret.SECRET_CLIENT).setNonce(Scram.random(Scram.NONCE_BYTES));
+    }
     if (credentials.key().isPresent()) {
       greeting.setUser(credentials.key().get().user());
     }
@@ -52,6 +56,14 @@ final class ClientLogin {
   Wire.Login answer(Wire.Challenge challenge) throws ProtocolException {
     Wire.Login.Builder login = Wire.Login.newBuilder();
     for (Wire.Demand demand : challenge.getDemandsList()) {
+      if (demand.getSecret() == Wire.Secret.UNRECOGNIZED) {
+        throw unsound();
+      }
+      ByteString transcript = Scram.transcript(hello, challenge, demand.getSecret());
+      if (demand.getSecret() == Wire.Secret.SECRET_CLIENT && credentials.provesSecret()) {
+        login.addProofs(credentials.clientSecret().sign(transcript));
+        continue;
+      }
       String secret = credentials.secret(demand.getSecret());
       // An impostor would ask for less stretching, to guess the password from the proof.
       if (secret.isEmpty()
@@ -59,7 +71,7 @@ final class ClientLogin {
           || demand.getSalt().size() < Scram.SALT_BYTES
           || demand.getIterations() < Scram.iterationsFor(demand.getSecret())
           || demand.getIterations() > Scram.MAX_ITERATIONS) {
-        throw new ProtocolException("the server's login challenge is not sound");
+        throw unsound();
       }
       if (STRETCHED.size() >= MAX_REMEMBERED) {
         STRETCHED.clear();
@@ -68,11 +80,17 @@ final class ClientLogin {
           STRETCHED.computeIfAbsent(
               new Recipe(secret, demand.getSalt(), demand.getIterations()),
               recipe -> Scram.derive(recipe.secret, recipe.salt, recipe.iterations));
-      ByteString transcript = Scram.transcript(hello, challenge, demand.getSecret());
       login.addProofs(prover.proof(transcript));
-      signatures.add(prover.verifier().signature(transcript));
+      // A parent may well have another AdminPassWd, so it proves nothing about this one.
+      if (demand.getSecret() != Wire.Secret.SECRET_ADMIN_PASSWORD) {
+        signatures.add(prover.verifier().signature(transcript));
+      }
     }
     return login.build();
+  }
+
+  private static ProtocolException unsound() {
+    return new ProtocolException("the server's login challenge is not sound");
   }
 
   /**
@@ -86,7 +104,7 @@ final class ClientLogin {
           ErrorCode.LOGIN_FAILED,
           address
               + " did not prove that it knows the password or key, so it may be an impostor; check the address");
-    } else if (asked.isEmpty() && !credentials.password().isEmpty()) {
+    } else if (signatures.isEmpty() && !credentials.password().isEmpty()) {
       // Not a refusal: a password is given to the clients first, and to the server afterwards.
       notices.accept(
           Notice.warning(

@@ -124,7 +124,7 @@ public final class Scram {
     }
   }
 
-  private static ByteString sha256(ByteString message) {
+  public static ByteString sha256(ByteString message) {
     try {
       return ByteString.copyFrom(
           MessageDigest.getInstance("SHA-256").digest(message.toByteArray()));

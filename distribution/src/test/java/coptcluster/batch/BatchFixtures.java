@@ -85,10 +85,11 @@ public final class BatchFixtures {
     return String.join("\n", lines);
   }
 
-  /** Runs {@code copt_cmd} under another user's name. */
+  /** Runs {@code copt_cmd} under another user's name, and with that user's secret. */
   static Program.Ended cmdAs(TestDaemon daemon, String user, String... arguments) {
     ProcessBuilder builder = Program.launcher(daemon.folder(), "copt_cmd", arguments);
     builder.environment().put("COPT_JAVA_OPTS", "-Duser.name=" + user);
+    builder.environment().put("XDG_CONFIG_HOME", daemon.folder().resolve(user).toString());
     return Program.run(builder);
   }
 }

@@ -61,6 +61,9 @@ class StoreIT {
               line -> assertThat(line).contains("INTERRUPTED", "cancelled.lp"),
               line -> assertThat(line).contains("OPTIMAL", "waiting.lp", "Objective: 11"));
       String ended = kept(daemon, "ended.lp").get("job").asText();
+      assertThat(cmdAs(daemon, "bob", "status", ended).code())
+          .as("its id can be guessed")
+          .isEqualTo(2);
       assertThat(cmdAs(daemon, "ann", "fetch", ended, "--sol", "ended.sol").code()).isZero();
       assertThat(Files.readString(folder.resolve("ended.sol"))).containsPattern("(?m)^x +1$");
       assertThat(daemon.command("getusage", "user=ann").findValue("jobs").asInt()).isEqualTo(3);

@@ -65,6 +65,7 @@ final class HistoryBenchmark implements Benchmark {
         "job-" + row,
         HistoryEntry.BATCH,
         new Who("127.0.0.1", user, "desk"),
+        user,
         "node:7878",
         "highs:1",
         ended,

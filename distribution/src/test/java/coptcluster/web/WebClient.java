@@ -27,7 +27,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Calls a daemon's web port, and holds every answer to the OpenAPI file that the port serves. */
-record WebClient(String base, HttpClient http, JsonNode api, String authorization) {
+record WebClient(String base, HttpClient http, JsonNode api, String authorization, String secret) {
   /** A request fails if the server closes an idle connection just as it is used again. */
   static final String SECTION = "[Web]\nPort = 0\nTimeout = 3600";
 
@@ -62,7 +62,7 @@ record WebClient(String base, HttpClient http, JsonNode api, String authorizatio
                 HttpRequest.newBuilder(URI.create(base + "/api/v1/openapi.yaml")).build(),
                 HttpResponse.BodyHandlers.ofString())
             .body();
-    return new WebClient(base, http, new YAMLMapper().readTree(description), "");
+    return new WebClient(base, http, new YAMLMapper().readTree(description), "", "");
   }
 
   WebClient as(String nameAndSecret) {
@@ -70,12 +70,17 @@ record WebClient(String base, HttpClient http, JsonNode api, String authorizatio
         base,
         http,
         api,
-        "Basic " + Base64.getEncoder().encodeToString(nameAndSecret.getBytes(UTF_8)));
+        "Basic " + Base64.getEncoder().encodeToString(nameAndSecret.getBytes(UTF_8)),
+        secret);
+  }
+
+  WebClient withSecret(String own) {
+    return new WebClient(base, http, api, authorization, own);
   }
 
   WebClient withToken() throws Exception {
     return new WebClient(
-        base, http, api, "Bearer " + post("login", "").json().required("token").asText());
+        base, http, api, "Bearer " + post("login", "").json().required("token").asText(), "");
   }
 
   /** A path with no slash at its start lies under /api/v1. */
@@ -83,6 +88,9 @@ record WebClient(String base, HttpClient http, JsonNode api, String authorizatio
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(base + (path.startsWith("/") ? "" : "/api/v1/") + path))
             .timeout(Program.PATIENCE.multipliedBy(2));
+    if (!secret.isEmpty()) {
+      request.header("Client-Secret", secret);
+    }
     return authorization.isEmpty() ? request : request.header("Authorization", authorization);
   }
 

@@ -107,6 +107,39 @@ class WebLoginIT {
   }
 
   @Test
+  void namesakesInTwoBrowsersKeepTheirJobsApart() throws Exception {
+    try (TestDaemon daemon =
+        TestDaemon.start(folder, "NumToken = 0", "AdminPassWd = chalk", WebClient.SECTION)) {
+      WebClient curl = WebClient.of(daemon);
+      WebClient browser = curl.withSecret("1".repeat(64));
+      WebClient owner = browser.withToken();
+      String cancelled = owner.submit("first.lp", WebModels.small());
+      owner.post("jobs/" + cancelled + "/cancel", "").json();
+      String job = owner.submit("second.lp", WebModels.small());
+      String bare = curl.submit("third.lp", WebModels.small());
+
+      for (String list : List.of("jobs", "history", "queue")) {
+        assertThat(browser.get(list).json().findValuesAsText("job"))
+            .isNotEmpty()
+            .isSubsetOf(cancelled, job);
+        for (WebClient other :
+            List.of(curl, curl.withSecret("2".repeat(64)).withToken(), browser.as("bob:"))) {
+          assertThat(other.get(list).json().findValuesAsText("job")).isEmpty();
+        }
+      }
+      curl.post("jobs/" + job + "/cancel", "").assertRefused(403, ErrorCode.FORBIDDEN);
+      assertThat(curl.post("jobs/" + bare + "/cancel", "").json().required("status").asText())
+          .isEqualTo("INTERRUPTED");
+      curl.withSecret("guessable").get("jobs").assertRefused(400, ErrorCode.INVALID);
+
+      curl.as("root:chalk").command("settoken", "1");
+      assertThat(daemon.cmd("wait", job).code()).isZero();
+      assertThat(daemon.cmd("fetch", job, "--sol", "plan.sol").code()).isZero();
+      assertThat(folder.resolve("plan.sol")).content().contains("open_north");
+    }
+  }
+
+  @Test
   void beyondLoopbackItNeedsTlsAndAPassword() throws Exception {
     String tls =
         "[SSL]\n"

@@ -10,6 +10,7 @@ import coptcluster.server.access.filter.FilterList;
 import coptcluster.server.access.filter.FilterPolicy;
 import coptcluster.server.access.filter.Filters;
 import coptcluster.server.access.filter.ListedRule;
+import coptcluster.server.access.filter.OwnNetwork;
 import coptcluster.server.access.login.KeyRing;
 import coptcluster.server.access.login.Logins;
 import coptcluster.server.admission.TokenDesk;
@@ -18,6 +19,7 @@ import coptcluster.server.network.Caller;
 import coptcluster.server.network.Gate;
 import coptcluster.server.network.LoginThrottle;
 import coptcluster.server.network.ServerTls;
+import coptcluster.server.routine.Routine;
 import coptcluster.server.scheduling.Who;
 import coptcluster.settings.Credentials;
 import coptcluster.settings.Notice;
@@ -25,8 +27,10 @@ import coptcluster.settings.PersonalKey;
 import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,10 +38,14 @@ import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
 /** Decides who may connect, and as what. Its answers need no I/O, and any thread may ask. */
-public final class AccessControl implements Gate {
+public final class AccessControl implements Gate, AutoCloseable {
   private static final String KEY_FILE = "users.keys";
 
+  /** A machine may get its address after the daemon has started, or change it. */
+  private static final Duration SUBNET_CHECK = Duration.ofSeconds(10);
+
   private final AccessSettings settings;
+  private final Routine subnetChecks;
   private final Filters filters;
   private final KeyRing keys;
   private final Logins logins;
@@ -59,20 +67,29 @@ public final class AccessControl implements Gate {
     filters = new Filters(settings.filterFile(), settings.filters());
     filters.follow(
         policy -> desk.execute(scheduler -> scheduler.setFilter(who -> policy.client(who).yes())));
+    confineIfOpen();
+    subnetChecks = Routine.start("subnets", SUBNET_CHECK, SUBNET_CHECK, this::confineIfOpen);
+  }
+
+  private synchronized void confineIfOpen() {
+    filters.confine(
+        settings.isOpen(logins.password())
+            ? Optional.of(new OwnNetwork(Subnets.read()))
+            : Optional.empty());
   }
 
   public void register(Commands commands) {
     new FilterCommands(filters).register(commands);
-    new LoginCommands(logins, keys).register(commands);
+    new LoginCommands(logins, keys, this::confineIfOpen).register(commands);
   }
 
   /** What the administrator of a daemon that listens on {@code bound} should know at its start. */
   public List<Notice> notices(InetAddress bound) {
     List<Notice> notices = new ArrayList<>(settings.warnings());
-    if (settings.isOpen() && !bound.isLoopbackAddress()) {
+    if (settings.isOpen(logins.password()) && !bound.isLoopbackAddress()) {
       notices.add(
-          Notice.warning(
-              "there is no password, so anyone who can reach this port may solve here; set [Main] PassWd, or Bind = 127.0.0.1"));
+          Notice.info(
+              "there is no password, so everyone on this machine's own network may solve here, and nobody else; [Main] PassWd changes that"));
     }
     // A program on this machine reaches an address of its own from that address.
     String source =
@@ -104,10 +121,21 @@ public final class AccessControl implements Gate {
   /** What this node logs in with at another. Ask for each try: {@code setpasswd} changes it. */
   public Credentials nodeCredentials() {
     return new Credentials(
-        logins.password(),
-        ownKey.map(Supplier::get),
-        settings.login().nodePassword(),
-        settings.tls());
+            logins.password(),
+            ownKey.map(Supplier::get),
+            settings.login().nodePassword(),
+            settings.tls())
+        .withAdminPassword(settings.login().adminPassword());
+  }
+
+  /**
+   * Whether the administrator of a child may read the jobs and history here. That takes this node's
+   * {@code AdminPassWd} or, if there is none, a machine from which the tool may run here.
+   */
+  public boolean showsJobsTo(Caller child) {
+    return logins.hasAdminPassword()
+        ? child.knowsAdminPassword()
+        : filters.policy().tool(child.who()).yes();
   }
 
   /** Lets a node with one of these keys link from anywhere, without {@code NodePassWd}. */
@@ -139,6 +167,11 @@ public final class AccessControl implements Gate {
     FilterPolicy policy = filters.policy();
     return switch (caller.role()) {
       case ROLE_CLIENT -> {
+        require(
+            !policy.isStranger(caller.who()),
+            caller,
+            "the server has no password, so it serves only its own network, and not %s; to let you in, its administrator can "
+                + FilterPolicy.WAYS_IN);
         // Which rule it was is for the administrator to know.
         require(
             policy.client(caller.who()).yes(),
@@ -154,15 +187,10 @@ public final class AccessControl implements Gate {
         yield logins.forTool(held);
       }
       case ROLE_NODE -> {
-        if (held.contains(Wire.Secret.SECRET_PERSONAL_KEY)) {
-          yield logins.forNodeWithKey(nodeKeys.flatMap(ring -> ring.find(caller.user())), held);
-        }
-        boolean listed = policy.node(caller.who()).yes();
-        require(
-            listed || (logins.hasNodePassword() && held.contains(Wire.Secret.SECRET_NODE_PASSWORD)),
-            caller,
-            "%s may not link as a node; add its address to [NodeList] in the parent's clsfilters.ini, or give both the same [Cluster] NodePassWd");
-        yield logins.forNode(listed, held);
+        Map<Wire.Secret, Scram.Verifier> demands = new EnumMap<>(Wire.Secret.class);
+        demands.putAll(admitNode(caller, held, policy));
+        demands.putAll(logins.forChildAsAdministrator(held));
+        yield demands;
       }
       case ROLE_HOME -> {
         // A child does not list its parent or siblings. The ticket that must follow shows that the
@@ -177,6 +205,24 @@ public final class AccessControl implements Gate {
       case ROLE_UNSPECIFIED, UNRECOGNIZED ->
           throw new Refusal(ErrorCode.PROTOCOL, "this server does not serve that role");
     };
+  }
+
+  private Map<Wire.Secret, Scram.Verifier> admitNode(
+      Caller caller, Collection<Wire.Secret> held, FilterPolicy policy) {
+    if (held.contains(Wire.Secret.SECRET_PERSONAL_KEY)) {
+      return logins.forNodeWithKey(nodeKeys.flatMap(ring -> ring.find(caller.user())), held);
+    }
+    boolean listed = policy.node(caller.who()).yes();
+    require(
+        listed || (logins.hasNodePassword() && held.contains(Wire.Secret.SECRET_NODE_PASSWORD)),
+        caller,
+        "%s may not link as a node; add its address to [NodeList] in the parent's clsfilters.ini, or give both the same [Cluster] NodePassWd");
+    return logins.forNode(listed, held);
+  }
+
+  @Override
+  public void close() {
+    subnetChecks.close();
   }
 
   private static void require(boolean admitted, Caller caller, String refusal) {

@@ -101,8 +101,8 @@ public record AccessSettings(
   }
 
   /** Whether a client needs neither a secret, nor a certificate, nor a place on the whitelist. */
-  boolean isOpen() {
-    return login.password().isEmpty()
+  boolean isOpen(String presentPassword) {
+    return presentPassword.isEmpty()
         && !login.requireUserKeys()
         && !requireClientCertificate
         && !filters.mode().whiteListOnly();

@@ -19,8 +19,10 @@ final class LoginCommands {
 
   private final Logins logins;
   private final KeyRing keys;
+  private final Runnable onPasswordChange;
 
-  LoginCommands(Logins logins, KeyRing keys) {
+  LoginCommands(Logins logins, KeyRing keys, Runnable onPasswordChange) {
+    this.onPasswordChange = onPasswordChange;
     this.logins = logins;
     this.keys = keys;
   }
@@ -43,6 +45,7 @@ final class LoginCommands {
               + " characters, no control character and no blank at either end, or client.ini could not hold it");
     }
     logins.setPassword(password);
+    onPasswordChange.run();
     Reply reply =
         Reply.headed("server set new password (succeeded)")
             .note(
@@ -82,7 +85,7 @@ final class LoginCommands {
     keys.remove(user);
     Reply reply =
         Reply.headed("server deleted user " + user + " (succeeded)")
-            .note("open connections stay; the change survives a restart");
+            .note("the change survives a restart");
     if (keys.isInherited(user)) {
       reply.warn("the key that this node inherits for " + user + " is still in force");
     }

@@ -16,9 +16,12 @@ import java.security.SecureRandom;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.file.PathUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A daemon's own folder, locked while it runs. It also gives the node its name. */
 public final class DataFolder implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(DataFolder.class);
   private static final Pattern IDENTITY = Pattern.compile("([a-z0-9]{8}) (\\d{1,18})");
 
   private final Path path;
@@ -33,13 +36,13 @@ public final class DataFolder implements AutoCloseable {
 
   public static DataFolder open(Path path) {
     try {
-      Files.createDirectories(path);
+      Folders.createLasting(path);
       FileChannel lock = FileChannel.open(path.resolve("daemon.lock"), CREATE, WRITE);
       try {
         if (lock.tryLock() == null) {
           throw new OverlappingFileLockException();
         }
-        DataFolder folder = new DataFolder(path, lock, countStart(path.resolve("node.id")));
+        DataFolder folder = new DataFolder(path, lock, countStart(path));
         folder.emptySpool();
         return folder;
       } catch (IOException | RuntimeException e) {
@@ -71,11 +74,18 @@ public final class DataFolder implements AutoCloseable {
     Files.writeString(folder.resolve("node.id"), name + " 0\n");
   }
 
-  /** The file holds the node's random name and how often it has started. */
-  private static String countStart(Path file) throws IOException {
+  /** {@code node.id} holds the node's random name and how often it has started. */
+  private static String countStart(Path folder) throws IOException {
+    Path file = folder.resolve("node.id");
+    Path mark = folder.resolve("node.mark");
+    boolean copied = isCopy(mark);
+    if (copied) {
+      LOG.info(
+          "{} is a copy, so this node takes a new name; its stored jobs keep their ids", folder);
+    }
     String name = newName();
     long starts = 0;
-    if (Files.exists(file)) {
+    if (Files.exists(file) && !copied) {
       Matcher identity = IDENTITY.matcher(Files.readString(file).strip());
       if (!identity.matches()) {
         throw new Refusal(
@@ -86,7 +96,25 @@ public final class DataFolder implements AutoCloseable {
       starts = Long.parseLong(identity.group(2));
     }
     AtomicFiles.replace(file, (name + " " + (starts + 1) + "\n").getBytes(UTF_8));
+    Files.writeString(mark, identity(mark));
     return name + "-" + (starts + 1);
+  }
+
+  /**
+   * Two nodes of one name would be taken for each other. The mark is a file that holds its own
+   * identity on the disk, which a copy does not keep and a move within one disk does.
+   */
+  private static boolean isCopy(Path mark) throws IOException {
+    if (!Files.exists(mark)) {
+      Files.createFile(mark);
+    }
+    String written = new String(Files.readAllBytes(mark), UTF_8).strip();
+    return !written.isEmpty() && !written.equals(identity(mark));
+  }
+
+  private static String identity(Path file) throws IOException {
+    return String.valueOf(
+        Files.getAttribute(file, Permissions.isPosix(file) ? "unix:ino" : "creationTime"));
   }
 
   /** The node's lasting name and the number of this start. Session and job ids begin with it. */

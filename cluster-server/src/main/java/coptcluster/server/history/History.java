@@ -88,7 +88,7 @@ public final class History implements AutoCloseable {
       sql.afterCommit(() -> listener.accept(entry));
       String stoppedBy = entry.stoppedBy().lines().findFirst().orElse("");
       sql.update(
-          "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+          "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
           entry.job(),
           entry.kind(),
           entry.who().user(),
@@ -103,7 +103,8 @@ public final class History implements AutoCloseable {
           entry.status(),
           stoppedBy.substring(0, Math.min(stoppedBy.length(), MAX_STOPPED_BY_CHARS)),
           entry.attempts(),
-          entry.who().proven());
+          entry.who().proven(),
+          entry.fingerprint());
     }
     return sql.update(
         "DELETE FROM history WHERE rowid IN (SELECT rowid FROM history WHERE ended < ? LIMIT ?)",
@@ -154,6 +155,7 @@ public final class History implements AutoCloseable {
             row.getString("user"),
             row.getString("machine"),
             row.getBoolean("proven")),
+        row.getString("fingerprint"),
         row.getString("node"),
         row.getString("engine"),
         Instant.ofEpochMilli(row.getLong("ended")),

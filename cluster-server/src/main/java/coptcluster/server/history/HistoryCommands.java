@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -110,7 +111,7 @@ public final class HistoryCommands {
   private static HistoryFilter filter(NamedArguments arguments) {
     return new HistoryFilter(
         arguments.text("user"),
-        true,
+        Optional.empty(),
         arguments.choice("status", STATUSES),
         arguments.text("job"),
         arguments.time("since", Instant.EPOCH),

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * How one job went.
  *
  * @param kind "batch" or "interactive"
+ * @param fingerprint of the client secret that the job belongs to
  * @param node where it last ran; empty, like the engine, if it never started
  * @param peakMegabytes NaN if it is not known
  * @param status a solver's, or FAILED
@@ -19,6 +20,7 @@ public record HistoryEntry(
     String job,
     String kind,
     Who who,
+    String fingerprint,
     String node,
     String engine,
     Instant ended,

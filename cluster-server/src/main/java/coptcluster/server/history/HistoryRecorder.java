@@ -55,6 +55,7 @@ public final class HistoryRecorder implements JobRunner {
             job.id(),
             HistoryEntry.INTERACTIVE,
             job.caller().who(),
+            job.caller().owner().fingerprint(),
             node.get(),
             job.lease().engine().toString(),
             Instant.now(),

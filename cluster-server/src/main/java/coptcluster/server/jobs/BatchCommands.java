@@ -13,6 +13,7 @@ import coptcluster.server.store.Database;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** {@code getbatch} and {@code canceljob}: every user's batch jobs, for the administrator. */
@@ -80,14 +81,11 @@ public final class BatchCommands {
   private Reply cancel(Invocation invocation) {
     String jobId = invocation.argument("a JobID from getbatch");
     BatchIds.require(jobId);
-    if (!jobs.isHome(jobId)) {
+    Optional<String> elsewhere = service.otherHome(jobId, invocation.caller());
+    if (elsewhere.isPresent()) {
       throw new Refusal(
           ErrorCode.FORBIDDEN,
-          "the home of job "
-              + jobId
-              + " is "
-              + service.home(jobId, invocation.caller())
-              + "; cancel it there");
+          "the home of job " + jobId + " is " + elsewhere.get() + "; cancel it there");
     }
     boolean over = BatchReport.isOver(jobs.status(invocation.caller(), jobId));
     Database.await(jobs.cancel(invocation.caller(), jobId));

@@ -108,11 +108,12 @@ final class BatchConversation implements Conversation {
 
   private void atHome(long id, String jobId, Runnable answer) {
     BatchIds.require(jobId);
-    if (jobs.isHome(jobId)) {
+    Optional<String> elsewhere = service.otherHome(jobId, peer.caller());
+    if (elsewhere.isEmpty()) {
       answer.run();
       done(id);
     } else {
-      redirect(id, service.home(jobId, peer.caller()));
+      redirect(id, elsewhere.get());
     }
   }
 
@@ -145,6 +146,10 @@ final class BatchConversation implements Conversation {
   private void carryOut(long id, Wire.JobVerb verb, List<String> ids) {
     Caller caller = peer.caller();
     List<Wire.BatchJob> before = ids.stream().map(job -> jobs.status(caller, job)).toList();
+    if (verb != Wire.JobVerb.JOB_VERB_STATUS && verb != Wire.JobVerb.JOB_VERB_WAIT) {
+      // All first, so that one job of somebody else's leaves the others as they are.
+      ids.forEach(job -> jobs.findToChange(caller, job));
+    }
     switch (verb) {
       case JOB_VERB_STATUS -> before.forEach(job -> send(id, job));
       case JOB_VERB_WAIT -> service.whileFollowing(() -> await(id, ids));

@@ -16,7 +16,9 @@ import coptcluster.model.packed.Section;
 import coptcluster.protocol.Wire;
 import coptcluster.server.history.History;
 import coptcluster.server.jobs.StoreWire.StoredJob;
+import coptcluster.server.logging.Audit;
 import coptcluster.server.network.Caller;
+import coptcluster.server.network.Owner;
 import coptcluster.server.session.JobNumbers;
 import coptcluster.server.store.Content;
 import coptcluster.server.store.Database;
@@ -31,8 +33,9 @@ import org.slf4j.LoggerFactory;
 
 /**
  * All that can be done with the batch jobs whose home this node is, whichever way it is asked for.
- * A caller in the tool's role is an administrator, and any other sees only their own jobs. Calls
- * block, so none is for an event loop; a future may be completed on a thread that must not block.
+ * A caller in the tool's role is an administrator, and {@link Owner} says what any other may do.
+ * Calls block, so none is for an event loop; a future may be completed on a thread that must not
+ * block.
  */
 public final class BatchJobs implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(BatchJobs.class);
@@ -94,11 +97,23 @@ public final class BatchJobs implements AutoCloseable {
   }
 
   /**
-   * Whether this node is the job's home, by its id or because the node has had that name. If not,
-   * ask the tree where that is.
+   * Whether this node has the job. Its id alone does not tell: a DataFolder may have been copied.
    */
   public boolean isHome(String jobId) {
-    return jobId.startsWith(context.desk().nodeName() + "-") || store.find(jobId).isPresent();
+    return dispatcher.find(jobId) != null || store.find(jobId).isPresent();
+  }
+
+  /** Whether the id says that this node accepted the job. */
+  public boolean isNamedIn(String jobId) {
+    return BatchIds.home(jobId).equals(context.desk().nodeName());
+  }
+
+  /**
+   * Whether the job is one of this node's that have not ended, and belongs in the caller's lists.
+   */
+  public boolean isListedFor(Caller caller, String jobId) {
+    LiveJob live = dispatcher.find(jobId);
+    return live != null && JobRecords.ownership(live.record).isListedFor(caller);
   }
 
   /** Makes this node no job's home. It still leads clients to other homes. */
@@ -144,19 +159,18 @@ public final class BatchJobs implements AutoCloseable {
 
   public List<Wire.BatchJob> list(Caller caller, JobSearch search) {
     Database.await(recovered);
-    Optional<String> user =
-        isAdministrator(caller)
-            ? Optional.of(search.user()).filter(name -> !name.isEmpty())
-            : Optional.of(caller.user());
-    return store.search(search, user, isAdministrator(caller) || caller.proven()).stream()
+    return store.search(search, Optional.of(caller).filter(who -> !isAdministrator(who))).stream()
         .map(this::current)
         .toList();
   }
 
   /** Completes when the job will not start again. If it is running, its end follows. */
   public CompletableFuture<?> cancel(Caller caller, String jobId) {
-    find(caller, jobId);
+    findToChange(caller, jobId);
     LiveJob live = dispatcher.find(jobId);
+    if (live != null) {
+      audit(caller, "cancel", jobId);
+    }
     return live == null
         ? recovered.copy()
         : dispatcher.cancel(
@@ -165,15 +179,37 @@ public final class BatchJobs implements AutoCloseable {
 
   /** Queues a job again if it failed or was stopped, and leaves any other as it is. */
   public CompletableFuture<?> rerun(Caller caller, String jobId) {
-    StoredJob job = find(caller, jobId);
-    return BatchReport.fellShort(job.getStatus()) ? dispatcher.rerun(job) : recovered.copy();
+    StoredJob job = findToChange(caller, jobId);
+    if (!BatchReport.fellShort(job.getStatus())) {
+      return recovered.copy();
+    }
+    audit(caller, "rerun", jobId);
+    return dispatcher.rerun(job);
   }
 
   /** Deletes a job if it is over, and leaves any other as it is. Its history stays. */
   public CompletableFuture<?> delete(Caller caller, String jobId) {
-    return BatchReport.isOver(find(caller, jobId).getStatus())
-        ? store.delete(jobId)
-        : recovered.copy();
+    if (!BatchReport.isOver(findToChange(caller, jobId).getStatus())) {
+      return recovered.copy();
+    }
+    audit(caller, "delete", jobId);
+    return store.delete(jobId);
+  }
+
+  /** An administrator's command has been audited already. */
+  private static void audit(Caller caller, String change, String jobId) {
+    if (!isAdministrator(caller)) {
+      Audit.change(caller.audited(), change + " " + Audit.quoted(jobId));
+    }
+  }
+
+  /** Throws unless the caller may cancel, rerun and delete the job. */
+  StoredJob findToChange(Caller caller, String jobId) {
+    StoredJob job = find(caller, jobId);
+    if (!isAdministrator(caller) && !JobRecords.ownership(job).letsChange(caller)) {
+      throw Owner.notYours(jobId);
+    }
+    return job;
   }
 
   /** The next part of the log, in UTF-8; empty if there is no more for now. */
@@ -246,20 +282,20 @@ public final class BatchJobs implements AutoCloseable {
     return live == null ? job.getStatus() : live.status();
   }
 
-  /** Another user's job gets the same answer as none, so that ids cannot be probed. */
+  /** A job that is closed to the caller gets the same answer as none. */
   private StoredJob find(Caller caller, String jobId) {
     BatchIds.require(jobId);
     Database.await(recovered);
     LiveJob live = dispatcher.find(jobId);
     return (live != null ? Optional.of(live.record) : store.find(jobId))
-        .filter(job -> isAdministrator(caller) || caller.isSameUser(JobRecords.owner(job)))
+        .filter(job -> isAdministrator(caller) || JobRecords.ownership(job).letsRead(caller))
         .orElseThrow(
             () ->
                 new Refusal(
                     ErrorCode.NOT_FOUND,
                     "this server has no batch job "
                         + jobId
-                        + (isAdministrator(caller) ? "" : " of user " + caller.user())
+                        + (isAdministrator(caller) ? "" : " for user " + caller.user())
                         + "; one that has ended is kept for [Batch] KeepDays"));
   }
 

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Offers a home's batch jobs on the daemon's port, and knows the way to other homes. */
 public final class BatchService {
   private static final String FIND_SWEEP = "findsweep";
+  private static final String FIND_JOB = "findjob";
 
   /** Each request that waits for jobs, follows a log or fetches a solution holds a thread. */
   private static final int MAX_FOLLOWERS = 2_000;
@@ -45,6 +46,7 @@ public final class BatchService {
     this.context = context;
     this.tree = tree;
     tree.share(FIND_SWEEP, this::findSweep, true);
+    tree.share(FIND_JOB, asked -> found(jobs.isHome(asked.argument("a job"))), true);
   }
 
   /**
@@ -77,35 +79,53 @@ public final class BatchService {
     };
   }
 
-  /** The address of another node that is a job's home. It blocks. */
-  public String home(String jobId, Caller caller) {
-    return tree.locate(jobId, caller)
-        .orElseThrow(
-            () ->
-                new Refusal(
-                    ErrorCode.UNREACHABLE,
-                    "the home of job "
-                        + jobId
-                        + " is unreachable: node "
-                        + BatchIds.home(jobId)
-                        + " is not in the cluster now; try again when it is back"));
+  /**
+   * The address of the job's home, if that is another node. Empty if this node is the one to
+   * answer, even if only to say that there is no such job. It blocks.
+   */
+  Optional<String> otherHome(String jobId, Caller caller) {
+    if (jobs.isHome(jobId)) {
+      return Optional.empty();
+    }
+    String own = context.desk().address();
+    List<String> named = tree.locateAll(jobId, caller);
+    // A copied DataFolder has jobs under another node's name, so the name may not settle it.
+    Optional<String> home =
+        named.size() == 1
+            ? Optional.of(named.get(0))
+            : nodesThatHave(FIND_JOB, jobId, caller).stream().findFirst();
+    if (home.isEmpty() && named.isEmpty() && !jobs.isNamedIn(jobId)) {
+      throw new Refusal(
+          ErrorCode.UNREACHABLE,
+          "the home of job "
+              + jobId
+              + " is unreachable: node "
+              + BatchIds.home(jobId)
+              + " is not in the cluster now; try again when it is back");
+    }
+    return home.filter(address -> !address.equals(own));
   }
 
   /** Another node at which the caller has a sweep of this name. */
   Optional<String> sweepHome(String sweep, Caller caller) {
-    List<String> homes =
-        tree.askWholeTree(new Invocation(caller, FIND_SWEEP, List.of(sweep))).stream()
-            .filter(node -> !node.reply().lines().isEmpty())
-            .map(NodeReply::address)
-            .toList();
+    List<String> homes = nodesThatHave(FIND_SWEEP, sweep, caller);
     return homes.contains(context.desk().address()) ? Optional.empty() : homes.stream().findFirst();
   }
 
+  private List<String> nodesThatHave(String question, String subject, Caller caller) {
+    return tree.askWholeTree(new Invocation(caller, question, List.of(subject))).stream()
+        .filter(node -> !node.reply().lines().isEmpty())
+        .map(NodeReply::address)
+        .toList();
+  }
+
   private Reply findSweep(Invocation invocation) {
-    String user = invocation.caller().user();
-    JobSearch search = new JobSearch(user, invocation.argument("a sweep"), "", Set.of(), "", 1);
-    return new Reply(
-        jobs.list(invocation.caller(), search).isEmpty() ? List.of() : List.of("here"), Map.of());
+    JobSearch search = new JobSearch("", invocation.argument("a sweep"), "", Set.of(), "", 1);
+    return found(!jobs.list(invocation.caller().inRole(Wire.Role.ROLE_CLIENT), search).isEmpty());
+  }
+
+  private static Reply found(boolean here) {
+    return new Reply(here ? List.of("here") : List.of(), Map.of());
   }
 
   void whileFollowing(Runnable request) {

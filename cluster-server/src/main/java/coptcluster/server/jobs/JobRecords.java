@@ -14,6 +14,7 @@ import coptcluster.protocol.Wire;
 import coptcluster.server.history.HistoryEntry;
 import coptcluster.server.jobs.StoreWire.StoredJob;
 import coptcluster.server.network.Caller;
+import coptcluster.server.network.Owner;
 import coptcluster.server.scheduling.Who;
 import java.time.Instant;
 import java.util.EnumSet;
@@ -54,6 +55,7 @@ final class JobRecords {
         .setMachine(owner.machine())
         .setAddress(owner.who().address())
         .setProven(owner.proven())
+        .setFingerprint(owner.provenFingerprint().orElse(Owner.NO_SECRET))
         .setQueuedMillis(now)
         .build();
   }
@@ -82,6 +84,10 @@ final class JobRecords {
     return new Who(job.getAddress(), job.getStatus().getUser(), job.getMachine(), job.getProven());
   }
 
+  static Owner ownership(StoredJob job) {
+    return new Owner(job.getStatus().getUser(), job.getProven(), job.getFingerprint());
+  }
+
   static StoredJob started(StoredJob job, Wire.SessionOpened session, long now) {
     Wire.BatchJob status = job.getStatus();
     return with(
@@ -97,11 +103,12 @@ final class JobRecords {
 
   /** The order for the next attempt, which gets only the time that is left. */
   static Wire.JobOrder nextOrder(StoredJob job) {
+    Wire.JobOrder.Builder order = job.getOrder().toBuilder().setFailedOver(job.getCrashes() > 0);
     if (job.getSpentSeconds() == 0) {
-      return job.getOrder();
+      return order.build();
     }
     Parameters parameters = Messages.fromWire(job.getOrder().getParameters());
-    return job.getOrder().toBuilder()
+    return order
         .setParameters(Messages.toWire(parameters.afterSpending(job.getSpentSeconds())))
         .build();
   }
@@ -252,6 +259,7 @@ final class JobRecords {
         status.getJobId(),
         HistoryEntry.BATCH,
         owner(job),
+        job.getFingerprint(),
         status.getNode(),
         status.getEngine().isEmpty()
             ? ""

@@ -16,6 +16,7 @@ import ch.qos.logback.core.rolling.SizeAndTimeBasedRollingPolicy;
 import ch.qos.logback.core.util.FileSize;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
+import coptcluster.server.config.Folders;
 import coptcluster.settings.Failures;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -60,15 +61,25 @@ public final class Logging {
   public static Appender<ILoggingEvent> rotatingFile(Path folder, String name) {
     Path file = folder.resolve(name + ".log");
     try {
-      Files.createDirectories(folder);
-      Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND).close();
+      // A folder that is there already may be shared with other programs, as /var/log is.
+      if (!Files.isDirectory(folder)) {
+        Folders.createPrivate(folder);
+      }
+      createPrivately(file);
     } catch (IOException e) {
       throw new Refusal(
           ErrorCode.CONFIGURATION,
           "cannot write to [Logs] LogsFolder " + folder + ": " + Failures.describe(e),
           e);
     }
-    RollingFileAppender<ILoggingEvent> appender = new RollingFileAppender<>();
+    RollingFileAppender<ILoggingEvent> appender =
+        new RollingFileAppender<>() {
+          @Override
+          public void openFile(String name) throws IOException {
+            createPrivately(Path.of(name));
+            super.openFile(name);
+          }
+        };
     appender.setContext(CONTEXT);
     appender.setName(name);
     appender.setFile(file.toString());
@@ -88,6 +99,15 @@ public final class Logging {
     policy.start();
     appender.setRollingPolicy(policy);
     return started(appender, true);
+  }
+
+  /** Logs hold the ids of jobs, and whoever has an id can read the job. */
+  private static void createPrivately(Path file) throws IOException {
+    Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND).close();
+    // It may be a link to a device, such as /dev/null, which is everybody's.
+    if (Files.isRegularFile(file)) {
+      Folders.makePrivate(file);
+    }
   }
 
   /** Writes out what is queued. */

@@ -11,6 +11,7 @@ import java.util.Optional;
  *
  * @param proven whether a personal key proved the user's name, which is otherwise only a claim
  * @param encrypted whether the connection uses TLS
+ * @param knowsAdminPassword whether a child node has proved this node's {@code AdminPassWd}
  */
 public record Caller(
     Wire.Role role,
@@ -19,18 +20,39 @@ public record Caller(
     String machine,
     boolean proven,
     boolean encrypted,
-    SecretClaim secret) {
+    SecretClaim secret,
+    boolean knowsAdminPassword) {
+  public Caller(
+      Wire.Role role,
+      InetAddress address,
+      String user,
+      String machine,
+      boolean proven,
+      boolean encrypted,
+      SecretClaim secret) {
+    this(role, address, user, machine, proven, encrypted, secret, false);
+  }
+
   /** One who only claims a name, in plain text. */
   public Caller(Wire.Role role, InetAddress address, String user, String machine) {
     this(role, address, user, machine, false, false, SecretClaim.NONE);
   }
 
   public Caller asProven() {
-    return new Caller(role, address, user, machine, true, encrypted, secret);
+    return new Caller(role, address, user, machine, true, encrypted, secret, knowsAdminPassword);
   }
 
   public Caller withSecret(SecretClaim claim) {
-    return new Caller(role, address, user, machine, proven, encrypted, claim);
+    return new Caller(role, address, user, machine, proven, encrypted, claim, knowsAdminPassword);
+  }
+
+  Caller withAdminPassword() {
+    return new Caller(role, address, user, machine, proven, encrypted, secret, true);
+  }
+
+  public Caller inRole(Wire.Role changed) {
+    return new Caller(
+        changed, address, user, machine, proven, encrypted, secret, knowsAdminPassword);
   }
 
   /** Whose the jobs are that this caller makes. */

@@ -10,6 +10,7 @@ import coptcluster.model.Refusal;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Protocol;
 import coptcluster.protocol.Scram;
+import coptcluster.protocol.Signatures;
 import coptcluster.protocol.Wire;
 import coptcluster.server.logging.Audit;
 import io.netty.channel.ChannelHandlerContext;
@@ -126,6 +127,10 @@ final class Handshake extends FrameHandler {
       throw new Refusal(
           ErrorCode.LIMIT_EXCEEDED,
           "a user or machine name is over " + Protocol.MAX_NAME_CHARS + " characters");
+    } else if (!hello.getClientKey().isEmpty()
+        && hello.getClientKey().size() != Signatures.KEY_BYTES) {
+      throw new Refusal(
+          ErrorCode.PROTOCOL, "a client's key has " + Signatures.KEY_BYTES + " bytes");
     }
     InetAddress address = ((InetSocketAddress) context.channel().remoteAddress()).getAddress();
     Caller claimed =
@@ -136,11 +141,11 @@ final class Handshake extends FrameHandler {
             hello.getMachine(),
             false,
             gate.tls().isPresent(),
-            SecretClaim.NONE);
+            SecretClaim.named(hello.getClientKey()));
     Peer.identify(context.channel(), claimed);
     gate.tls().ifPresent(tls -> tls.checkCertificate(context.channel()));
     Map<Wire.Secret, Scram.Verifier> verifiers = gate.admit(claimed, hello.getSecretsList());
-    if (verifiers.isEmpty()) {
+    if (verifiers.isEmpty() && !ServerLogin.offersClientSecret(hello)) {
       serve(context, claimed, List.of());
       return;
     }
@@ -152,7 +157,7 @@ final class Handshake extends FrameHandler {
 
   private void onLogin(ChannelHandlerContext context, ServerLogin asked, Wire.Login answer) {
     awaiting = Awaiting.TURN;
-    long waitMillis = gate.throttle().takeTurn(asked.attempts());
+    long waitMillis = asked.attempts().map(gate.throttle()::takeTurn).orElse(0L);
     if (waitMillis == 0) {
       check(context, asked, answer);
     } else {
@@ -161,15 +166,15 @@ final class Handshake extends FrameHandler {
   }
 
   private void check(ChannelHandlerContext context, ServerLogin asked, Wire.Login answer) {
-    List<ByteString> signatures;
+    ServerLogin.Accepted accepted;
     try {
-      signatures = asked.check(answer);
+      accepted = asked.check(answer);
     } catch (Refusal wrong) {
-      gate.throttle().report(asked.attempts(), false);
+      asked.attempts().ifPresent(attempts -> gate.throttle().report(attempts, false));
       throw wrong;
     }
-    gate.throttle().report(asked.attempts(), true);
-    serve(context, asked.caller(), signatures);
+    asked.attempts().ifPresent(attempts -> gate.throttle().report(attempts, accepted.allRight()));
+    serve(context, accepted.caller(), accepted.signatures());
   }
 
   private void serve(ChannelHandlerContext context, Caller caller, List<ByteString> signatures) {

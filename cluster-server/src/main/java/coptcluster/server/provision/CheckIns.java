@@ -79,6 +79,7 @@ final class CheckIns {
         job.getJob(),
         HistoryEntry.INTERACTIVE,
         new Who(job.getAddress(), job.getUser(), job.getMachine(), job.getProven()),
+        job.getFingerprint(),
         job.getNode(),
         job.getEngine(),
         Instant.ofEpochMilli(job.getEndedMillis()),

@@ -32,6 +32,7 @@ final class HistoryOutbox {
                 .setUser(entry.who().user())
                 .setMachine(entry.who().machine())
                 .setProven(entry.who().proven())
+                .setFingerprint(entry.fingerprint())
                 .setNode(entry.node())
                 .setEngine(entry.engine())
                 .setEndedMillis(entry.ended().toEpochMilli())

@@ -1,5 +1,7 @@
 package coptcluster.server.store;
 
+import coptcluster.server.network.Caller;
+import coptcluster.server.network.Owner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -20,6 +22,16 @@ public final class Conditions {
     if (!parameter.isEmpty()) {
       add(condition, parameter);
     }
+  }
+
+  /** Takes the rows of {@code job} or {@code history} for which {@link Owner#isListedFor} holds. */
+  public void addListedFor(Caller caller) {
+    add(
+        "(user = ? AND proven <= ? AND (proven OR fingerprint = ?) OR fingerprint = ? AND NOT proven)",
+        caller.user(),
+        caller.proven(),
+        Owner.BY_NAME,
+        caller.provenFingerprint().orElse("matches no row"));
   }
 
   public String clause() {

@@ -63,6 +63,16 @@ final class Schema {
             proven INTEGER NOT NULL DEFAULT 0);
           CREATE INDEX history_by_user ON history (user, ended);
           CREATE INDEX history_by_end ON history (ended);
+          """,
+          // Rows that are there already get the empty fingerprint, and so stay with their names.
+          """
+          ALTER TABLE job ADD COLUMN fingerprint TEXT NOT NULL DEFAULT '';
+          DROP INDEX job_by_key;
+          CREATE UNIQUE INDEX job_by_key ON job (key, user, proven, fingerprint) WHERE key <> '';
+          CREATE INDEX job_by_fingerprint ON job (fingerprint);
+
+          ALTER TABLE history ADD COLUMN fingerprint TEXT NOT NULL DEFAULT '';
+          CREATE INDEX history_by_fingerprint ON history (fingerprint, ended);
           """);
 
   private Schema() {}

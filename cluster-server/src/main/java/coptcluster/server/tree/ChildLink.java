@@ -38,7 +38,8 @@ final class ChildLink implements Conversation {
     } else if (message.hasRouted()) {
       TreeCodec.up(message.getRouted()).ifPresent(this::pass);
     } else if (message.hasQuery()) {
-      tree.queries().serveChild(joined, peer.caller(), message.getQuery());
+      tree.queries()
+          .serveChild(joined, peer.caller(), tree.showsJobsTo(peer.caller()), message.getQuery());
     } else if (message.hasAnswerPart()) {
       joined.receive(message.getAnswerPart());
     }

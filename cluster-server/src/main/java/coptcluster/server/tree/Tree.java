@@ -5,6 +5,7 @@ import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.server.access.AccessControl;
 import coptcluster.server.admission.TokenDesk;
+import coptcluster.server.network.Caller;
 import coptcluster.server.network.Conversation;
 import coptcluster.server.network.Listener;
 import coptcluster.server.network.Peer;
@@ -82,6 +83,9 @@ public final class Tree implements AutoCloseable {
   Optional<String> move(@Nullable ServerAddress address) {
     try {
       keeper.keep(address, address == null ? null : dial(address));
+      if (address == null) {
+        desk.execute(Scheduler::parentGivenUp);
+      }
       return Optional.empty();
     } catch (IOException e) {
       keeper.keep(address, null);
@@ -188,6 +192,10 @@ public final class Tree implements AutoCloseable {
 
   void fromChild(String childId, TreeMessage.Up message) {
     desk.execute(scheduler -> scheduler.fromChild(childId, message));
+  }
+
+  boolean showsJobsTo(Caller child) {
+    return access.showsJobsTo(child);
   }
 
   /** The way to ask other nodes. */

@@ -57,7 +57,11 @@ public final class TreeCommands {
       commands.extend(
           name,
           local -> {
-            queries.share(name, local, true);
+            if (name.equals("getinfo") || name.equals("getnodes")) {
+              queries.share(name, local, true);
+            } else {
+              queries.shareWithAdministrators(name, local);
+            }
             return invocation ->
                 invocation.arguments().contains(ALL)
                     ? merged(

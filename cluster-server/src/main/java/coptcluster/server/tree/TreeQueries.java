@@ -10,6 +10,7 @@ import coptcluster.server.command.Invocation;
 import coptcluster.server.command.Json;
 import coptcluster.server.command.Reply;
 import coptcluster.server.network.Caller;
+import coptcluster.server.network.SecretClaim;
 import coptcluster.server.scheduling.NodeStatus;
 import coptcluster.server.scheduling.Scheduler;
 import java.net.InetAddress;
@@ -22,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Runs a command on other nodes. A command that changes something only travels downwards, so a link
@@ -34,7 +36,14 @@ public final class TreeQueries {
   /** Each hop leaves itself the time to pass on what it has, when one below does not answer. */
   private static final int HOP_MILLIS = 150;
 
-  private record Shared(Commands.Handler handler, boolean readsOnly) {}
+  /** Which nodes may run a handler here, besides those above. */
+  private enum Reach {
+    NONE,
+    ADMINISTRATORS,
+    ALL
+  }
+
+  private record Shared(Commands.Handler handler, Reach reach) {}
 
   private final TokenDesk desk;
   private final Executor blocking;
@@ -57,7 +66,14 @@ public final class TreeQueries {
 
   /** Lets other nodes run a handler here: any node if it only reads, else those above. */
   public void share(String name, Commands.Handler handler, boolean readsOnly) {
-    shared.put(name, new Shared(handler, readsOnly));
+    shared.put(name, new Shared(handler, readsOnly ? Reach.ALL : Reach.NONE));
+  }
+
+  /**
+   * Shares a handler that shows jobs. A child may pass it upwards only if it is trusted with them.
+   */
+  void shareWithAdministrators(String name, Commands.Handler handler) {
+    shared.put(name, new Shared(handler, Reach.ADMINISTRATORS));
   }
 
   /** Lets a child run a handler here. The caller is that of the link, as its login showed it. */
@@ -96,10 +112,15 @@ public final class TreeQueries {
 
   /** The address of the node that issued a job's id, if it is in the tree now. */
   public Optional<String> locate(String jobId, Caller caller) {
+    return locateAll(jobId, caller).stream().findFirst();
+  }
+
+  /** The addresses of all nodes in the tree that have the name with which a job's id begins. */
+  public List<String> locateAll(String jobId, Caller caller) {
     String nodeName = jobId.substring(0, Math.max(0, jobId.indexOf('-')));
     TreeWire.TreeQuery query =
         query(new Invocation(caller, LOCATE, List.of(nodeName))).setRootOnly(true).build();
-    return upwards(query).stream().flatMap(answer -> answer.getLinesList().stream()).findFirst();
+    return upwards(query).stream().flatMap(answer -> answer.getLinesList().stream()).toList();
   }
 
   private Reply locateHere(Invocation invocation) {
@@ -112,13 +133,28 @@ public final class TreeQueries {
         Map.of());
   }
 
-  void serveChild(Neighbour child, Caller link, TreeWire.TreeQuery query) {
+  void serveChild(Neighbour child, Caller link, boolean showsJobs, TreeWire.TreeQuery query) {
     Commands.Handler own = forChildren.get(query.getCommand());
     child.serve(
         query,
         desk.address(),
         blocking,
-        own == null ? this::upwards : asked -> List.of(answer(own, link, asked)));
+        own == null
+            ? asked -> fromChild(asked, showsJobs)
+            : asked -> List.of(answer(own, link, asked)));
+  }
+
+  private List<TreeWire.NodeAnswer> fromChild(TreeWire.TreeQuery query, boolean showsJobs) {
+    Shared command = shared.get(query.getCommand());
+    if (command != null && command.reach == Reach.ADMINISTRATORS && !showsJobs) {
+      return List.of(
+          Neighbour.failure(
+              desk.address(),
+              new Refusal(
+                  ErrorCode.FORBIDDEN,
+                  "it shows its jobs only to a child with the same [Main] AdminPassWd or, if it has none, to one on its [ToolList]; run the command at the root")));
+    }
+    return upwards(query);
   }
 
   void serveParent(Neighbour above, TreeWire.TreeQuery query) {
@@ -128,7 +164,7 @@ public final class TreeQueries {
   private List<TreeWire.NodeAnswer> upwards(TreeWire.TreeQuery query) {
     Shared command = shared.get(query.getCommand());
     Optional<Neighbour> above = parent.get();
-    if (command == null || !command.readsOnly) {
+    if (command == null || command.reach == Reach.NONE) {
       return List.of(
           Neighbour.failure(
               desk.address(),
@@ -136,7 +172,13 @@ public final class TreeQueries {
                   ErrorCode.FORBIDDEN,
                   "a child cannot run " + query.getCommand() + " on the nodes above it")));
     } else if (above.isPresent()) {
-      return above.get().ask(hop(query)).join();
+      List<TreeWire.NodeAnswer> answers = above.get().ask(hop(query)).join();
+      boolean withheld =
+          answers.size() == 1
+              && answers.get(0).getFailure().getCode() == ErrorCode.FORBIDDEN.number();
+      return withheld && command.reach == Reach.ADMINISTRATORS
+          ? Stream.concat(answers.stream(), downwards(query).stream()).toList()
+          : answers;
     }
     return query.getRootOnly() ? List.of(here(query)) : downwards(query);
   }
@@ -171,7 +213,12 @@ public final class TreeQueries {
               Wire.Role.ROLE_TOOL,
               InetAddress.getByAddress(query.getAddress().toByteArray()),
               query.getUser(),
-              query.getMachine());
+              query.getMachine(),
+              query.getProven(),
+              false,
+              query.getFingerprint().isEmpty()
+                  ? SecretClaim.NONE
+                  : new SecretClaim(query.getFingerprint(), true));
       return answer(command.handler, caller, query);
     } catch (UnknownHostException e) {
       return Neighbour.failure(
@@ -201,6 +248,8 @@ public final class TreeQueries {
         .addAllArguments(invocation.arguments())
         .setUser(caller.user())
         .setMachine(caller.machine())
+        .setProven(caller.proven())
+        .setFingerprint(caller.provenFingerprint().orElse(""))
         .setAddress(ByteString.copyFrom(caller.address().getAddress()))
         .setTimeoutMillis(TIMEOUT_MILLIS);
   }

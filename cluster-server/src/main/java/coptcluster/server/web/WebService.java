@@ -27,7 +27,8 @@ public final class WebService implements AutoCloseable {
     Router router =
         new Router(new SiteRules(settings.hostNames(), context.gate().tls().isPresent()), login);
     new Assets().register(router);
-    new ClusterRoutes(watch, metrics, context.desk(), context.history(), context.commands())
+    new ClusterRoutes(
+            watch, metrics, context.desk(), context.history(), context.jobs(), context.commands())
         .register(router);
     new JobRoutes(context.jobs(), new ModelUpload(context.jobs(), context.spool()), context.spool())
         .register(router);

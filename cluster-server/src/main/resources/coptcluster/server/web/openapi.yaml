@@ -5,7 +5,9 @@ info:
   description: >-
     Submit models, follow jobs and administer a node. A later release may add routes, parameters,
     fields and events, so ignore what you do not know. An unknown query parameter is refused.
-    A server with no password needs no login.
+    A server with no password needs no login. Without a personal key, lists show the jobs that were
+    submitted under the same name with the same header Client-Secret (32 to 256 random ASCII
+    characters), and only that secret cancels them. A token keeps the secret of its login.
 security: [{password: []}, {token: []}, {}]
 paths:
   /healthz:

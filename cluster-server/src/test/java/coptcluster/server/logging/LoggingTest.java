@@ -7,7 +7,9 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.LoggingEvent;
 import ch.qos.logback.core.Appender;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.LoggerFactory;
@@ -25,5 +27,11 @@ class LoggingTest {
     appender.stop();
 
     assertThat(folder).isDirectoryContaining("regex:.*/test\\.[0-9-]{10}\\.0\\.log");
+    assertThat(folder.toFile().listFiles())
+        .allSatisfy(
+            file ->
+                assertThat(
+                        PosixFilePermissions.toString(Files.getPosixFilePermissions(file.toPath())))
+                    .isEqualTo("rw-------"));
   }
 }

@@ -29,6 +29,7 @@ class CheckInsTest {
         "b-1-" + number,
         HistoryEntry.INTERACTIVE,
         new Who("127.0.0.1", "ann", "laptop"),
+        "a fingerprint",
         "n1:5",
         "highs:1",
         Instant.ofEpochMilli(number),

@@ -5,12 +5,25 @@ import inet.ipaddr.IPAddress;
 import java.util.List;
 import java.util.Optional;
 
-/** What one set of rules says of a caller. It does no I/O. */
-public record FilterPolicy(FilterMode mode, FilterDocument document) {
+/**
+ * What one set of rules says of a caller. It does no I/O.
+ *
+ * @param confinement where clients must come from, if nothing else keeps strangers out
+ */
+public record FilterPolicy(
+    FilterMode mode, FilterDocument document, Optional<OwnNetwork> confinement) {
+  /** How an administrator lets strangers in. */
+  public static final String WAYS_IN =
+      "set [Main] PassWd, or RequireUserKeys = true with personal keys, or [Filter] DefaultPolicy = 1 with a [WhiteList]";
+
   private static final List<ListedRule> LOOPBACK_TOOLS =
       List.of(
           new ListedRule(FilterList.TOOL, 1, FilterRule.parse("127.0.0.1"), true),
           new ListedRule(FilterList.TOOL, 2, FilterRule.parse("::1"), true));
+
+  public FilterPolicy(FilterMode mode, FilterDocument document) {
+    this(mode, document, Optional.empty());
+  }
 
   public static boolean isAddress(String text) {
     return AddressRange.single(text).isPresent();
@@ -24,7 +37,17 @@ public record FilterPolicy(FilterMode mode, FilterDocument document) {
         : rules;
   }
 
+  /** Whether a client is refused because the server is open and the client is not near it. */
+  public boolean isStranger(Who who) {
+    return confinement.isPresent() && confinement.get().rangeOf(who.address()).isEmpty();
+  }
+
   public Verdict client(Who who) {
+    if (isStranger(who)) {
+      return new Verdict(
+          false,
+          "the server has no password, and the address is outside its own network; " + WAYS_IN);
+    }
     FilterList list = mode.whiteListOnly() ? FilterList.WHITE : FilterList.BLACK;
     Verdict listed =
         mode.whyIgnored(list)

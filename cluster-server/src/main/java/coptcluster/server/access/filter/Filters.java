@@ -39,9 +39,20 @@ public final class Filters {
 
   /** Applies a change, unless it throws, and returns the rules that result. */
   public synchronized FilterDocument change(UnaryOperator<FilterDocument> change) {
-    policy = new FilterPolicy(policy.mode(), change.apply(policy.document()));
-    listeners.forEach(listener -> listener.accept(policy));
+    put(new FilterPolicy(policy.mode(), change.apply(policy.document()), policy.confinement()));
     return policy.document();
+  }
+
+  /** Admits clients from this network alone or, with none, from anywhere. */
+  public synchronized void confine(Optional<OwnNetwork> network) {
+    if (!network.equals(policy.confinement())) {
+      put(new FilterPolicy(policy.mode(), policy.document(), network));
+    }
+  }
+
+  private void put(FilterPolicy changed) {
+    policy = changed;
+    listeners.forEach(listener -> listener.accept(changed));
   }
 
   /** Reads the file again. If that fails, the old rules stay. */

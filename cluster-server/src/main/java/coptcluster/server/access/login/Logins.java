@@ -97,6 +97,13 @@ public final class Logins {
     return demands;
   }
 
+  /** What a child proves besides, if both have an {@code AdminPassWd}. */
+  public Map<Wire.Secret, Scram.Verifier> forChildAsAdministrator(Collection<Wire.Secret> held) {
+    return admin.isPresent() && held.contains(Wire.Secret.SECRET_ADMIN_PASSWORD)
+        ? Map.of(Wire.Secret.SECRET_ADMIN_PASSWORD, admin.get())
+        : Map.of();
+  }
+
   /** The key of a node that this one has submitted stands in for {@code NodePassWd}. */
   public Map<Wire.Secret, Scram.Verifier> forNodeWithKey(
       Optional<StoredKey> key, Collection<Wire.Secret> held) {

@@ -10,6 +10,8 @@ import coptcluster.server.command.Reply;
 import coptcluster.server.history.History;
 import coptcluster.server.history.HistoryEntry;
 import coptcluster.server.history.HistoryFilter;
+import coptcluster.server.jobs.BatchJobs;
+import coptcluster.server.network.Caller;
 import coptcluster.server.scheduling.Pause;
 import coptcluster.server.scheduling.QueueEntry;
 import coptcluster.server.scheduling.Request;
@@ -34,10 +36,17 @@ public final class ClusterRoutes {
   private final NodeMetrics metrics;
   private final TokenDesk desk;
   private final History history;
+  private final BatchJobs jobs;
   private final Commands commands;
 
   public ClusterRoutes(
-      NodeWatch watch, NodeMetrics metrics, TokenDesk desk, History history, Commands commands) {
+      NodeWatch watch,
+      NodeMetrics metrics,
+      TokenDesk desk,
+      History history,
+      BatchJobs jobs,
+      Commands commands) {
+    this.jobs = jobs;
     this.watch = watch;
     this.metrics = metrics;
     this.desk = desk;
@@ -89,13 +98,19 @@ public final class ClusterRoutes {
     int offset = request.number("offset", 0, 0, Integer.MAX_VALUE);
     List<QueueEntry> found =
         desk.ask(Scheduler::waiting).stream()
-            .filter(
-                entry ->
-                    request.isAdministrator() || request.caller().isSameUser(entry.request().who()))
+            .filter(entry -> request.isAdministrator() || isOwn(request.caller(), entry.request()))
             .skip(offset)
             .limit(request.limit() + 1L)
             .toList();
     request.answerPage("queue", found, ClusterRoutes::facts);
+  }
+
+  /** A waiting session does not carry its secret, so only a personal key shows whose it is. */
+  private boolean isOwn(Caller caller, Request waiting) {
+    return waiting
+        .batchJob()
+        .map(job -> jobs.isListedFor(caller, job))
+        .orElseGet(() -> waiting.who().proven() && caller.isSameUser(waiting.who()));
   }
 
   private static Object facts(QueueEntry entry) {
@@ -118,7 +133,7 @@ public final class ClusterRoutes {
     HistoryFilter filter =
         request.isAdministrator()
             ? HistoryFilter.ofUser(request.text("user"))
-            : HistoryFilter.ownedBy(request.caller().who());
+            : HistoryFilter.ownedBy(request.caller());
     List<HistoryEntry> found = history.find(filter, offset + request.limit() + 1);
     request.answerPage("history", found.stream().skip(offset).toList(), HistoryEntry::facts);
   }

@@ -91,16 +91,7 @@ public final class JobRoutes {
                     .setFileName(request.text("name"))
                     .setParameters(Messages.toWire(parameters(request))))
             .build();
-    Caller caller = request.caller();
-    Caller owner =
-        new Caller(
-            Wire.Role.ROLE_CLIENT,
-            caller.address(),
-            caller.user(),
-            caller.machine(),
-            caller.proven(),
-            caller.encrypted(),
-            caller.secret());
+    Caller owner = request.caller().inRole(Wire.Role.ROLE_CLIENT);
     try (Payload model = uploads.receive(request.call())) {
       Wire.Submitted stored = store(request.call(), owner, submit, model);
       request.call().setHeader("Location", "/api/v1/jobs/" + stored.getJobId());
@@ -195,7 +186,7 @@ public final class JobRoutes {
     try {
       return jobs.status(request.caller(), id);
     } catch (Refusal refusal) {
-      if (refusal.code() != ErrorCode.NOT_FOUND || jobs.isHome(id)) {
+      if (refusal.code() != ErrorCode.NOT_FOUND || jobs.isNamedIn(id)) {
         throw refusal;
       }
       throw new Refusal(

@@ -3,6 +3,7 @@ package coptcluster.server.web.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.google.protobuf.ByteString;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.protocol.Protocol;
@@ -37,6 +38,7 @@ public final class WebLogin {
   /** What filter rules see as the machine's name. */
   private static final String MACHINE = "web";
 
+  private static final String SECRET_HEADER = "Client-Secret";
   private static final String BASIC = "Basic ";
   private static final String BEARER = "Bearer ";
   private static final Duration TOKEN_LIFE = Duration.ofHours(12);
@@ -64,11 +66,32 @@ public final class WebLogin {
 
   Caller identify(WebCall call) {
     String header = call.header("Authorization");
-    if (header.isEmpty()) {
-      return byPassword(call.address(), ANONYMOUS, "");
-    } else if (hasScheme(header, BEARER)) {
+    if (hasScheme(header, BEARER)) {
       return byToken(call.address(), header.substring(BEARER.length()).strip());
     }
+    Caller caller =
+        header.isEmpty() ? byPassword(call.address(), ANONYMOUS, "") : byBasicHeader(call, header);
+    return caller.withSecret(secret(call.header(SECRET_HEADER).strip(), caller.user()));
+  }
+
+  /**
+   * The name counts too, so that two people who share a browser keep their own jobs. The web port
+   * is on loopback or speaks TLS, and a browser keeps a secret for each server, so it may be sent.
+   */
+  private static SecretClaim secret(String secret, String user) {
+    if (secret.isEmpty()) {
+      return SecretClaim.NONE;
+    } else if (!secret.matches("[!-~]{32,256}")) {
+      throw new Refusal(
+          ErrorCode.INVALID,
+          SECRET_HEADER
+              + " takes 32 to 256 random ASCII characters without blanks, as from 'openssl rand -hex 32'");
+    }
+    ByteString digest = Scram.sha256(ByteString.copyFromUtf8(secret + " " + user));
+    return new SecretClaim("web:" + HexFormat.of().formatHex(digest.toByteArray()), true);
+  }
+
+  private Caller byBasicHeader(WebCall call, String header) {
     String pair = hasScheme(header, BASIC) ? decode(header.substring(BASIC.length()).strip()) : "";
     int colon = pair.indexOf(':');
     if (colon < 0) {

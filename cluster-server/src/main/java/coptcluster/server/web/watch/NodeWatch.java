@@ -8,10 +8,10 @@ import coptcluster.server.admission.TokenDesk;
 import coptcluster.server.command.Commands;
 import coptcluster.server.command.Invocation;
 import coptcluster.server.network.Caller;
+import coptcluster.server.routine.Routine;
 import coptcluster.server.scheduling.NodeStatus;
 import coptcluster.server.scheduling.Pause;
 import coptcluster.server.scheduling.Scheduler;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,9 +21,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -50,8 +47,7 @@ public final class NodeWatch implements AutoCloseable {
   private final TokenDesk desk;
   private final LongSupplier endedJobs;
   private final Deque<NodeFigures> samples = new ConcurrentLinkedDeque<>();
-  private final ScheduledExecutorService thread =
-      Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("web-samples", true));
+  private volatile @Nullable Routine sampling;
   private @Nullable NodeFigures latest;
   private long latestNanos;
 
@@ -62,7 +58,9 @@ public final class NodeWatch implements AutoCloseable {
   }
 
   public void start() {
-    var unused = thread.scheduleWithFixedDelay(this::sample, 1, SAMPLE_SECONDS, TimeUnit.SECONDS);
+    sampling =
+        Routine.start(
+            "web-samples", Duration.ofSeconds(1), Duration.ofSeconds(SAMPLE_SECONDS), this::sample);
   }
 
   private void sample() {
@@ -158,6 +156,9 @@ public final class NodeWatch implements AutoCloseable {
 
   @Override
   public void close() {
-    thread.shutdownNow();
+    Routine started = sampling;
+    if (started != null) {
+      started.close();
+    }
   }
 }

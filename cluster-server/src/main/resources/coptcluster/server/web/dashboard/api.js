@@ -46,10 +46,18 @@ export const get = async (path, query = {}) => (await request(`${path}?${new URL
 export const post = async (path, body) => (await request(path, {method: 'POST', body: JSON.stringify(body)})).json();
 export const command = (name, ...words) => post(`commands/${name}`, {arguments: words});
 
+/** The jobs that this browser submits belong to this secret, which outlives logins and tabs. */
+function clientSecret() {
+  if (!localStorage.getItem('secret')) {
+    localStorage.setItem('secret', Array.from(crypto.getRandomValues(new Uint8Array(32)), byte => byte.toString(16).padStart(2, '0')).join(''));
+  }
+  return localStorage.getItem('secret');
+}
+
 export async function logIn(name, secret) {
   // A personal key names its user.
   const pair = /^[^:]+:[0-9a-f]{48}$/.test(secret.trim()) ? secret.trim() : `${name}:${secret}`;
-  const headers = {Authorization: `Basic ${btoa(String.fromCharCode(...new TextEncoder().encode(pair)))}`};
+  const headers = {Authorization: `Basic ${btoa(String.fromCharCode(...new TextEncoder().encode(pair)))}`, 'Client-Secret': clientSecret()};
   setAccount(await (await request('login', {method: 'POST', headers})).json());
 }
 

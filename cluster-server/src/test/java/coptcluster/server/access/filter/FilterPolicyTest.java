@@ -3,6 +3,8 @@ package coptcluster.server.access.filter;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import coptcluster.server.scheduling.Who;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -37,6 +39,38 @@ class FilterPolicyTest {
                 .filter(host -> policy.client(at("10.0.0." + host)).yes())
                 .collect(Collectors.joining()))
         .isEqualTo(admitted);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "127.0.0.1, true",
+    "127.9.9.9, true",
+    "::1, true",
+    "10.255.0.1, true",
+    "172.31.0.1, true",
+    "172.32.0.1, false",
+    "192.168.3.4, true",
+    "169.254.0.9, true",
+    "100.127.0.1, true",
+    "100.128.0.1, false",
+    "fd12::1, true",
+    "fe80:0:0:0:0:0:0:1%eth0, true",
+    "::ffff:10.0.0.1, true",
+    "192.0.2.200, true",
+    "192.0.3.1, false",
+    "2001:db8:1::9, true",
+    "2001:db8:2::9, false",
+    "::ffff:203.0.113.5, false",
+    "10.6.6.6, false"
+  })
+  void anOpenServerAdmitsItsOwnNetworkUnlessBlacklisted(String address, boolean admitted) {
+    FilterPolicy policy =
+        new FilterPolicy(
+            OPEN,
+            FilterDocument.parse("rules", "[BlackList]\n10.6.6.6"),
+            Optional.of(new OwnNetwork(List.of("192.0.2.7/24", "2001:db8:1::7/64"))));
+
+    assertThat(policy.client(at(address)).yes()).isEqualTo(admitted);
   }
 
   @Test
