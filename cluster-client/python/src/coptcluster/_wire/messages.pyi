@@ -79,7 +79,7 @@ BATCH_STATE_ENDED: BatchState
 BATCH_STATE_FAILED: BatchState
 
 class Frame(_message.Message):
-    __slots__ = ("request_id", "hello", "challenge", "login", "welcome", "heartbeat", "failure", "done", "open_session", "queued", "session_opened", "close_session", "redirect", "resume_session", "upload", "drop", "solve", "job_started", "job_event", "data", "interrupt", "describe_parameter", "parameter_description", "attach", "submit", "submitted", "ask_jobs", "batch_job", "list_jobs", "read_log", "fetch_solution", "command", "command_output", "node")
+    __slots__ = ("request_id", "hello", "challenge", "login", "welcome", "heartbeat", "failure", "done", "open_session", "queued", "session_opened", "close_session", "redirect", "resume_session", "session_revoked", "upload", "drop", "solve", "job_started", "job_event", "data", "interrupt", "describe_parameter", "parameter_description", "attach", "submit", "submitted", "ask_jobs", "batch_job", "list_jobs", "read_log", "fetch_solution", "command", "command_output", "node")
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     HELLO_FIELD_NUMBER: _ClassVar[int]
     CHALLENGE_FIELD_NUMBER: _ClassVar[int]
@@ -94,6 +94,7 @@ class Frame(_message.Message):
     CLOSE_SESSION_FIELD_NUMBER: _ClassVar[int]
     REDIRECT_FIELD_NUMBER: _ClassVar[int]
     RESUME_SESSION_FIELD_NUMBER: _ClassVar[int]
+    SESSION_REVOKED_FIELD_NUMBER: _ClassVar[int]
     UPLOAD_FIELD_NUMBER: _ClassVar[int]
     DROP_FIELD_NUMBER: _ClassVar[int]
     SOLVE_FIELD_NUMBER: _ClassVar[int]
@@ -128,6 +129,7 @@ class Frame(_message.Message):
     close_session: CloseSession
     redirect: Redirect
     resume_session: ResumeSession
+    session_revoked: SessionRevoked
     upload: Upload
     drop: Drop
     solve: Solve
@@ -148,7 +150,7 @@ class Frame(_message.Message):
     command: Command
     command_output: CommandOutput
     node: bytes
-    def __init__(self, request_id: _Optional[int] = ..., hello: _Optional[_Union[Hello, _Mapping]] = ..., challenge: _Optional[_Union[Challenge, _Mapping]] = ..., login: _Optional[_Union[Login, _Mapping]] = ..., welcome: _Optional[_Union[Welcome, _Mapping]] = ..., heartbeat: _Optional[_Union[Heartbeat, _Mapping]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., done: _Optional[_Union[Done, _Mapping]] = ..., open_session: _Optional[_Union[OpenSession, _Mapping]] = ..., queued: _Optional[_Union[Queued, _Mapping]] = ..., session_opened: _Optional[_Union[SessionOpened, _Mapping]] = ..., close_session: _Optional[_Union[CloseSession, _Mapping]] = ..., redirect: _Optional[_Union[Redirect, _Mapping]] = ..., resume_session: _Optional[_Union[ResumeSession, _Mapping]] = ..., upload: _Optional[_Union[Upload, _Mapping]] = ..., drop: _Optional[_Union[Drop, _Mapping]] = ..., solve: _Optional[_Union[Solve, _Mapping]] = ..., job_started: _Optional[_Union[JobStarted, _Mapping]] = ..., job_event: _Optional[_Union[JobEvent, _Mapping]] = ..., data: _Optional[_Union[Data, _Mapping]] = ..., interrupt: _Optional[_Union[Interrupt, _Mapping]] = ..., describe_parameter: _Optional[_Union[DescribeParameter, _Mapping]] = ..., parameter_description: _Optional[_Union[ParameterDescription, _Mapping]] = ..., attach: _Optional[_Union[Attach, _Mapping]] = ..., submit: _Optional[_Union[Submit, _Mapping]] = ..., submitted: _Optional[_Union[Submitted, _Mapping]] = ..., ask_jobs: _Optional[_Union[AskJobs, _Mapping]] = ..., batch_job: _Optional[_Union[BatchJob, _Mapping]] = ..., list_jobs: _Optional[_Union[ListJobs, _Mapping]] = ..., read_log: _Optional[_Union[ReadLog, _Mapping]] = ..., fetch_solution: _Optional[_Union[FetchSolution, _Mapping]] = ..., command: _Optional[_Union[Command, _Mapping]] = ..., command_output: _Optional[_Union[CommandOutput, _Mapping]] = ..., node: _Optional[bytes] = ...) -> None: ...
+    def __init__(self, request_id: _Optional[int] = ..., hello: _Optional[_Union[Hello, _Mapping]] = ..., challenge: _Optional[_Union[Challenge, _Mapping]] = ..., login: _Optional[_Union[Login, _Mapping]] = ..., welcome: _Optional[_Union[Welcome, _Mapping]] = ..., heartbeat: _Optional[_Union[Heartbeat, _Mapping]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., done: _Optional[_Union[Done, _Mapping]] = ..., open_session: _Optional[_Union[OpenSession, _Mapping]] = ..., queued: _Optional[_Union[Queued, _Mapping]] = ..., session_opened: _Optional[_Union[SessionOpened, _Mapping]] = ..., close_session: _Optional[_Union[CloseSession, _Mapping]] = ..., redirect: _Optional[_Union[Redirect, _Mapping]] = ..., resume_session: _Optional[_Union[ResumeSession, _Mapping]] = ..., session_revoked: _Optional[_Union[SessionRevoked, _Mapping]] = ..., upload: _Optional[_Union[Upload, _Mapping]] = ..., drop: _Optional[_Union[Drop, _Mapping]] = ..., solve: _Optional[_Union[Solve, _Mapping]] = ..., job_started: _Optional[_Union[JobStarted, _Mapping]] = ..., job_event: _Optional[_Union[JobEvent, _Mapping]] = ..., data: _Optional[_Union[Data, _Mapping]] = ..., interrupt: _Optional[_Union[Interrupt, _Mapping]] = ..., describe_parameter: _Optional[_Union[DescribeParameter, _Mapping]] = ..., parameter_description: _Optional[_Union[ParameterDescription, _Mapping]] = ..., attach: _Optional[_Union[Attach, _Mapping]] = ..., submit: _Optional[_Union[Submit, _Mapping]] = ..., submitted: _Optional[_Union[Submitted, _Mapping]] = ..., ask_jobs: _Optional[_Union[AskJobs, _Mapping]] = ..., batch_job: _Optional[_Union[BatchJob, _Mapping]] = ..., list_jobs: _Optional[_Union[ListJobs, _Mapping]] = ..., read_log: _Optional[_Union[ReadLog, _Mapping]] = ..., fetch_solution: _Optional[_Union[FetchSolution, _Mapping]] = ..., command: _Optional[_Union[Command, _Mapping]] = ..., command_output: _Optional[_Union[CommandOutput, _Mapping]] = ..., node: _Optional[bytes] = ...) -> None: ...
 
 class Hello(_message.Message):
     __slots__ = ("oldest_version", "newest_version", "role", "capabilities", "user", "machine", "secrets", "nonce", "client_key")
@@ -325,6 +327,12 @@ class SessionOpened(_message.Message):
 class CloseSession(_message.Message):
     __slots__ = ()
     def __init__(self) -> None: ...
+
+class SessionRevoked(_message.Message):
+    __slots__ = ("message",)
+    MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    message: str
+    def __init__(self, message: _Optional[str] = ...) -> None: ...
 
 class Upload(_message.Message):
     __slots__ = ("blob_id", "size", "base_id", "pieces")

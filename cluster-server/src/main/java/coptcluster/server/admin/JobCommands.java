@@ -7,6 +7,8 @@ import coptcluster.server.admission.TokenDesk;
 import coptcluster.server.command.Commands;
 import coptcluster.server.command.Invocation;
 import coptcluster.server.command.Reply;
+import coptcluster.server.scheduling.Request;
+import coptcluster.server.session.AllocationView;
 import coptcluster.server.session.Job;
 import coptcluster.server.session.SessionView;
 import coptcluster.server.session.Sessions;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** {@code getjobs} and {@code interrupt}. */
+/** {@code getjobs}, and the commands that stop what it lists. */
 public final class JobCommands {
   private static final Logger LOG = LoggerFactory.getLogger(JobCommands.class);
 
@@ -35,15 +37,21 @@ public final class JobCommands {
           "ClientID",
           "State",
           "Engine",
-          "JobID");
+          "JobID",
+          "SessionID",
+          "Tokens");
 
   private final Sessions sessions;
+  private final EndSessionCommand endSession;
 
   public JobCommands(Sessions sessions, TokenDesk desk, TreeQueries tree) {
     this.sessions = sessions;
+    endSession = new EndSessionCommand(sessions, desk, tree);
   }
 
+  /** Call it once {@code deluser} has been registered. */
   public void register(Commands commands) {
+    endSession.register(commands);
     commands.register("getjobs", this::jobs);
     commands.register("interrupt", this::interrupt);
   }
@@ -58,6 +66,7 @@ public final class JobCommands {
       Long used = whole(use.megabytes());
       Long peak = whole(use.peakMegabytes());
       Long limit = session.job() == null ? null : whole(session.job().memoryLimit());
+      String sessionId = session.lease().request().id();
       String client = Reply.word(session.caller().who().toString());
       rows.add(
           List.of(
@@ -69,7 +78,9 @@ public final class JobCommands {
               client,
               session.state(),
               session.lease().engine().toString(),
-              jobId == null ? "-" : jobId));
+              jobId == null ? "-" : jobId,
+              sessionId,
+              "1"));
       Map<String, @Nullable Object> fact = new LinkedHashMap<>();
       fact.put("threadId", session.number());
       fact.put("seconds", session.duration().toMillis() / 1000.0);
@@ -82,9 +93,43 @@ public final class JobCommands {
       fact.put("engine", session.lease().engine().name());
       fact.put("engineVersion", session.lease().engine().version());
       fact.put("job", jobId);
+      fact.put("session", sessionId);
       facts.add(fact);
     }
-    return Reply.headed("job info").table(rows).fact("jobs", facts);
+    List<AllocationView> allocations = sessions.allocations();
+    allocations.forEach(allocation -> rows.add(row(allocation)));
+    return Reply.headed("job info")
+        .table(rows)
+        .fact("jobs", facts)
+        .fact("allocations", allocations.stream().map(JobCommands::facts).toList());
+  }
+
+  private static List<String> row(AllocationView allocation) {
+    Request request = allocation.lease().request();
+    return List.of(
+        Long.toString(allocation.number()),
+        Long.toString(allocation.duration().toSeconds()),
+        "-",
+        "-",
+        "-",
+        Reply.word(request.who().toString()),
+        "allocation",
+        allocation.lease().engine().toString(),
+        "-",
+        EndSessionCommand.sessionId(request),
+        Integer.toString(request.needs().tokens()));
+  }
+
+  private static Map<String, Object> facts(AllocationView allocation) {
+    Request request = allocation.lease().request();
+    Map<String, Object> facts = new LinkedHashMap<>();
+    facts.put("threadId", allocation.number());
+    facts.put("seconds", allocation.duration().toMillis() / 1000.0);
+    facts.put("client", request.who().toString());
+    facts.put("address", request.who().address());
+    facts.put("session", EndSessionCommand.sessionId(request));
+    facts.put("tokens", request.needs().tokens());
+    return facts;
   }
 
   private static @Nullable Long whole(double megabytes) {
@@ -110,7 +155,7 @@ public final class JobCommands {
       return Reply.headed("session " + target + " is idle: there is nothing to interrupt")
           .fact("interrupted", false);
     }
-    job.stop().raise("administrator " + invocation.caller().who());
+    job.stop().raise(EndSessionCommand.administrator(invocation));
     LOG.info("{} interrupted job {}", invocation.caller(), job.id());
     return Reply.headed("server interrupted job " + job.id() + " (succeeded)")
         .fact("interrupted", true)

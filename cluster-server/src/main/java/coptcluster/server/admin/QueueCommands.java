@@ -27,9 +27,11 @@ public final class QueueCommands {
       List.of("Place", "Priority", "Waited(s)", "ClientID", "Address", "Engine", "Reason");
 
   private final TokenDesk desk;
+  private final Sessions sessions;
 
   public QueueCommands(TokenDesk desk, Sessions sessions) {
     this.desk = desk;
+    this.sessions = sessions;
   }
 
   public void register(Commands commands) {
@@ -76,19 +78,20 @@ public final class QueueCommands {
       throw new Refusal(ErrorCode.INVALID, "drain takes no parameter but --wait");
     }
     NodeStatus status = setDraining(true);
-    while (wait && status.used().tokens() > 0) {
+    while (wait && status.used().tokens() > sessions.evacuate()) {
       LockSupport.parkNanos(MILLISECONDS.toNanos(POLL_MILLIS));
       status = desk.ask(Scheduler::status);
       if (!status.pauses().contains(Pause.DRAINING)) {
+        sessions.cancelEvacuation();
         throw new Refusal(ErrorCode.CANCELLED, "the server was resumed before it had drained");
       }
     }
-    int sessions = status.used().tokens();
+    int left = status.used().tokens();
     return Reply.headed("server is draining: it admits no new session (succeeded)")
-        .note(sessions == 0 ? "no session is left" : "sessions that are still open: " + sessions)
+        .note(left == 0 ? "no session is left" : "sessions that are still open: " + left)
         .note("this lasts until resume, or until the server restarts")
         .fact("draining", true)
-        .fact("activeClients", sessions)
+        .fact("activeClients", left)
         .fact("survivesRestart", false);
   }
 
@@ -97,6 +100,7 @@ public final class QueueCommands {
     Reply reply =
         Reply.headed("server resumed (succeeded)")
             .note("a restarted server is not draining either");
+    sessions.cancelEvacuation();
     for (Pause pause : setDraining(false).pauses()) {
       reply.warn("it admits no new session yet: it is " + pause.description());
     }

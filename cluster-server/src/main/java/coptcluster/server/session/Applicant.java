@@ -1,5 +1,6 @@
 package coptcluster.server.session;
 
+import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
@@ -13,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A connection's request for a token, from {@code OpenSession} until it is answered; or for a part
@@ -27,10 +29,21 @@ final class Applicant {
   private final Wire.OpenSession wish;
   private final Request request;
   private final SessionContext context;
+  private final Applicants applicants;
   private final long sinceMillis = Session.now();
   private boolean withdrawn;
+  private boolean becameSession;
+  private @Nullable HeldPart held;
 
-  Applicant(Peer peer, long requestId, Wire.OpenSession wish, SessionContext context) {
+  private record HeldPart(long number, Lease lease, long sinceMillis) {}
+
+  Applicant(
+      Peer peer,
+      long requestId,
+      Wire.OpenSession wish,
+      SessionContext context,
+      Applicants applicants) {
+    this.applicants = applicants;
     this.peer = peer;
     this.requestId = requestId;
     this.wish = wish;
@@ -40,6 +53,7 @@ final class Applicant {
 
   /** Calls {@code answered} once, on the event loop, with the lease if it is this node's. */
   void apply(Consumer<Optional<Lease>> answered) {
+    applicants.add(this);
     // Looking for newly installed engines touches the disk.
     context
         .blocking()
@@ -77,8 +91,8 @@ final class Applicant {
             });
   }
 
-  private void answer(Effect effect, Consumer<Optional<Lease>> answered) {
-    if (isWithdrawn()) {
+  private synchronized void answer(Effect effect, Consumer<Optional<Lease>> answered) {
+    if (withdrawn) {
       return; // The release that is on its way to the scheduler undoes a grant as well.
     }
     Wire.Frame.Builder frame = Messages.frame(requestId);
@@ -91,11 +105,14 @@ final class Applicant {
                       .setQueueSize(waiting.queueSize())
                       .setReason(waiting.reason()))
               .build());
-    } else if (effect instanceof Effect.Granted && request.needs().allocate() > 0) {
+    } else if (effect instanceof Effect.Granted part && request.needs().allocate() > 0) {
       // No session begins, so the tokens are held until this request is withdrawn.
+      held = new HeldPart(applicants.nextNumber(), part.lease(), Session.now());
       peer.send(Messages.done(requestId));
     } else if (effect instanceof Effect.Granted granted) {
       answered.accept(Optional.of(granted.lease()));
+      becameSession = true;
+      applicants.remove(this);
     } else {
       withdraw(() -> {});
       answered.accept(Optional.empty());
@@ -130,7 +147,37 @@ final class Applicant {
   /** Leaves the queue, or gives back a token that was just granted, and then runs {@code after}. */
   synchronized void withdraw(Runnable after) {
     withdrawn = true;
+    applicants.remove(this);
     context.desk().release(request.id(), after);
+  }
+
+  /** Withdraws it at an administrator's wish, and tells the client. False if it was too late. */
+  synchronized boolean revoke(String reason) {
+    if (withdrawn || becameSession) {
+      return false;
+    }
+    withdraw(() -> {});
+    if (held != null) {
+      peer.dismiss(new Refusal(ErrorCode.SESSION_ENDED, "the allocation was ended by " + reason));
+    } else {
+      Refusal ended =
+          new Refusal(ErrorCode.CANCELLED, "the wait for a token was ended by " + reason);
+      peer.send(Messages.failure(requestId, ended));
+    }
+    return true;
+  }
+
+  /** The part of an allocation that it holds, if any. */
+  synchronized Optional<AllocationView> allocation() {
+    return Optional.ofNullable(held)
+        .map(
+            part ->
+                new AllocationView(
+                    part.number, part.lease, Duration.ofMillis(Session.now() - part.sinceMillis)));
+  }
+
+  Request request() {
+    return request;
   }
 
   /** How long it has waited, here and elsewhere. */
@@ -140,9 +187,5 @@ final class Applicant {
 
   private long waitedElsewhereMillis() {
     return Math.max(0, Math.min(wish.getWaitedMillis(), MAX_WAITED_MILLIS));
-  }
-
-  private synchronized boolean isWithdrawn() {
-    return withdrawn;
   }
 }

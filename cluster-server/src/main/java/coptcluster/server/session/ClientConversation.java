@@ -67,7 +67,7 @@ final class ClientConversation implements Conversation {
 
   private void open(long id, Wire.OpenSession wish) {
     requireNoSession();
-    Applicant waiting = new Applicant(peer, id, wish, context);
+    Applicant waiting = new Applicant(peer, id, wish, context, sessions.applicants());
     applicant = waiting;
     waiting.apply(
         lease -> {
@@ -110,25 +110,25 @@ final class ClientConversation implements Conversation {
   }
 
   private void solve(long id, Wire.Solve solve) {
-    session()
-        .solve(
-            solve,
-            job ->
-                peer.runOnLoop(
-                    () ->
-                        follow(
-                            id,
-                            job,
-                            Wire.JobStarted.newBuilder(),
-                            solve.getAfterSequence(),
-                            solve.getSendIncumbents())),
-            refusal -> {
-              if (refusal.code() == ErrorCode.SESSION_ENDED) {
-                peer.dismiss(refusal); // Which tells the client to open a new one.
-              } else {
-                peer.send(Messages.failure(id, refusal));
-              }
-            });
+    Session asked = session();
+    asked.solve(
+        solve,
+        job ->
+            peer.runOnLoop(
+                () ->
+                    follow(
+                        id,
+                        job,
+                        Wire.JobStarted.newBuilder(),
+                        solve.getAfterSequence(),
+                        solve.getSendIncumbents())),
+        refusal -> {
+          if (refusal.code() == ErrorCode.SESSION_ENDED && !asked.isRevoked()) {
+            peer.dismiss(refusal); // Which tells the client to open a new one.
+          } else {
+            peer.send(Messages.failure(id, refusal));
+          }
+        });
   }
 
   private void interrupt(long retryKey) {

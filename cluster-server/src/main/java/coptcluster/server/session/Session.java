@@ -14,8 +14,11 @@ import coptcluster.protocol.Wire;
 import coptcluster.server.network.Caller;
 import coptcluster.server.network.Peer;
 import coptcluster.server.scheduling.Lease;
+import coptcluster.server.scheduling.Needs;
+import coptcluster.server.scheduling.Request;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -31,6 +34,10 @@ import org.slf4j.LoggerFactory;
 final class Session {
   private static final Logger LOG = LoggerFactory.getLogger(Session.class);
   private static final String CLIENT_GONE = "loss of the client's connection";
+  private static final String DRAIN = "the draining of its node";
+
+  /** A draining node waits this long for a program to write the solution that it has just got. */
+  private static final long DRAIN_IDLE_MILLIS = 1_000;
 
   private final long number;
   private final Lease lease;
@@ -51,6 +58,8 @@ final class Session {
   private long idleSinceMillis = now();
   private @Nullable String endReason;
   private boolean releasing;
+  private boolean evacuating;
+  private @Nullable Refusal revocation;
 
   Session(
       long number,
@@ -66,13 +75,7 @@ final class Session {
     this.peer = peer;
     this.context = context;
     this.waited = waited;
-    this.tenure =
-        new Tenure(
-            lease.request().batchJob().isPresent()
-                ? context.settings().forBatch()
-                : context.settings(),
-            keepRunning,
-            now());
+    this.tenure = new Tenure(context.settings().termsFor(lease.request()), keepRunning, now());
     this.blobs = new Blobs(context.spool(), context.settings().maxModelBytes());
     this.inbox = new Inbox(context.blocking(), this::setReading);
     this.opened =
@@ -122,6 +125,7 @@ final class Session {
           try {
             follow.accept(findOrStart(solve));
           } catch (Refusal refusal) {
+            releaseIfDue();
             refuse.accept(refusal);
           }
         });
@@ -130,6 +134,8 @@ final class Session {
   private synchronized Job findOrStart(Wire.Solve solve) {
     if (job != null && job.retryKey() == solve.getRetryKey()) {
       return job;
+    } else if (revocation != null) {
+      throw revocation;
     } else if (endReason != null) {
       throw ended(endReason);
     } else if (solve.getRetryKey() <= lastRetryKey) {
@@ -146,6 +152,10 @@ final class Session {
             solve.getOrder(),
             blobs.get(solve.getModelId()),
             solve.getStartId() == 0 ? null : blobs.get(solve.getStartId()));
+    if (evacuating && !task.action().isConversion()) {
+      endReason = DRAIN;
+      throw ended(DRAIN);
+    }
     forgetJob();
     task.model().retain();
     if (task.start() != null) {
@@ -212,6 +222,66 @@ final class Session {
     releaseIfDue();
   }
 
+  /** Ends the session for good, at an administrator's wish. False if that was done before. */
+  boolean revoke(String reason) {
+    synchronized (this) {
+      if (revocation != null) {
+        return false;
+      }
+      // A home would take SESSION_ENDED for a crash, and start its batch job again.
+      revocation =
+          isBatch() ? new Refusal(ErrorCode.CANCELLED, ended(reason).getMessage()) : ended(reason);
+      announceRevocation();
+    }
+    end(reason);
+    return true;
+  }
+
+  synchronized boolean isRevoked() {
+    return revocation != null;
+  }
+
+  private void announceRevocation() {
+    Peer current = peer;
+    if (revocation != null && current != null && !isBatch()) {
+      Wire.SessionRevoked.Builder news =
+          Wire.SessionRevoked.newBuilder().setMessage(revocation.getMessage());
+      current.send(Messages.frame(0).setSessionRevoked(news).build());
+    }
+  }
+
+  /**
+   * Makes way for a drain: the session gives its token up once it is idle, and its next solve goes
+   * to another node. Returns false if it keeps its token, but the drain need not wait for that.
+   */
+  boolean evacuate() {
+    Needs needs = lease.request().needs();
+    if (isBatch() || !needs.allocation().isEmpty()) {
+      return true; // These have no other node to go to.
+    }
+    synchronized (this) {
+      evacuating = true;
+      if (!isAtRest()) {
+        return true;
+      }
+    }
+    if (needs.resources().isEmpty()) {
+      giveWay(DRAIN, this::isAtRest);
+      return true;
+    }
+    // The program may be using its counted resources, so they stay its own until its next solve.
+    return false;
+  }
+
+  synchronized void cancelEvacuation() {
+    evacuating = false;
+  }
+
+  private boolean isAtRest() {
+    boolean resultUnderWay = job != null && (peer == null || job.events().hasReaders());
+    return !isSolving() && !resultUnderWay && now() - idleSinceMillis >= DRAIN_IDLE_MILLIS;
+  }
+
   private void releaseIfDue() {
     String reason;
     synchronized (this) {
@@ -247,10 +317,14 @@ final class Session {
 
   /** Gives the token up, unless the session has become busy meanwhile. */
   void yieldToken() {
-    String reason = "IdleRelease";
+    giveWay("IdleRelease", () -> yieldableMillis() >= 0);
+  }
+
+  /** Ends the session if it is still idle, so that its client opens another for its next solve. */
+  private void giveWay(String reason, BooleanSupplier isIdle) {
     Peer current;
     synchronized (this) {
-      if (yieldableMillis() < 0) {
+      if (endReason != null || !isIdle.getAsBoolean()) {
         return;
       }
       endReason = reason;
@@ -267,6 +341,7 @@ final class Session {
     Peer previous = peer;
     peer = next;
     tenure.linked();
+    announceRevocation();
     if (previous != null) {
       previous.close();
     }
@@ -300,9 +375,13 @@ final class Session {
   /** Whether a client may come back: not one that has the result, or let the solve be stopped. */
   synchronized boolean isAwaited() {
     return job != null
-        && lease.request().batchJob().isEmpty()
+        && !isBatch()
         && !job.events().isDelivered()
         && !job.stop().reason().orElse("").equals(CLIENT_GONE);
+  }
+
+  private boolean isBatch() {
+    return lease.request().batchJob().isPresent();
   }
 
   private boolean isSolving() {
@@ -332,6 +411,10 @@ final class Session {
 
   String id() {
     return lease.request().id();
+  }
+
+  Request request() {
+    return lease.request();
   }
 
   Caller caller() {

@@ -1,6 +1,7 @@
 package coptcluster.server.session;
 
 import coptcluster.server.config.ConfigFile;
+import coptcluster.server.scheduling.Request;
 import coptcluster.settings.IniSection;
 import java.time.Duration;
 import java.util.Collections;
@@ -24,10 +25,19 @@ public record SessionSettings(
   /** By then a home has given the attempt up, and its result would not count. */
   private static final Duration BATCH_ORPHAN_LIMIT = Duration.ofSeconds(30);
 
-  /** The terms of a batch job's session. */
-  SessionSettings forBatch() {
-    Duration limit = Collections.min(List.of(orphanLimit, BATCH_ORPHAN_LIMIT));
-    return new SessionSettings(limit, keepResults, Duration.ZERO, maxModelBytes);
+  /** The terms of the session that this request opens. */
+  SessionSettings termsFor(Request request) {
+    if (request.batchJob().isPresent()) {
+      Duration limit = Collections.min(List.of(orphanLimit, BATCH_ORPHAN_LIMIT));
+      return new SessionSettings(limit, keepResults, Duration.ZERO, maxModelBytes);
+    }
+    // A program may use its counted resources between solves. A token from an allocation would only
+    // return to that allocation, which helps nobody who waits outside it.
+    boolean keepsToken =
+        !request.needs().resources().isEmpty() || !request.needs().allocation().isEmpty();
+    return keepsToken
+        ? new SessionSettings(orphanLimit, keepResults, Duration.ZERO, maxModelBytes)
+        : this;
   }
 
   public static SessionSettings read(ConfigFile config) {
@@ -35,7 +45,7 @@ public record SessionSettings(
     return new SessionSettings(
         main.seconds("OrphanLimit", 12 * 3600, 0),
         main.seconds("KeepResults", 72 * 3600, 0),
-        main.seconds("IdleRelease", 0, 0),
+        main.seconds("IdleRelease", 300, 0),
         (long) main.integer("MaxModelMB", 16_384, 1, Integer.MAX_VALUE) << 20);
   }
 }

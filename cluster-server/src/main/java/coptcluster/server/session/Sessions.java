@@ -10,12 +10,14 @@ import coptcluster.server.network.Caller;
 import coptcluster.server.network.Conversation;
 import coptcluster.server.network.Listener;
 import coptcluster.server.network.Peer;
+import coptcluster.server.routine.Routine;
 import coptcluster.server.scheduling.Effect;
 import coptcluster.server.scheduling.Lease;
-import io.netty.util.concurrent.DefaultThreadFactory;
+import coptcluster.server.scheduling.Request;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,10 +25,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,7 +37,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Sessions implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Sessions.class);
-  private static final long REVIEW_MILLIS = 100;
+  private static final Duration REVIEW_PAUSE = Duration.ofMillis(100);
   private static final int MAX_PARKED = 1_000;
 
   /** How long jobs get to stop, and their clients to take the results, when the daemon stops. */
@@ -49,15 +50,15 @@ public final class Sessions implements AutoCloseable {
   private final AtomicLong numbers = new AtomicLong();
   private final Map<String, Session> open = new ConcurrentHashMap<>();
   private final Map<String, Parked> parked = new LinkedHashMap<>();
-  private final ScheduledExecutorService reviewer =
-      Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("sessions", true));
+  private final Applicants applicants = new Applicants(numbers::incrementAndGet);
+  private final Object yielding = new Object();
+  private final Routine reviewer;
   private volatile boolean closing;
   private long yieldable;
 
   public Sessions(SessionContext context) {
     this.context = context;
-    var unused =
-        reviewer.scheduleWithFixedDelay(this::review, REVIEW_MILLIS, REVIEW_MILLIS, MILLISECONDS);
+    reviewer = Routine.start("sessions", REVIEW_PAUSE, REVIEW_PAUSE, this::review);
     context
         .desk()
         .onOtherEffects(
@@ -81,7 +82,7 @@ public final class Sessions implements AutoCloseable {
   /** The owner of a batch job's session. */
   Caller batchOwner(String sessionId) {
     Session session = find(sessionId);
-    if (session == null || session.view().lease().request().batchJob().isEmpty()) {
+    if (session == null || session.request().batchJob().isEmpty()) {
       throw gone();
     }
     return session.caller();
@@ -167,22 +168,56 @@ public final class Sessions implements AutoCloseable {
         .toList();
   }
 
+  /** The parts of allocations that hold tokens here, oldest first. */
+  public List<AllocationView> allocations() {
+    return applicants.allocations();
+  }
+
+  Applicants applicants() {
+    return applicants;
+  }
+
+  /** Ends the chosen sessions, allocations and waiting requests for good, and returns them. */
+  public List<Request> revoke(Predicate<Request> chosen, String reason) {
+    // Waiting requests go first, or they would take the tokens that the others free.
+    List<Request> revoked = new ArrayList<>(applicants.revoke(chosen, reason));
+    for (Session session : open.values()) {
+      if (chosen.test(session.request()) && session.revoke(reason)) {
+        revoked.add(session.request());
+      }
+    }
+    return revoked;
+  }
+
+  /**
+   * Sends the sessions that are idle by now, and the next solve of each other one, to other nodes.
+   * Returns how many idle sessions keep their tokens all the same.
+   */
+  public int evacuate() {
+    int staying = 0;
+    for (Session session : open.values()) {
+      staying += session.evacuate() ? 0 : 1;
+    }
+    return staying;
+  }
+
+  /** Lets the sessions that are still here solve here again. */
+  public void cancelEvacuation() {
+    open.values().forEach(Session::cancelEvacuation);
+  }
+
   /** Whether a session that has ended keeps a result for a client that is away. */
   public synchronized boolean hasAwaitedResult() {
     return parked.values().stream().anyMatch(ended -> ended.session.isAwaited());
   }
 
   private void review() {
-    try {
-      open.values().forEach(Session::review);
-      expireParked();
-      long idle = open.values().stream().filter(session -> session.yieldableMillis() >= 0).count();
-      if (idle != yieldable) {
-        yieldable = idle;
-        context.desk().execute(scheduler -> scheduler.setYieldable((int) idle));
-      }
-    } catch (RuntimeException e) {
-      LOG.error("internal error in the review of sessions: {}", e.toString(), e);
+    open.values().forEach(Session::review);
+    expireParked();
+    long idle = open.values().stream().filter(session -> session.yieldableMillis() >= 0).count();
+    if (idle != yieldable) {
+      context.desk().execute(scheduler -> scheduler.setYieldable((int) idle));
+      yieldable = idle;
     }
   }
 
@@ -198,7 +233,7 @@ public final class Sessions implements AutoCloseable {
   }
 
   private void yieldOne() {
-    synchronized (reviewer) {
+    synchronized (yielding) {
       open.values().stream()
           .max(Comparator.comparingLong(Session::yieldableMillis))
           .ifPresent(Session::yieldToken);
@@ -209,7 +244,7 @@ public final class Sessions implements AutoCloseable {
   @Override
   public void close() {
     closing = true;
-    reviewer.shutdownNow();
+    reviewer.close();
     List<Session> all = List.copyOf(open.values());
     // Also those that have ended, since their results may still be on the way.
     List<Job> jobs = all.stream().map(Session::job).filter(Objects::nonNull).toList();

@@ -18,6 +18,7 @@ public final class ToolCommands {
           "deluser <name>",
           "drain [--wait]",
           "elim [name=copt_tokens] [interval=15]",
+          "endsession <ThreadID|SessionID|user@machine>",
           "getbatch [user=] [sweep=] [state=] [search=] [after=] [limit=] [--all]",
           "getfilters",
           "gethistory [user=] [status=] [job=] [since=] [until=] [limit=] [--all]",

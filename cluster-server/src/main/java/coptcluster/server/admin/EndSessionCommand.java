@@ -1,0 +1,162 @@
+package coptcluster.server.admin;
+
+import coptcluster.model.ErrorCode;
+import coptcluster.model.Refusal;
+import coptcluster.server.admission.TokenDesk;
+import coptcluster.server.command.Commands;
+import coptcluster.server.command.Invocation;
+import coptcluster.server.command.Reply;
+import coptcluster.server.scheduling.Request;
+import coptcluster.server.session.AllocationView;
+import coptcluster.server.session.SessionView;
+import coptcluster.server.session.Sessions;
+import coptcluster.server.tree.NodeReply;
+import coptcluster.server.tree.TreeQueries;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** {@code endsession}, and the same for the user of {@code deluser}. Both reach all nodes below. */
+final class EndSessionCommand {
+  private static final Logger LOG = LoggerFactory.getLogger(EndSessionCommand.class);
+  private static final String NAME = "endsession";
+
+  /** What nodes ask each other for after {@code deluser}. */
+  private static final String END_KEY_HOLDER = "endkeyholder";
+
+  private static final String TARGET = "a ThreadID, a SessionID or a user@machine from getjobs";
+  private static final String ENDED = "ended";
+  private static final int ALLOCATION_ID_CHARS = 12;
+
+  private final Sessions sessions;
+  private final TokenDesk desk;
+  private final TreeQueries tree;
+
+  EndSessionCommand(Sessions sessions, TokenDesk desk, TreeQueries tree) {
+    this.sessions = sessions;
+    this.desk = desk;
+    this.tree = tree;
+  }
+
+  void register(Commands commands) {
+    commands.register(NAME, this::endSession);
+    tree.share(NAME, asked -> endHere(asked, namedBy(asked.argument(TARGET))), false);
+    commands.extend("deluser", deleteKey -> asked -> endKeyHolder(asked, deleteKey.run(asked)));
+    tree.share(
+        END_KEY_HOLDER, asked -> endHere(asked, openedWithKeyOf(asked.argument("a user"))), false);
+  }
+
+  /** The parts of an allocation share one SessionID on all nodes. */
+  static String sessionId(Request request) {
+    return request.needs().allocate() > 0 ? allocationId(request) : request.id();
+  }
+
+  private static String allocationId(Request request) {
+    String name = request.needs().allocation();
+    return "alloc-" + name.substring(0, Math.min(name.length(), ALLOCATION_ID_CHARS));
+  }
+
+  /** What a client is told has stopped its work. */
+  static String administrator(Invocation invocation) {
+    return "administrator " + invocation.caller().who();
+  }
+
+  /** An allocation's id also names the sessions that use its tokens. */
+  private static Predicate<Request> namedBy(String target) {
+    return request ->
+        target.equals(request.id())
+            || (!request.needs().allocation().isEmpty() && target.equals(allocationId(request)))
+            || Reply.word(target).equals(Reply.word(request.who().toString()));
+  }
+
+  /** A namesake who logged in without the key is someone else. */
+  private static Predicate<Request> openedWithKeyOf(String user) {
+    return request -> request.who().proven() && request.who().user().equals(user);
+  }
+
+  private Reply endSession(Invocation invocation) {
+    String typed = invocation.argument(TARGET);
+    String target = typed.matches("\\d+") ? sessionIdOfThread(typed) : typed;
+    List<NodeReply> parts =
+        tree.askSubtree(new Invocation(invocation.caller(), NAME, List.of(target)));
+    if (ended(parts).isEmpty()) {
+      List<String> silent =
+          parts.stream().filter(part -> part.failure() != null).map(NodeReply::address).toList();
+      throw new Refusal(
+          ErrorCode.NOT_FOUND,
+          "no session or allocation on this node or below is called "
+              + typed
+              + "; getjobs --all lists them"
+              + (silent.isEmpty()
+                  ? ""
+                  : "\nthese nodes could not be asked: " + String.join(", ", silent)));
+    }
+    return describe(parts, Reply.headed("server ended " + target + " (succeeded)"))
+        .fact("survivesRestart", true);
+  }
+
+  /** A ThreadID means something on this node only. */
+  private String sessionIdOfThread(String threadId) {
+    for (SessionView session : sessions.views()) {
+      if (threadId.equals(Long.toString(session.number()))) {
+        return sessionId(session.lease().request());
+      }
+    }
+    for (AllocationView allocation : sessions.allocations()) {
+      if (threadId.equals(Long.toString(allocation.number()))) {
+        return sessionId(allocation.lease().request());
+      }
+    }
+    throw new Refusal(
+        ErrorCode.NOT_FOUND,
+        "this node has no ThreadID "
+            + threadId
+            + "; for another node, give the SessionID from getjobs --all");
+  }
+
+  private Reply endKeyHolder(Invocation deletion, Reply reply) {
+    return describe(
+        tree.askSubtree(new Invocation(deletion.caller(), END_KEY_HOLDER, deletion.arguments())),
+        reply);
+  }
+
+  private Reply endHere(Invocation invocation, Predicate<Request> chosen) {
+    Reply reply = new Reply(new ArrayList<>(), new LinkedHashMap<>());
+    List<Map<String, Object>> facts = new ArrayList<>();
+    for (Request request : sessions.revoke(chosen, administrator(invocation))) {
+      LOG.info("{} ended {} of {}", invocation.caller(), sessionId(request), request.who());
+      reply.line(
+          "  ended " + sessionId(request) + " of " + request.who() + " on " + desk.address());
+      Map<String, Object> fact = new LinkedHashMap<>();
+      fact.put("session", sessionId(request));
+      fact.put("client", request.who().toString());
+      fact.put("node", desk.address());
+      facts.add(fact);
+    }
+    return reply.fact(ENDED, facts);
+  }
+
+  private static Reply describe(List<NodeReply> parts, Reply reply) {
+    for (NodeReply part : parts) {
+      reply.lines().addAll(part.reply().lines());
+      if (part.failure() != null) {
+        reply.warn("sessions may remain on " + part.address() + ": " + part.failure().getMessage());
+      }
+    }
+    return reply.fact(ENDED, ended(parts));
+  }
+
+  private static List<Object> ended(List<NodeReply> parts) {
+    List<Object> all = new ArrayList<>();
+    for (NodeReply part : parts) {
+      if (part.reply().facts().get(ENDED) instanceof List<?> some) {
+        all.addAll(some);
+      }
+    }
+    return all;
+  }
+}
