@@ -5,6 +5,7 @@ distribution/src/test/resources/connection-scenarios.txt describes the commands 
 
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import coptcluster as cp
 from coptcluster import COPT
@@ -40,6 +41,18 @@ class Driver(cp.CallbackBase):
         model.solve()
         objective = round(model.objval) if model.hassol else "none"
         return f"status {model.status} objective {objective} job {model.getJobId()}"
+
+    def do_write(self, file):
+        self.model.write(file)
+
+    def do_crowd(self, size):
+        with ExitStack() as envs:
+            models = [envs.enter_context(cp.Envr()).createModel() for _ in range(int(size))]
+            for number, model in enumerate(models):
+                model.addVar(lb=number, ub=9, obj=1)
+            for number, model in 2 * list(enumerate(models)):
+                model.solve()
+                assert model.objval == number
 
     def do_submit(self, file):
         self.job = cp.BatchQueue().submit(file)

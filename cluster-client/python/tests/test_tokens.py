@@ -4,7 +4,9 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -30,6 +32,61 @@ endless(model)
 model.setCallback(OnIncumbent(lambda found: print("incumbent")))
 model.solve()
 print("ended", model.status, model.hassol)
+"""
+
+# Presses Ctrl-C before the first line of the connection code, then before the second, and so on.
+# Each time the one token must come back, with no traceback from a thread or a finaliser.
+CTRL_C_AT_EACH_LINE = """
+import itertools, signal, sys
+import coptcluster as cp
+from coptcluster._connection import tenants
+tenants.lend_one = lambda asking: False
+config = cp.EnvrConfig()
+config.set("nobanner", 1)
+pressed = set()
+
+def press_at_next_new_line(frame, event, _):
+    name = frame.f_code.co_filename
+    if "_connection" not in name and not name.endswith("envr.py"):
+        return None
+    line = (name, frame.f_lineno, frame.f_back.f_lineno)
+    if event == "line" and line not in pressed:
+        pressed.add(line)
+        signal.raise_signal(signal.SIGINT)
+    return press_at_next_new_line
+
+for presses in itertools.count():
+    try:
+        sys.settrace(press_at_next_new_line)
+        cp.Envr(config).close()
+        break
+    except KeyboardInterrupt:
+        pass
+    finally:
+        sys.settrace(None)
+    cp.Envr(config).close()
+print("survived", presses > 100)
+"""
+
+CTRL_C_AS_THE_LINK_STARTS = """
+import threading
+import coptcluster as cp
+start, may_run, late = threading.Thread.start, threading.Event(), []
+
+def start_and_be_interrupted(thread):
+    run = thread.run
+    thread.run = lambda: may_run.wait() and run()
+    start(thread)
+    late.append(thread)
+    raise KeyboardInterrupt
+
+threading.Thread.start = start_and_be_interrupted
+try:
+    cp.Envr()
+except KeyboardInterrupt:
+    may_run.set()
+    late[0].join()
+    print("ended")
 """
 
 FORKING = """
@@ -98,6 +155,32 @@ def test_ctrl_c_leaves_the_queue(daemon, env):
         await_line(program.stdout, "KeyboardInterrupt")
     env.close()
     cp.Envr().close()
+
+
+def test_ctrl_c_at_any_line_of_opening_and_closing_returns_the_token(daemon):
+    assert output_of("-c", CTRL_C_AT_EACH_LINE) == "survived True\n"
+
+
+def test_ctrl_c_as_the_links_thread_starts_prints_no_traceback(daemon):
+    output = output_of("-c", CTRL_C_AS_THE_LINK_STARTS)
+    assert "ended" in output
+    assert "Traceback" not in output
+
+
+def test_an_envr_lends_its_token_once_its_solve_has_ended_and_not_before(daemon, model):
+    solving = threading.Event()
+    endless(model)
+    model.setCallback(OnIncumbent(lambda _: solving.set()))
+    with ThreadPoolExecutor() as threads:
+        solve = threads.submit(model.solve)
+        assert solving.wait(60)
+        with pytest.raises(cp.ClusterUnavailableError):
+            cp.Envr()
+        waiter = threads.submit(cp.Envr, daemon.config(WaitTime=60))
+        assert not solve.done()
+        model.interrupt()
+        waiter.result().close()
+    assert model.hassol
 
 
 def test_a_forked_child_neither_uses_nor_frees_nor_keeps_its_parents_token(daemon):

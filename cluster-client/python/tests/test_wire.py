@@ -6,10 +6,12 @@ import pytest
 import coptcluster as cp
 import generate_schema
 from coptcluster._connection import backlog
+from coptcluster._connection.carryover import Carryover
 from coptcluster._connection.exchange import Exchange
+from coptcluster._connection.jobs import Task
 from coptcluster._wire import framing, uploads
 from coptcluster._wire.bundle import Bundle
-from coptcluster._wire.messages import Frame
+from coptcluster._wire.messages import Frame, JobOrder
 from tests.kit import require_module
 
 
@@ -57,6 +59,13 @@ def test_an_upload_of_changes_rebuilds_the_bundle_and_is_small(seed):
     assert sent < 2_500
     with pytest.raises(cp.CoptError, match="no bundle"):
         Bundle.parse(blob[:-8])
+
+
+def test_only_an_attempt_after_a_failover_is_marked_as_one():
+    carryover = Carryover(Task(JobOrder(), b""))
+    assert not carryover.next_task().order.failed_over
+    carryover.add("lost:7878", 1, None)
+    assert carryover.next_task().order.failed_over
 
 
 def test_a_slow_callback_loses_old_events_but_never_the_best_solution_or_the_end():

@@ -6,6 +6,7 @@ from contextlib import contextmanager, nullcontext
 
 from coptcluster._api.model import Model
 from coptcluster._connection.session import Session
+from coptcluster._connection.tenants import departing_on_failure
 from coptcluster._errors import invalid
 from coptcluster._modelling import checks
 from coptcluster._settings.client import Settings, find_settings, usual_folders
@@ -35,12 +36,15 @@ def settings_of(config: EnvrConfig | None) -> tuple[Settings, Notices]:
 
 class Envr:
     """It holds one token from its construction, which may wait in the queue, until it is closed,
-    or collected with all of its models. Safe for many threads; its models take turns to solve.
+    or collected with all of its models. While idle, it lends the token to another Envr of this
+    process that would have to wait. Safe for many threads; its models take turns to solve.
     """
 
     def __init__(self, arg: EnvrConfig | None = None) -> None:
-        self._session = Session(*settings_of(arg))
-        weakref.finalize(self, self._session.abandon).atexit = False
+        with departing_on_failure():
+            self._session = Session(*settings_of(arg))
+            self._finaliser = weakref.finalize(self, self._session.abandon)
+            self._finaliser.atexit = False
 
     def createModel(self, name: str = "") -> Model:
         return Model(ModelState(self._session, checks.text(name)), self)
@@ -52,6 +56,8 @@ class Envr:
     def close(self) -> None:
         """Closes all models, and returns once the token is free. Closing again does nothing."""
         self._session.close()
+        # A Ctrl-C that lands in a finaliser is lost, and prints a traceback.
+        self._finaliser.detach()
 
     def __enter__(self) -> "Envr":
         return self

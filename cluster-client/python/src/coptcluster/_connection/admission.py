@@ -1,10 +1,12 @@
 """One request for a token: tries the servers in order, queues, and follows a redirect."""
 
+import math
+
 from coptcluster._connection import tenants
 from coptcluster._connection.clock import WaitClock
 from coptcluster._connection.connector import connect
 from coptcluster._connection.link import DismissedError, Link
-from coptcluster._connection.seat import Seat, leave
+from coptcluster._connection.seat import Seat, leave, start_leaving
 from coptcluster._connection.stop import StopSignal
 from coptcluster._errors import Code, CoptError, describe, refusal
 from coptcluster._settings.address import Address
@@ -15,6 +17,8 @@ from coptcluster._wire.messages import Frame, Queued, Redirect
 
 _TIMEOUT = "timeout at waiting for server approval"
 _RETRY_SECONDS = 0.5
+# How long a lent token gets to arrive, before the next idle session lends its own.
+_LENDING_SECONDS = 0.3
 _MAX_AVOIDED_NODES = 8
 _MAX_LATE_TICKETS = 5
 # A try at a node that stays out of reach idles one of its tokens, so tries grow rarer.
@@ -66,13 +70,11 @@ class Admission:
             if server not in self._faults:
                 self._notices.info(f"connecting to cluster server {server}")
             try:
-                return self._enter_at(server)
+                return self._enter_or_borrow(server)
             except OSError as error:
                 self.met_silence |= not isinstance(error, ConnectionRefusedError | DismissedError)
                 self._faults[server] = describe(error)
             except CoptError as error:
-                if error.retcode == Code.NO_TOKEN and tenants.reclaim():
-                    return self.try_each_server()
                 if error.retcode not in (Code.SHUTTING_DOWN, Code.TOO_MANY_CONNECTIONS):
                     raise self._explained(error) from None
                 self._faults[server] = error.message
@@ -91,6 +93,27 @@ class Admission:
             self._notices.warning(f'server error: "{first}", code = {error.retcode}')
         return error
 
+    def _enter_or_borrow(self, server: Address) -> Seat:
+        while True:
+            try:
+                seat = self._enter_at(server)
+            except CoptError as error:
+                full = error.retcode in (Code.NO_TOKEN, Code.QUEUE_TIMEOUT)
+                if not (full and (self._borrow() or tenants.reclaim())):
+                    raise
+            else:
+                self._notices.info(
+                    f"session opened on {seat.opened.node} with engine {seat.engine}"
+                )
+                return seat
+
+    def _borrow(self) -> bool:
+        """False if no session of this process is idle with a token."""
+        lent = tenants.lend_one(self._settings)
+        if lent:
+            self._notices.info("an idle Envr of this program lends its token")
+        return lent
+
     def _enter_at(self, server: Address) -> Seat:
         link = connect(server, self._settings.credentials, self._notices)
         seat = None
@@ -101,10 +124,16 @@ class Admission:
                     seat = Seat(server, link, answer.session_opened)
                 else:
                     seat = self._follow(answer.redirect)
-            return seat
-        finally:
-            if seat is None or seat.link is not link:
-                link.close()
+        except KeyboardInterrupt:
+            # After a mere hang-up, the server would keep a granted token for the client's return.
+            start_leaving(link)
+            raise
+        except BaseException:
+            link.close()
+            raise
+        if seat.link is not link:
+            link.close()
+        return seat
 
     def _queue(self, link: Link) -> Frame:
         """Nodes that failed are left out only for a while: they may mend, and be the only ones."""
@@ -132,12 +161,21 @@ class Admission:
     def _await_answer(self, link: Link, request: Frame) -> Frame:
         try:
             with link.ask(request) as exchange, self._stop.calling(exchange.wake):
+                untold, borrow_at = None, math.inf
                 while not self._stop.raised:
-                    answer = exchange.poll(self._clock.tick())
-                    if answer is not None and answer.HasField("queued"):
-                        self._announce(answer.queued)
-                    elif answer is not None:
+                    until_borrowing = max(0, borrow_at - self._clock.elapsed())
+                    answer = exchange.poll(min(self._clock.tick(), until_borrowing))
+                    if answer is not None and not answer.HasField("queued"):
                         return answer
+                    if answer is not None:
+                        untold = answer.queued
+                        borrow_at = 0 if math.isinf(borrow_at) else borrow_at
+                    # Again and again, since a solve of this process may end while this one waits.
+                    if self._clock.elapsed() >= borrow_at:
+                        if not self._borrow() and untold is not None:
+                            self._announce(untold)
+                            untold = None
+                        borrow_at = self._clock.elapsed() + _LENDING_SECONDS
         except KeyboardInterrupt:
             leave(link)
             raise

@@ -26,6 +26,7 @@ class Carryover:
         if not self.lost_nodes:
             return self._task
         order = copy.deepcopy(self._task.order)
+        order.failed_over = True
         for parameter in order.parameters.values:
             if parameter.name.lower() == "timelimit":
                 parameter.value = max(0, parameter.value - self._spent_seconds)

@@ -33,6 +33,7 @@ def connect(address: Address, credentials: Credentials, notices: Notices | None 
         connection = socket.create_connection(address, _CONNECT_SECONDS)
     except (socket.gaierror, UnicodeError):
         raise OSError("unknown host name") from None
+    link = None
     try:
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         connection.settimeout(_HANDSHAKE_SECONDS)
@@ -40,9 +41,12 @@ def connect(address: Address, credentials: Credentials, notices: Notices | None 
             connection = credentials.tls.wrap_socket(connection, server_hostname=address.host)
         welcome = _greet(connection, login)
         login.check(welcome, address, notices)
-        return Link(connection, welcome)
+        link = Link(connection, welcome)
+        link.start()
+        return link
     except BaseException as error:
-        connection.close()
+        # After a Ctrl-C in `start`, the link's thread may be using the socket already.
+        (link or connection).close()
         if isinstance(error, ssl.SSLError) and (fault := _fault_in_settings(error, address)):
             raise refusal(Code.TLS, fault) from None
         raise

@@ -8,10 +8,10 @@ import socket
 import ssl
 import threading
 import time
-import weakref
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import ContextVar
 
 from coptcluster._connection.exchange import Exchange
 from coptcluster._wire import framing
@@ -25,6 +25,10 @@ _HEARTBEAT = framing.encode(Frame(heartbeat=Heartbeat()))
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
 CLOSED_BY_PEER = "the other side closed the connection"
+
+
+# While a list is set here, each link that this thread starts is added to it.
+started_links: "ContextVar[list[Link] | None]" = ContextVar("started_links", default=None)
 
 
 class DismissedError(OSError):
@@ -48,12 +52,16 @@ class Link:
         self.loss: OSError | None = None
         # Called on the link's own thread, once it is lost.
         self.when_lost: Callable[[], None] = lambda: None
+        # Says which administrator has ended the link's session, and is told to `when_revoked`.
+        self.revocation = ""
+        self.when_revoked: Callable[[str], None] = lambda message: None
         self._socket = connection
         self._heartbeat_seconds = welcome.heartbeat_millis / 1000
         self._silence_seconds = welcome.silence_millis / 1000
         self._request_ids = itertools.count(1)
         self._exchanges: dict[int, Exchange] = {}
         self._last_request = 0
+        self._last_cause: OSError | None = None
         self._received = bytearray()
         self._outbox: deque[bytes] = deque()
         self._unsent = memoryview(b"")
@@ -62,6 +70,11 @@ class Link:
         self._bell, self._bell_push = socket.socketpair()
         for end in (connection, self._bell, self._bell_push):
             end.setblocking(False)
+
+    def start(self) -> None:
+        """Hands the socket to the link's thread. From now on only `close` may close it."""
+        if (links := started_links.get()) is not None:
+            links.append(self)
         _LINKS.add(self)
         threading.Thread(target=self._serve, name="coptcluster-link", daemon=True).start()
 
@@ -94,8 +107,9 @@ class Link:
         self._require_live()
         return len(self._outbox) < _MAX_WAITING_FRAMES or self._has_room.wait(0.1)
 
-    def close_after(self, request: Frame) -> None:
+    def close_after(self, request: Frame, cause: OSError | None = None) -> None:
         """Sends a last request, without blocking. Its answer closes the link."""
+        self._last_cause = cause
         self._last_request = request.request_id = next(self._request_ids)
         self.post(request)
 
@@ -129,6 +143,7 @@ class Link:
             # Running out of memory here must not leave callers waiting for good.
             loss = self.loss = self.loss or OSError("the client could not take what was sent")
             self.disown()
+            _LINKS.discard(self)
             for exchange in self._exchanges.copy().values():
                 exchange.deliver(loss)
             self._ended.set()
@@ -191,19 +206,24 @@ class Link:
         if frame.request_id == 0:
             if frame.HasField("failure"):
                 raise DismissedError(frame.failure)
+            if frame.HasField("session_revoked"):
+                self.revocation = frame.session_revoked.message
+                self.when_revoked(self.revocation)
         elif frame.request_id == self._last_request:
-            self.close()
+            self.close(self._last_cause)
         elif exchange := self._exchanges.get(frame.request_id):
             exchange.deliver(frame)
 
 
-_LINKS: "weakref.WeakSet[Link]" = weakref.WeakSet()
+# Not a weak set, whose callbacks would swallow a Ctrl-C and print its traceback.
+_LINKS: set[Link] = set()
 
 
 def _disown_all() -> None:
     """A child that kept its parent's sockets open would hide the parent's death from the server."""
     for link in list(_LINKS):
         link.disown()
+    _LINKS.clear()
 
 
 if hasattr(os, "register_at_fork"):

@@ -98,8 +98,10 @@ class Reconnection:
         return resumed or fresh
 
     def _is_hopeless(self, may_move: bool) -> bool:
+        # A solve that has queued behind a drain waits for the restart that follows it.
+        may_return = self._silent or (self._lost.has_given_way and self._admission.last_queued >= 0)
         patience = max(
-            self._settings.reconnect_seconds if self._silent else _CLOSED_PORT_SECONDS,
+            self._settings.reconnect_seconds if may_return else _CLOSED_PORT_SECONDS,
             self._settings.wait_seconds if may_move else 0,
         )
         fruitless = self._clock.elapsed() - max(0, self._admission.last_queued)

@@ -1,5 +1,6 @@
 """Sees one task through to its result, across cut links and, a few times, across dead nodes."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 
 from coptcluster._connection.attempt import Attempt, Footprint, Held
@@ -11,11 +12,16 @@ from coptcluster._connection.session import Session, require_no_fault
 from coptcluster._connection.stop import StopSignal
 from coptcluster._constants import COPT
 from coptcluster._errors import Code, CoptError, describe, refusal
-from coptcluster._wire.messages import Failure
+from coptcluster._wire.messages import JOB_ACTION_WRITE, Failure
 
 # Links that may be lost in a row with no news of the job, so that a bad path cannot loop.
 _MAX_FRUITLESS_LINKS = 20
 _HEALTHY_SECONDS = 60
+
+
+def _saves_results(task: Task) -> bool:
+    """Only a server can write files, and a revoked session's best solution must not be lost."""
+    return task.order.action == JOB_ACTION_WRITE
 
 
 class RemoteModel:
@@ -30,7 +36,11 @@ class RemoteModel:
             self._footprint.last_solution = None
         run = _Run(self._session, self._footprint, task, monitor, stop)
         with self._session.turn(stop) as granted:
-            result = run.complete() if granted else run.stopped_early()
+            revocation = self._session.revocation
+            if revocation and not _saves_results(task):
+                raise refusal(Code.SESSION_ENDED, revocation)
+            with self._session.passing_token() if revocation and granted else nullcontext():
+                result = run.complete() if granted else run.stopped_early()
         if result.can_warm_start:
             self._footprint.last_solution = result.arrays
         return result
@@ -55,6 +65,7 @@ class _Run:
         self._monitor = monitor
         self._stop = stop
         self._carryover = Carryover(task)
+        self._saves_results = _saves_results(task)
         self._attempt: Attempt | None = None
         # The latest attempt that began and was lost.
         self._lost: Attempt | None = None
@@ -105,6 +116,8 @@ class _Run:
 
     def _may_move(self) -> bool:
         """A begun job moves only so often, lest a model that kills its host visit them all."""
+        if self._session.revocation and not self._saves_results:
+            return False
         begun = self._attempt is not None and self._attempt.started
         return not begun or len(self._carryover.lost_nodes) < self._session.settings.failovers
 

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from coptcluster._connection.connector import connect
-from coptcluster._connection.link import Link
+from coptcluster._connection.link import DismissedError, Link
+from coptcluster._errors import Code
 from coptcluster._settings.address import Address
 from coptcluster._settings.credentials import Credentials
-from coptcluster._wire.messages import CloseSession, Frame, ResumeSession, SessionOpened
+from coptcluster._wire.messages import CloseSession, Failure, Frame, ResumeSession, SessionOpened
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,18 @@ class Seat:
     def engine(self) -> str:
         return f"{self.opened.engine}:{self.opened.engine_version}"
 
+    @property
+    def has_given_way(self) -> bool:
+        """Whether the session gave its token up between two solves, so that no job was lost."""
+        dismissal = self.link.dismissal
+        return dismissal is not None and dismissal.code == Code.SESSION_ENDED
+
+    def give_way(self) -> None:
+        """Returns once the token is free. The session's next solve asks for a new one."""
+        lent = Failure(code=Code.SESSION_ENDED, message="the session has lent its token")
+        self.link.close_after(Frame(close_session=CloseSession()), DismissedError(lent))
+        self.link.await_end()
+
     @classmethod
     def take(cls, address: Address, credentials: Credentials, request: Frame) -> "Seat":
         """Connects to a node and sends a request that it answers at once with the session."""
@@ -33,8 +46,11 @@ class Seat:
             if not answer.HasField("session_opened"):
                 raise OSError(f"the server answered with {answer.WhichOneof('body')}")
             return cls(address, link, answer.session_opened)
-        except BaseException:
-            link.close()
+        except BaseException as error:
+            if isinstance(error, KeyboardInterrupt) and request.HasField("open_session"):
+                start_leaving(link)
+            else:
+                link.close()
             raise
 
     def resume(self, credentials: Credentials) -> "Seat":

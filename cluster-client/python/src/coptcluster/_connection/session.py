@@ -3,6 +3,7 @@
 import itertools
 import os
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -11,7 +12,7 @@ from coptcluster._connection.admission import Admission
 from coptcluster._connection.clock import WaitClock
 from coptcluster._connection.link import DismissedError
 from coptcluster._connection.reconnection import Reconnection
-from coptcluster._connection.seat import Seat, start_leaving
+from coptcluster._connection.seat import Seat, leave, start_leaving
 from coptcluster._connection.stop import StopSignal
 from coptcluster._errors import Code, CoptError, closed_error, invalid, refusal
 from coptcluster._settings.client import Settings
@@ -38,6 +39,9 @@ class Session:
         self.ids = itertools.count(1)
         # A job whose caller left before its end, and the id of the session that has it.
         self.stray: tuple[str, Solve] | None = None
+        # Says which administrator has ended the session for good.
+        self.revocation = ""
+        self.idle_since = time.monotonic()
         self._process = os.getpid()
         self._closing = StopSignal()
         self._parameters: dict[str, ParameterDescription] = {}
@@ -72,7 +76,8 @@ class Session:
         key = name.lower()
         while key not in self._parameters:
             # While a job runs, only its own thread may decide that the session moves.
-            link = self.seat(not self._turn.locked(), StopSignal()).link
+            may_move = not self.revocation and (not self._turn.locked() or self._seat.has_given_way)
+            link = self.seat(may_move, StopSignal()).link
             try:
                 with link.ask(Frame(describe_parameter=DescribeParameter(name=name))) as exchange:
                     self._parameters[key] = exchange.next().parameter_description
@@ -83,14 +88,42 @@ class Session:
     def seat(self, may_move: bool, stop: StopSignal) -> Seat:
         """A seat with a live link, which may take reconnecting or, if allowed, moving."""
         self.require_open()
-        if self._seat.link.loss is not None:
-            cancel = StopSignal()
-            with self._reseating, stop.calling(cancel.set), self._closing.calling(cancel.set):
-                self.require_open()
-                if self._seat.link.loss is not None:
+        with self._reseating:
+            if self._seat.link.loss is not None:
+                cancel = StopSignal()
+                with stop.calling(cancel.set), self._closing.calling(cancel.set):
+                    self.require_open()
                     reconnection = Reconnection(self._seat, self.settings, self.notices, cancel)
                     self._sit(reconnection.replace(may_move))
-        return self._seat
+            return self._seat
+
+    def lend(self) -> bool:
+        """Gives the token back until the next solve. False if it is in use, or is not held."""
+        # The program may be using its counted resources.
+        if self.settings.wishes.resources or not self._reseating.acquire(blocking=False):
+            return False
+        try:
+            # A job takes its turn and then this lock, so none can begin on a seat that is lent.
+            in_use = self._turn.locked() or self._closing.raised
+            if in_use or self.revocation or self._seat.link.loss is not None:
+                return False
+            self._seat.give_way()
+            return True
+        finally:
+            self._reseating.release()
+
+    @contextmanager
+    def passing_token(self) -> Iterator[None]:
+        """Lets a revoked session run one job, on a new token that it then gives back."""
+        try:
+            self._give_way()
+            yield
+        finally:
+            self._give_way()
+
+    def _give_way(self) -> None:
+        with self._reseating:
+            self._seat.give_way()
 
     @contextmanager
     def turn(self, stop: StopSignal) -> Iterator[bool]:
@@ -111,6 +144,7 @@ class Session:
             yield True
         finally:
             self._turn_holder = None
+            self.idle_since = time.monotonic()
             self._turn.release()
 
     def drop(self, session_id: str, blob_ids: list[int]) -> None:
@@ -121,33 +155,37 @@ class Session:
 
     def close(self) -> None:
         """Stops a running job, and returns once the token is free."""
-        first = self._start_closing()
-        if self._process != os.getpid():
-            return
-        with self._reseating:
-            if first:
-                self._resume_if_cut()
-                start_leaving(self._seat.link)
-            self._seat.link.await_end()
+        first = not self._closing.raised
+        try:
+            self._closing.set()
+            if self._process == os.getpid():
+                with self._reseating:
+                    if first:
+                        self._resume_if_cut()
+                    leave(self._seat.link)
+        finally:
+            self.abandon()  # A Ctrl-C may have come before the server was told.
 
     def abandon(self) -> None:
         """Like `close`, but it neither waits nor takes a lock, so a finaliser may call it."""
-        if self._process == os.getpid() and self._start_closing():
-            start_leaving(self._seat.link)
-            tenants.departures.append(self._seat.link)
+        if self._process == os.getpid():
+            self._closing.set()
+            tenants.depart(self._seat.link)
+            tenants.tenants.discard(self)
 
     def is_closed(self) -> bool:
         return self._closing.raised
 
-    def _start_closing(self) -> bool:
-        first = not self._closing.raised
-        self._closing.set()
-        tenants.tenants.discard(self)
-        return first
-
     def _sit(self, seat: Seat) -> None:
         self._seat = seat
         seat.link.when_lost = self._resume_while_idle
+        seat.link.when_revoked = self._note_revocation
+        self._note_revocation(seat.link.revocation)
+
+    def _note_revocation(self, message: str) -> None:
+        if message and not self.revocation:
+            self.revocation = message
+            self.notices.warning(message)
 
     def _resume_while_idle(self) -> None:
         """An idle session has no caller to notice a cut link, and would soon lose its token."""

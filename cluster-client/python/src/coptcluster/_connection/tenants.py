@@ -1,22 +1,30 @@
-"""The tokens that this process holds, so that it never waits for one that it has abandoned."""
+"""The tokens that this process holds, so that it never waits for one that it does not use."""
 
 import atexit
 import gc
 import os
-import weakref
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Protocol
 
-from coptcluster._connection.link import Link
+from coptcluster._connection.link import Link, started_links
+from coptcluster._connection.seat import start_leaving
+from coptcluster._settings.client import Settings
 
 _DEPARTURE_SECONDS = 2
 
 
 class Tenant(Protocol):
+    settings: Settings
+    idle_since: float
+
+    def lend(self) -> bool: ...
+
     def abandon(self) -> None: ...
 
 
-tenants: "weakref.WeakSet[Tenant]" = weakref.WeakSet()
+tenants: set[Tenant] = set()
 # Links whose sessions were told to end, with nobody waiting for the answer.
 departures: deque[Link] = deque()
 
@@ -32,6 +40,37 @@ def await_departures() -> bool:
         return waited
 
 
+def depart(link: Link) -> None:
+    """Ends the link's session or its wait, without blocking or taking a lock."""
+    if link.loss is None:
+        start_leaving(link)
+        departures.append(link)
+
+
+@contextmanager
+def departing_on_failure() -> Iterator[None]:
+    """Gives back any token that the block has got, wherever a Ctrl-C breaks it off."""
+    links: list[Link] = []
+    started_links.set(links)
+    try:
+        yield
+    except BaseException:
+        for link in links:
+            depart(link)
+        raise
+    finally:
+        started_links.set(None)
+
+
+def lend_one(asking: Settings) -> bool:
+    """Has the session that is idle longest give its token back. False if none is idle."""
+    # Other addresses may lead to the same cluster, so those sessions are asked too, but last.
+    candidates = sorted(
+        tenants.copy(), key=lambda each: (each.settings.servers != asking.servers, each.idle_since)
+    )
+    return any(tenant.lend() for tenant in candidates)
+
+
 def reclaim() -> bool:
     """Frees the tokens of Envrs that only a reference cycle keeps. False if there were none."""
     if tenants:
@@ -41,9 +80,11 @@ def reclaim() -> bool:
 
 @atexit.register
 def _leave_all() -> None:
-    for tenant in list(tenants):
-        tenant.abandon()
-    await_departures()
+    # The program is ending anyway, and the server frees the tokens when the sockets close.
+    with suppress(KeyboardInterrupt):
+        for tenant in tenants.copy():
+            tenant.abandon()
+        await_departures()
 
 
 def _forget_all() -> None:

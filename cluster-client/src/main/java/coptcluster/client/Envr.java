@@ -11,7 +11,8 @@ import java.util.function.Consumer;
 
 /**
  * A session on the cluster. It holds one token from its construction, which may wait in the queue,
- * until {@link #close}. Safe for many threads; its models take turns to solve.
+ * until {@link #close}. While idle, it lends the token to another {@code Envr} of this process that
+ * would have to wait. Safe for many threads; its models take turns to solve.
  */
 public final class Envr implements AutoCloseable {
   final ClusterSession session;
@@ -36,7 +37,9 @@ public final class Envr implements AutoCloseable {
   }
 
   private static ClusterSession open(ClientSettings settings, Consumer<Notice> notices) {
-    return ClusterSession.open(settings, notices, new StopSignal());
+    ClusterSession opened = ClusterSession.open(settings, notices, new StopSignal());
+    opened.lendWhenIdle();
+    return opened;
   }
 
   /** A new, empty model. */

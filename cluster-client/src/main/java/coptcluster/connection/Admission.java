@@ -1,5 +1,7 @@
 package coptcluster.connection;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.model.run.StopSignal;
@@ -24,6 +26,10 @@ import java.util.function.Consumer;
 final class Admission {
   private static final String TIMEOUT = "timeout at waiting for server approval";
   private static final long RETRY_MILLIS = 500;
+
+  /** How long a lent token gets to arrive, before the next idle session lends its own. */
+  private static final long LENDING_MILLIS = 300;
+
   private static final int MAX_AVOIDED_NODES = 8;
   private static final int MAX_LATE_TICKETS = 5;
 
@@ -101,7 +107,7 @@ final class Admission {
         notices.accept(Notice.info("connecting to cluster server " + server));
       }
       try {
-        return Optional.of(entrance.at(server));
+        return Optional.of(enterOrBorrow(entrance, server));
       } catch (IOException e) {
         unanswered |= !Connector.isRefusedPort(e) && !(e instanceof Dismissed);
         faults.put(server, Failures.describe(e));
@@ -114,6 +120,29 @@ final class Admission {
       }
     }
     return Optional.empty();
+  }
+
+  private <T> T enterOrBorrow(Visit<T> entrance, ServerAddress server) throws IOException {
+    while (true) {
+      try {
+        return entrance.at(server);
+      } catch (Refusal refusal) {
+        boolean full =
+            refusal.code() == ErrorCode.NO_TOKEN || refusal.code() == ErrorCode.QUEUE_TIMEOUT;
+        if (!full || !borrow()) {
+          throw refusal;
+        }
+      }
+    }
+  }
+
+  /** False if no session of this process is idle with a token. */
+  private boolean borrow() {
+    boolean lent = Tenants.lendOne(settings.servers());
+    if (lent) {
+      notices.accept(Notice.info("an idle Envr of this program lends its token"));
+    }
+    return lent;
   }
 
   /** Whether the last round met a server that may be alive, behind a network that is down. */
@@ -156,7 +185,7 @@ final class Admission {
         Wire.Frame answer = queue(link, request().build());
         if (answer.hasSessionOpened()) {
           kept = true;
-          return new Seat(server, link, answer.getSessionOpened());
+          return announced(new Seat(server, link, answer.getSessionOpened()));
         }
         Optional<Seat> seat =
             follow(
@@ -169,7 +198,7 @@ final class Admission {
                             .setOpenSession(
                                 request().setTicket(answer.getRedirect().getTicket()))));
         if (seat.isPresent()) {
-          return seat.get();
+          return announced(seat.get());
         }
       }
     } finally {
@@ -177,6 +206,13 @@ final class Admission {
         link.close();
       }
     }
+  }
+
+  private Seat announced(Seat seat) {
+    notices.accept(
+        Notice.info(
+            "session opened on " + seat.opened().getNode() + " with engine " + seat.engine()));
+    return seat;
   }
 
   /** Nodes that failed are left out only for a while: they may mend, and be the only free ones. */
@@ -208,12 +244,25 @@ final class Admission {
   private Wire.Frame awaitAnswer(ServerLink link, Wire.OpenSession wish) throws IOException {
     try (Exchange exchange = link.ask(Messages.frame(0).setOpenSession(wish))) {
       cancel.whenRaised(exchange::wake);
+      Wire.Queued untold = null;
+      long borrowAtMillis = Long.MAX_VALUE;
       while (!cancel.isRaised()) {
-        Wire.Frame answer = exchange.poll(clock.tick());
-        if (answer != null && answer.hasQueued()) {
-          announce(answer.getQueued());
-        } else if (answer != null) {
+        long untilBorrowing = MILLISECONDS.toNanos(borrowAtMillis - clock.elapsedMillis());
+        Wire.Frame answer = exchange.poll(Math.min(clock.tick(), untilBorrowing));
+        if (answer != null && !answer.hasQueued()) {
           return answer;
+        } else if (answer != null) {
+          untold = answer.getQueued();
+          borrowAtMillis = borrowAtMillis == Long.MAX_VALUE ? 0 : borrowAtMillis;
+        }
+        // Again and again, since a solve of this process may end while the request waits.
+        if (clock.elapsedMillis() >= borrowAtMillis) {
+          boolean lent = borrow();
+          borrowAtMillis = clock.elapsedMillis() + LENDING_MILLIS;
+          if (!lent && untold != null) {
+            announce(untold);
+            untold = null;
+          }
         }
       }
     } catch (InterruptedException e) {

@@ -1,5 +1,6 @@
 package coptcluster.connection;
 
+import coptcluster.model.ErrorCode;
 import coptcluster.model.run.StopSignal;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Scram;
@@ -51,9 +52,11 @@ public final class Allocation implements AutoCloseable {
             if (!allocation.closed) {
               notices.accept(
                   Notice.warning(
-                      "the link to "
-                          + part.node
-                          + " is lost, and with it "
+                      part.link
+                              .dismissal()
+                              .filter(reason -> reason.code() == ErrorCode.SESSION_ENDED)
+                              .map(reason -> reason.getMessage() + ", which took ")
+                              .orElse("the link to " + part.node + " is lost, and with it ")
                           + part.tokens
                           + " of the allocation's "
                           + tokens

@@ -19,7 +19,10 @@ import java.util.List;
 public final class Attachment {
   private Attachment() {}
 
-  /** Waits for the job's result, from whichever node has it. Raising {@code stop} stops the job. */
+  /**
+   * Waits for the job's result, from whichever node has it. Raising {@code stop} stops the job if
+   * it is the caller's own, and else ends the wait with a refusal.
+   */
   public static JobResult follow(
       ClientSettings settings, String jobId, JobMonitor monitor, StopSignal stop) {
     List<String> faults = new ArrayList<>();
@@ -27,6 +30,9 @@ public final class Attachment {
       try {
         return followAt(server, true, settings, jobId, monitor, stop);
       } catch (IOException e) {
+        if (e instanceof Dismissed dismissed && dismissed.reason().code() == ErrorCode.FORBIDDEN) {
+          throw dismissed.reason(); // The stop was refused, and the job goes on.
+        }
         faults.add(server + " (" + Failures.describe(e) + ")");
       }
     }

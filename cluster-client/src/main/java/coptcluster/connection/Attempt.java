@@ -19,6 +19,7 @@ final class Attempt {
   private final ClusterSession session;
   private final RemoteModel model;
   private final Task task;
+  private final Wire.JobOrder order;
   private final @Nullable Bundle lastSolution;
   private final boolean sendIncumbents;
   private final StopSignal stop;
@@ -36,14 +37,15 @@ final class Attempt {
       ClusterSession session,
       RemoteModel model,
       Seat seat,
-      Task task,
+      Carryover carryover,
       @Nullable Bundle lastSolution,
       JobMonitor monitor,
       StopSignal stop) {
     this.session = session;
     this.model = model;
     this.firstSeat = seat;
-    this.task = task;
+    this.task = carryover.nextTask();
+    this.order = carryover.nextOrder();
     this.lastSolution = lastSolution;
     this.sendIncumbents = monitor.wantsIncumbents() || session.allowedFailovers() > 0;
     this.stop = stop;
@@ -81,7 +83,7 @@ final class Attempt {
     Wire.Solve.Builder solve =
         Wire.Solve.newBuilder()
             .setRetryKey(session.nextId())
-            .setOrder(Messages.toWire(task))
+            .setOrder(order)
             .setSendIncumbents(sendIncumbents)
             .setModelId(newBlob())
             .setKeepId(newBlob());

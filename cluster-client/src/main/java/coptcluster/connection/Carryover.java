@@ -5,6 +5,8 @@ import coptcluster.model.Summary;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.Section;
 import coptcluster.model.run.Task;
+import coptcluster.protocol.Messages;
+import coptcluster.protocol.Wire;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +37,10 @@ final class Carryover {
   Task nextTask() {
     Task next = best == null ? task : task.withStart(best.arrays());
     return next.withParameters(task.parameters().afterSpending(spentSeconds));
+  }
+
+  Wire.JobOrder nextOrder() {
+    return Messages.toWire(nextTask()).toBuilder().setFailedOver(!lostNodes.isEmpty()).build();
   }
 
   String describeMove(String node) {

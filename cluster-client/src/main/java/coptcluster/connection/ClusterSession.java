@@ -13,7 +13,9 @@ import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
 import coptcluster.settings.ClientSettings;
 import coptcluster.settings.Notice;
+import coptcluster.settings.ServerAddress;
 import java.io.IOException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -42,6 +44,10 @@ public final class ClusterSession implements AutoCloseable {
   private volatile Seat seat;
   private volatile Traffic earlierTraffic = Traffic.NONE;
   private volatile @Nullable StopSignal reseatingCancel;
+
+  /** Says which administrator has ended the session for good. */
+  private volatile @Nullable String revocation;
+
   private volatile boolean closed;
   private boolean released;
 
@@ -60,9 +66,44 @@ public final class ClusterSession implements AutoCloseable {
     WaitClock clock = new WaitClock(settings.waitTime(), notices);
     Seat seat =
         new Admission(settings, settings.wishes().engine(), clock, notices, cancel).obtain();
+    if (cancel.isRaised()) {
+      seat.leave(); // The signal and the token arrived together.
+      throw Admission.cancelled();
+    }
     ClusterSession session = new ClusterSession(settings, notices, seat);
     session.watch(seat);
     return session;
+  }
+
+  /**
+   * From now on this session gives its token up whenever it is idle and another session of this
+   * process lacks one. One with counted resources does not, since the program may be using them.
+   */
+  public void lendWhenIdle() {
+    if (settings.wishes().resources().isEmpty()) {
+      Tenants.add(this);
+    }
+  }
+
+  /** Gives the token back until the next solve. False if it is in use, or is not held. */
+  boolean lend() {
+    if (!reseating.tryLock()) {
+      return false;
+    }
+    try {
+      // A job takes its turn and then this lock, so none can begin on the seat that is given up.
+      boolean idle = !closed && turn.availablePermits() > 0 && !seat.link().isLost();
+      if (idle) {
+        seat.giveWay();
+      }
+      return idle;
+    } finally {
+      reseating.unlock();
+    }
+  }
+
+  List<ServerAddress> servers() {
+    return settings.servers();
   }
 
   public EngineVersion engine() {
@@ -79,7 +120,7 @@ public final class ClusterSession implements AutoCloseable {
     String key = name.toLowerCase(Locale.ROOT);
     while (!parameters.containsKey(key)) {
       // While a job runs, only its own thread may decide that the session moves.
-      Seat current = seat(turn.availablePermits() > 0, new StopSignal());
+      Seat current = seat(turn.availablePermits() > 0 || seat.hasGivenWay(), new StopSignal());
       Wire.DescribeParameter.Builder request = Wire.DescribeParameter.newBuilder().setName(name);
       try (Exchange exchange =
           current.link().ask(Messages.frame(0).setDescribeParameter(request))) {
@@ -103,6 +144,7 @@ public final class ClusterSession implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
+    Tenants.remove(this);
     StopSignal cancel = reseatingCancel;
     if (cancel != null) {
       cancel.raise("client");
@@ -124,19 +166,16 @@ public final class ClusterSession implements AutoCloseable {
   /** A seat with a live link, which may take reconnecting or, if allowed, moving. */
   Seat seat(boolean mayMove, StopSignal stop) {
     requireOpen();
-    Seat current = seat;
-    if (!current.link().isLost()) {
-      return current;
-    }
     reseating.lock();
     try {
+      if (!seat.link().isLost()) {
+        return seat;
+      }
       StopSignal cancel = new StopSignal();
       stop.whenRaised(() -> cancel.raise("client"));
       reseatingCancel = cancel;
       requireOpen();
-      if (seat.link().isLost()) {
-        sit(new Reconnection(settings, notices, cancel).replace(seat, mayMove));
-      }
+      sit(new Reconnection(settings, notices, cancel).replace(seat, mayMove && revocation == null));
       return seat;
     } finally {
       reseatingCancel = null;
@@ -150,8 +189,9 @@ public final class ClusterSession implements AutoCloseable {
     watch(next);
   }
 
-  /** An idle session has no caller to notice a cut link, and would soon lose its token. */
   private void watch(Seat watched) {
+    watched.link().whenRevoked(this::onRevoked);
+    // An idle session has no caller to notice a cut link, and would soon lose its token.
     watched
         .link()
         .whenLost(
@@ -160,6 +200,14 @@ public final class ClusterSession implements AutoCloseable {
                 ServerLink.BACKGROUND.execute(this::resumeWhileIdle);
               }
             });
+  }
+
+  private void onRevoked(String message) {
+    if (revocation == null) {
+      revocation = message;
+      Tenants.remove(this);
+      notices.accept(Notice.warning(message));
+    }
   }
 
   private void resumeWhileIdle() {
@@ -190,6 +238,11 @@ public final class ClusterSession implements AutoCloseable {
 
   /** Waits until no other job of this session runs. False if it was stopped first. */
   boolean takeTurn(StopSignal stop) {
+    requireOpen();
+    String ended = revocation;
+    if (ended != null) {
+      throw new Refusal(ErrorCode.SESSION_ENDED, ended);
+    }
     try {
       while (!turn.tryAcquire(50, MILLISECONDS)) {
         requireOpen();
@@ -206,6 +259,7 @@ public final class ClusterSession implements AutoCloseable {
   }
 
   void endTurn() {
+    Tenants.markUsed(this);
     turn.release();
   }
 

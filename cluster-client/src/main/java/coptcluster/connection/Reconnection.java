@@ -83,9 +83,13 @@ final class Reconnection {
           silent = true;
         }
       }
+      // A solve that has queued behind a drain waits for the restart that follows it.
+      boolean awaitsRestart = lost.hasGivenWay() && admission.hasQueuedSince(0);
       long patience =
           Math.max(
-              silent ? settings.recovery().reconnectTime().toMillis() : CLOSED_PORT_MILLIS,
+              silent || awaitsRestart
+                  ? settings.recovery().reconnectTime().toMillis()
+                  : CLOSED_PORT_MILLIS,
               mayMove ? settings.waitTime().toMillis() : 0);
       if (clock.elapsedMillis() - lastProgress >= patience || (ended.isPresent() && !mayMove)) {
         String others = mayMove && admission.hasFaults() ? "\n" + admission.faults() : "";

@@ -126,7 +126,7 @@ final class RemoteRun {
     }
     leavingResult = null;
     secondsAtLoss = 0;
-    attempt = new Attempt(session, model, seat, carryover.nextTask(), lastSolution, monitor, stop);
+    attempt = new Attempt(session, model, seat, carryover, lastSolution, monitor, stop);
     return attempt;
   }
 

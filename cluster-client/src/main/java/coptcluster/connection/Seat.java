@@ -1,5 +1,6 @@
 package coptcluster.connection;
 
+import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.model.run.EngineVersion;
 import coptcluster.protocol.Messages;
@@ -49,10 +50,26 @@ record Seat(ServerAddress address, ServerLink link, Wire.SessionOpened opened) {
     leave(link);
   }
 
+  /** Like {@link #leave}, but the session's next solve asks for a new token. */
+  void giveWay() {
+    closeSession(link);
+    link.dismiss(new Refusal(ErrorCode.SESSION_ENDED, "the session has lent its token"));
+  }
+
+  /** Whether the session gave its token up between two solves, so that no job was lost. */
+  boolean hasGivenWay() {
+    return link.dismissal().filter(reason -> reason.code() == ErrorCode.SESSION_ENDED).isPresent();
+  }
+
   static void leave(ServerLink link) {
-    try (link;
-        Exchange exchange =
-            link.ask(Messages.frame(0).setCloseSession(Wire.CloseSession.getDefaultInstance()))) {
+    try (link) {
+      closeSession(link);
+    }
+  }
+
+  private static void closeSession(ServerLink link) {
+    try (Exchange exchange =
+        link.ask(Messages.frame(0).setCloseSession(Wire.CloseSession.getDefaultInstance()))) {
       exchange.next();
     } catch (IOException | Refusal e) {
       // The server frees the token of a session that has lost its link by itself.

@@ -19,6 +19,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /**
  * One live connection. Its thread sorts answers by request and answers heartbeats. Once it is lost,
@@ -39,6 +40,7 @@ public final class ServerLink implements AutoCloseable {
   private final AtomicLong bytesSent = new AtomicLong();
   private final AtomicBoolean heartbeatUnderWay = new AtomicBoolean();
   private final CompletableFuture<IOException> lost = new CompletableFuture<>();
+  private final CompletableFuture<String> revoked = new CompletableFuture<>();
 
   private ServerLink(FrameSocket frames, Wire.Welcome welcome) {
     this.frames = frames;
@@ -141,6 +143,8 @@ public final class ServerLink implements AutoCloseable {
           exchange.awaitRoom();
         } else if (frame.getRequestId() == 0 && frame.hasFailure()) {
           throw new Dismissed(Messages.fromWire(frame.getFailure()));
+        } else if (frame.hasSessionRevoked()) {
+          revoked.complete(frame.getSessionRevoked().getMessage());
         }
         // The server is never quiet for longer than a heartbeat, so its frames can serve as a
         // clock.
@@ -189,6 +193,11 @@ public final class ServerLink implements AutoCloseable {
 
   void whenLost(Runnable action) {
     var unused = lost.thenRun(action);
+  }
+
+  /** Passes on the server's message once an administrator has ended this link's session. */
+  void whenRevoked(Consumer<String> action) {
+    var unused = revoked.thenAccept(action);
   }
 
   Traffic traffic() {

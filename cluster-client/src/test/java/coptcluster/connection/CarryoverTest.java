@@ -36,6 +36,13 @@ class CarryoverTest {
             .build());
   }
 
+  @Test
+  void onlyAnAttemptAfterAFailoverIsMarkedAsOne() {
+    assertThat(carryover.nextOrder().getFailedOver()).isFalse();
+    carryover.add("a", 1, null);
+    assertThat(carryover.nextOrder().getFailedOver()).isTrue();
+  }
+
   private static JobResult ending(double objective) {
     return new JobResult(
         "job",

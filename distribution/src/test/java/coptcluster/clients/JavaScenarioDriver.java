@@ -12,6 +12,8 @@ import coptcluster.client.Model;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -49,6 +51,27 @@ public final class JavaScenarioDriver {
     }
   }
 
+  private static void crowd(int size) throws CoptException {
+    List<Envr> envs = new ArrayList<>();
+    List<Model> models = new ArrayList<>();
+    try {
+      for (int number = 0; number < size; number++) {
+        envs.add(new Envr());
+        models.add(envs.get(number).createModel("crowd"));
+        models.get(number).addVar(number, 9, 1, Consts.CONTINUOUS, "");
+      }
+      for (int turn = 0; turn < 2 * size; turn++) {
+        Model next = models.get(turn % size);
+        next.solve();
+        if (next.getDblAttr("ObjVal") != turn % size) {
+          throw new IllegalStateException("another model's answer");
+        }
+      }
+    } finally {
+      envs.forEach(Envr::close);
+    }
+  }
+
   private String answer(String command, String argument) throws CoptException {
     switch (command) {
       case "open" -> {
@@ -78,6 +101,8 @@ public final class JavaScenarioDriver {
                 solved ? Math.round(model.getDblAttr("ObjVal")) : "none",
                 model.getJobId().orElse("none"));
       }
+      case "write" -> model.write(argument);
+      case "crowd" -> crowd(Integer.parseInt(argument));
       case "submit" -> job = new BatchQueue().submit(Path.of(argument), Map.of());
       case "follow" -> new BatchQueue().readLog(job, true, System.out::println);
       case "wait" -> {

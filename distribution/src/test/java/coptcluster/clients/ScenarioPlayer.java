@@ -13,13 +13,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.awaitility.core.ConditionTimeoutException;
 
 /** Plays scenarios against one client's driver, which it keeps running. */
 final class ScenarioPlayer implements AutoCloseable {
+  private static final Pattern SOLVED = Pattern.compile("solve done .* job (\\S+)-\\d+\\R");
+
   private final ScenarioServers servers;
   private final Path folder;
   private final Program driver;
@@ -66,6 +70,9 @@ final class ScenarioPlayer implements AutoCloseable {
       case "release" -> release();
       case "await" -> servers.get(words[0]).awaitInfo(words[1], Integer.parseInt(words[2]));
       case "free" -> servers.get(rest).open().close();
+      case "ran" -> requireJobs(servers.get(words[0]), Integer.parseInt(words[1]));
+      case "tool" ->
+          servers.get(words[0]).command(words[1], Arrays.copyOfRange(words, 2, words.length));
       case "signal" -> servers.end(words[0], words[1]);
       case "proxy" -> {
         proxy = new FaultyProxy(0);
@@ -95,6 +102,16 @@ final class ScenarioPlayer implements AutoCloseable {
     String passed = driver.output().substring(heard);
     heard = found.end();
     assertThat(found.group()).as(passed).isNotEqualTo("driver crashed");
+  }
+
+  /** A job's id is its session's and a number. */
+  private void requireJobs(TestDaemon daemon, int count) {
+    List<MatchResult> solves = SOLVED.matcher(driver.output()).results().toList();
+    String session = solves.get(solves.size() - 1).group(1);
+    Pattern ended = Pattern.compile("job " + session + "-\\d+ of .* ended");
+    Program.eventually(
+        count + " jobs of " + session,
+        () -> ended.matcher(daemon.program().output()).results().count() == count);
   }
 
   private void release() {

@@ -3,6 +3,7 @@ package coptcluster.clients;
 import static java.util.Objects.requireNonNull;
 
 import coptcluster.access.TestAuthority;
+import coptcluster.connection.Machine;
 import coptcluster.kit.TestDaemon;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -29,6 +30,7 @@ final class ScenarioServers implements AutoCloseable {
     ours.issue("client", TestAuthority.valid());
     new TestAuthority(folder, "theirs");
     fixed.put("folder", folder.toString());
+    fixed.put("me", System.getProperty("user.name") + "@" + Machine.name());
     fixed.put("closed", "127.0.0.1:" + TestDaemon.closedPort());
   }
 

@@ -12,6 +12,7 @@ import coptcluster.model.Names;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.format.ModelFiles;
 import coptcluster.model.run.StopSignal;
+import coptcluster.settings.Notice;
 import coptcluster.testing.Prerequisites;
 import coptcluster.testing.SampleProblems;
 import java.nio.file.Path;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -135,6 +137,36 @@ class TokensIT {
       daemon
           .program()
           .awaitOutput("INTERRUPTED after \\d+ ms, stopped by loss of the client's connection");
+    }
+  }
+
+  @Test
+  void aSignalThatArrivesWithTheTokenGivesItBack() {
+    StopSignal cancel = new StopSignal();
+    Consumer<Notice> notices =
+        notice -> {
+          if (notice.text().startsWith("session opened")) {
+            cancel.raise("client");
+          }
+        };
+
+    assertRefused(
+        ErrorCode.CANCELLED, () -> ClusterSession.open(daemon.settings(), notices, cancel));
+  }
+
+  @Test
+  void aShellThatGetsSigtermWithItsTokenEnds() {
+    TestDaemon.write(
+        folder.resolve("patient/client.ini"), "Cluster = " + daemon.address() + "\nWaitTime = 60");
+    ClusterSession holder = daemon.open();
+    try (Program shell = Program.start(folder.resolve("patient"), "copt_cmd")) {
+      shell.awaitOutput("wait in queue");
+      shell.signal("STOP");
+      holder.close();
+      shell.signal("TERM");
+      shell.signal("CONT");
+
+      assertThat(shell.awaitEnd().code()).isNotZero();
     }
   }
 

@@ -52,14 +52,16 @@ class AbsentClientIT {
 
       assertRefused(ErrorCode.QUEUE_TIMEOUT, () -> root.open("WaitTime=4"));
       assertThat(child.states()).containsExactly("orphaned");
-      try (RawClient stranger =
-          RawClient.greeted(child.port(), Wire.Role.ROLE_CLIENT, "stranger")) {
-        assertThat(
-                stranger
-                    .ask(Messages.frame(1).setAttach(Wire.Attach.newBuilder().setJobId(job)))
-                    .getFailure()
-                    .getCode())
-            .isEqualTo(ErrorCode.NOT_FOUND.number());
+      ProcessBuilder stranger = Program.launcher(root.folder(), "copt_cmd", "attach", job);
+      stranger.environment().put("XDG_CONFIG_HOME", folder.resolve("stranger").toString());
+      try (Program reader = Program.interruptible(stranger)) {
+        reader.awaitOutput("Solving MIP model");
+        reader.signal("INT");
+        Program.Ended refused = reader.awaitEnd();
+
+        assertThat(refused.code()).isEqualTo(3);
+        assertThat(refused.err()).contains("[Error] job " + job + " was made by another client");
+        assertThat(child.states()).containsExactly("orphaned");
       }
       try (Program attached =
           Program.start(
@@ -91,10 +93,10 @@ class AbsentClientIT {
       String job = abandon(daemon, "KeepRunning = yes");
       daemon.awaitInfo("activeClients", 0);
 
-      JsonNode result = daemon.cmd("attach", job.toUpperCase(Locale.ROOT) + " ", "--json").json();
+      Program.Ended attached = daemon.cmd("attach", job.toUpperCase(Locale.ROOT) + " ", "--json");
 
-      assertThat(result.get("stoppedBy").asText()).isEqualTo("OrphanLimit");
-      assertThat(result.get("hasSolution").asBoolean()).isTrue();
+      assertThat(attached.code()).isEqualTo(4);
+      assertThat(attached.out()).contains("\"stoppedBy\":\"OrphanLimit\"", "\"hasSolution\":true");
     }
   }
 

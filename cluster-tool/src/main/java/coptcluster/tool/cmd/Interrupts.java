@@ -14,18 +14,30 @@ import java.util.function.Consumer;
 final class Interrupts {
   private static final int EXIT_BY_SIGNAL = 130;
 
+  /** What the next signal raises. Guarded by the class. */
+  private static StopSignal target = new StopSignal();
+
   private Interrupts() {}
 
-  static void redirectTo(StopSignal stop, Consumer<Notice> notices) {
-    Runnable reaction =
-        () -> {
-          if (stop.isRaised()) {
-            System.exit(EXIT_BY_SIGNAL);
-          }
-          notices.accept(Notice.warning("stopping; press Ctrl-C again to quit without a result"));
-          stop.raise("client");
-        };
-    handle(List.of("INT", "TERM"), reaction, notices);
+  /** Once this returns, the earlier target is either raised already or never will be. */
+  static synchronized void redirectTo(StopSignal stop, Consumer<Notice> notices) {
+    target = stop;
+    handle(List.of("INT", "TERM"), () -> react(notices), notices);
+  }
+
+  /** With nothing left to stop, a signal ends the program. */
+  static void exitOnSignal(Consumer<Notice> notices) {
+    StopSignal spent = new StopSignal();
+    spent.raise("client");
+    redirectTo(spent, notices);
+  }
+
+  private static synchronized void react(Consumer<Notice> notices) {
+    if (target.isRaised()) {
+      System.exit(EXIT_BY_SIGNAL);
+    }
+    notices.accept(Notice.warning("stopping; press Ctrl-C again to quit without a result"));
+    target.raise("client");
   }
 
   /** Has these signals run the reaction, in the place of whatever they did before. */

@@ -5,9 +5,11 @@ import coptcluster.connection.JobMonitor;
 import coptcluster.connection.JobResult;
 import coptcluster.connection.RemoteModel;
 import coptcluster.model.Action;
+import coptcluster.model.ErrorCode;
 import coptcluster.model.Parameters;
 import coptcluster.model.Penalties;
 import coptcluster.model.Progress;
+import coptcluster.model.Refusal;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
 import coptcluster.settings.Notice;
@@ -44,6 +46,18 @@ final class ShellSession implements AutoCloseable {
       session = options.open(this::notice, stop);
     }
     return session;
+  }
+
+  /**
+   * Connects, and then lets a signal end the program. One that came with the token ends it too, or
+   * the shell would go on to wait for input with the token in hand.
+   */
+  void connectBeforePrompt(StopSignal stop) {
+    connect(stop);
+    Interrupts.exitOnSignal(this::notice);
+    if (stop.isRaised()) {
+      throw new Refusal(ErrorCode.CANCELLED, "stopped before the first command");
+    }
   }
 
   Parameters parameters() {
