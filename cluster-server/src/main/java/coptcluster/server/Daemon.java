@@ -8,6 +8,7 @@ import coptcluster.server.admin.ElimCommand;
 import coptcluster.server.admin.JobCommands;
 import coptcluster.server.admin.NodeCommands;
 import coptcluster.server.admin.QueueCommands;
+import coptcluster.server.admission.DefaultEngineFile;
 import coptcluster.server.admission.TokenDesk;
 import coptcluster.server.command.Commands;
 import coptcluster.server.command.ToolConversation;
@@ -108,9 +109,10 @@ final class Daemon implements AutoCloseable {
                 "",
                 settings.tree().groups()));
     TokenDesk desk = own(new TokenDesk(data.nodeId(), address, offering, settings.scheduler()));
+    DefaultEngineFile.keep(desk, data.path(), settings.tree().parent().isPresent(), blocking);
     own(new ResourceKeeper(settings.resources(), data.path(), main.logsFolder(), desk, blocking));
     engines.watch(() -> desk.execute(scheduler -> scheduler.changeOffering(engines::describe)));
-    AccessControl access = new AccessControl(settings.access(), data.path(), desk, blocking);
+    AccessControl access = own(new AccessControl(settings.access(), data.path(), desk, blocking));
     notices.addAll(access.notices(listener.address().getAddress()));
     JobLimits limits =
         new JobLimits(budget, settings.memory().automaticCap(), desk, access::isMemoryExempt);
@@ -155,7 +157,9 @@ final class Daemon implements AutoCloseable {
     new HistoryCommands(history).register(commands);
     MemoryCommands memory = new MemoryCommands(guard, limits, access::memoryExemptRules);
     memory.register(commands);
-    new NodeCommands(desk, List.of(engines::addInfo, memory::addInfo)).register(commands);
+    new NodeCommands(
+            desk, List.of(reply -> engines.addInfo(reply, desk.defaultEngine()), memory::addInfo))
+        .register(commands);
 
     new QueueCommands(desk, sessions).register(commands);
     ResourceCommands.register(commands, desk, tree.queries());
@@ -202,7 +206,7 @@ final class Daemon implements AutoCloseable {
     settings.tree().parent().ifPresent(tree::join);
     batchJobs.start();
     if (main.tokens() > 0) {
-      engines.keepSpare();
+      engines.keepSpare(desk::defaultEngine);
     }
   }
 

@@ -24,8 +24,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -48,10 +50,11 @@ public final class InstalledEngines implements AutoCloseable {
   /** Also those whose folder has gone, since a session may have been granted one just before. */
   private final Map<EngineVersion, Engine> everListed = new ConcurrentHashMap<>();
 
+  private final List<Routine> routines = new CopyOnWriteArrayList<>();
+
+  private volatile @Nullable Engine spare;
   private volatile Listing listing = Listing.EMPTY;
   private volatile Runnable changeListener = () -> {};
-  private volatile boolean keepsSpare;
-  private volatile @Nullable Routine watching;
 
   /** Looks at nothing until it is started. */
   public InstalledEngines(EngineSettings settings, Path dataFolder, WorkerPool workers) {
@@ -101,19 +104,26 @@ public final class InstalledEngines implements AutoCloseable {
   /** Follows the folders from now on, and runs {@code onChange} when the offering has changed. */
   public void watch(Runnable onChange) {
     changeListener = onChange;
-    watching = Routine.startOn(scanner, "engines", SCAN_INTERVAL, this::rescan);
+    routines.add(Routine.startOn(scanner, "engines", SCAN_INTERVAL, this::rescan));
   }
 
-  /** Keeps a worker of the default engine ready from now on, whichever engine that becomes. */
-  public void keepSpare() {
-    keepsSpare = true;
-    Listing now = listing;
-    EngineReport.all(now, highs.version()).stream()
-        .filter(version -> version.matches(defaultEngine(now)))
-        .findFirst()
-        .map(this::engine)
-        .orElse(highs)
-        .keepSpare();
+  /** Keeps a worker of the tree's default engine ready from now on, whichever that becomes. */
+  public void keepSpare(Supplier<String> treeDefault) {
+    chooseSpare(treeDefault.get());
+    routines.add(
+        Routine.startOn(
+            scanner, "spare-worker", SCAN_INTERVAL, () -> chooseSpare(treeDefault.get())));
+  }
+
+  /** A node that lacks the default engine gets the jobs that name one of its own. */
+  private void chooseSpare(String wanted) {
+    List<EngineVersion> all = EngineReport.all(listing, highs.version());
+    Engine chosen =
+        engine(all.stream().filter(each -> each.matches(wanted)).findFirst().orElse(all.get(0)));
+    if (!chosen.equals(spare)) {
+      spare = chosen;
+      chosen.keepSpare();
+    }
   }
 
   /**
@@ -171,9 +181,6 @@ public final class InstalledEngines implements AutoCloseable {
     if (!listing.equals(before)) {
       logChanges(before);
       changeListener.run();
-      if (keepsSpare) {
-        keepSpare();
-      }
     }
   }
 
@@ -201,7 +208,10 @@ public final class InstalledEngines implements AutoCloseable {
   /** The offering with the engines last seen, newest first, and the default. It never blocks. */
   public Offering describe(Offering offering) {
     Listing now = listing;
-    return offering.withEngines(EngineReport.all(now, highs.version()), defaultEngine(now));
+    // With no wish of its own, a root leaves the choice to what the nodes below have.
+    boolean hasWish = !settings.defaultEngine().isEmpty() || now.hasFolders();
+    return offering.withEngines(
+        EngineReport.all(now, highs.version()), hasWish ? defaultEngine(now) : "");
   }
 
   /** An engine that {@link #describe} has listed. It never blocks. */
@@ -210,17 +220,14 @@ public final class InstalledEngines implements AutoCloseable {
   }
 
   /** Adds the engines' lines and facts to {@code getinfo}. */
-  public void addInfo(Reply reply) {
-    Listing now = listing;
-    EngineReport.addInfo(reply, now, highs.version(), defaultEngine(now));
+  public void addInfo(Reply reply, String treeDefault) {
+    EngineReport.addInfo(reply, listing, highs.version(), treeDefault);
   }
 
   @Override
   public void close() {
     changeListener = () -> {};
-    if (watching != null) {
-      watching.close();
-    }
+    routines.forEach(Routine::close);
     // Also ends the trial of a library that a scan is waiting for.
     scanner.shutdownNow();
     placement.close();
