@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import coptcluster.connection.ClusterSession;
 import coptcluster.kit.Program;
+import coptcluster.kit.RawClient;
 import coptcluster.kit.Refusals;
 import coptcluster.kit.TestCluster;
 import coptcluster.kit.TestDaemon;
 import coptcluster.model.ErrorCode;
+import coptcluster.protocol.Wire;
 import coptcluster.settings.ClientSettings;
 import coptcluster.testing.Prerequisites;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -32,6 +35,7 @@ class PolicyIT {
         "root",
         null,
         "NumToken = 1",
+        "MaxQueue = 1",
         "[Policy]",
         "FairShare = true",
         "MaxPriority = 50",
@@ -75,6 +79,27 @@ class PolicyIT {
   void theRootsLimitsHoldAtEveryNode() {
     Refusals.assertRefused(ErrorCode.LIMIT_EXCEEDED, () -> child().open("Priority=51"))
         .hasMessageContaining("MaxPriority");
+  }
+
+  @Test
+  void oneUsersFullQueueGetsNobodyElseRefusedAtAChild() throws IOException {
+    Wire.OpenSession.Builder wish =
+        Wire.OpenSession.newBuilder()
+            .setWaitMillis(60_000)
+            .addResources(Wire.ResourceCount.newBuilder().setName("gpu").setCount(1));
+    try (ClusterSession unusedHolder = child().open("Use=gpu")) {
+      try (RawClient first = RawClient.greeted(root().port(), Wire.Role.ROLE_CLIENT, "ann");
+          RawClient second = RawClient.greeted(child().port(), Wire.Role.ROLE_CLIENT, "ann");
+          RawClient other = RawClient.greeted(child().port(), Wire.Role.ROLE_CLIENT, "bob")) {
+        assertThat(first.open(wish).hasQueued()).isTrue();
+        assertThat(second.open(wish).getFailure().getCode())
+            .isEqualTo(ErrorCode.QUEUE_FULL.number());
+        assertThat(other.open(wish).hasQueued()).isTrue();
+      }
+      // Or the token would go to one of them, and be out until its ticket has run out.
+      root().awaitInfo("queueSize", 0);
+      child().awaitInfo("queueSize", 0);
+    }
   }
 
   @Test

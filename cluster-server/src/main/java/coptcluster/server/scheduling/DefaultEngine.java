@@ -8,7 +8,7 @@ import java.util.Collection;
  *
  * @param inherited what the root last told this node; empty if it has no parent
  * @param coptNode at a root, the lasting name of a node below that has COPT, whether or not that
- *     node is linked now; empty if there is none
+ *     node is linked now; empty if there is none, or if the root has a default of its own
  */
 public record DefaultEngine(String inherited, String coptNode) {
   public static final DefaultEngine UNKNOWN = new DefaultEngine("", "");
@@ -19,12 +19,12 @@ public record DefaultEngine(String inherited, String coptNode) {
     if (!inherited.isEmpty()) {
       return inherited;
     }
-    return own.defaultEngine().isEmpty() && !coptNode.isEmpty() ? COPT : own.ownDefaultEngine();
+    return coptNode.isEmpty() ? own.ownDefaultEngine() : COPT;
   }
 
   /** Whether the default rests on a node other than this one, which may be away for now. */
-  boolean comesFromElsewhere(Offering own) {
-    return !inherited.isEmpty() || (own.defaultEngine().isEmpty() && !coptNode.isEmpty());
+  boolean comesFromElsewhere() {
+    return !inherited.isEmpty() || !coptNode.isEmpty();
   }
 
   static DefaultEngine inheriting(String told) {
@@ -36,7 +36,11 @@ public record DefaultEngine(String inherited, String coptNode) {
   }
 
   /** Only the node's own word that it has COPT no more makes a root forget it. */
-  DefaultEngine seeing(Collection<NodeStatus> below) {
+  DefaultEngine seeing(Offering own, Collection<NodeStatus> below) {
+    if (!own.defaultEngine().isEmpty()) {
+      // Nothing below matters, and a node from Slurm would be remembered long after it has left.
+      return new DefaultEngine(inherited, "");
+    }
     String known = coptNode;
     for (NodeStatus node : below) {
       // A COPT that does not start at present is still the node's own default.

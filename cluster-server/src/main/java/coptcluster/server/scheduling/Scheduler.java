@@ -156,8 +156,9 @@ public final class Scheduler {
     if (own != null) {
       learn(
           defaultEngine.seeing(
+              ledger.offering(),
               own.statuses().stream().filter(node -> !node.id().equals(id)).toList()));
-      own.setDefaultEngine(defaultEngine(), defaultEngine.comesFromElsewhere(ledger.offering()));
+      own.setDefaultEngine(defaultEngine(), defaultEngine.comesFromElsewhere());
     }
   }
 
