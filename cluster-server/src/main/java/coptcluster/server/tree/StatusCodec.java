@@ -126,10 +126,7 @@ final class StatusCodec {
     if (status.getShortOfMemory()) {
       pauses.add(Pause.MEMORY);
     }
-    return new NodeStatus(
-        status.getId(),
-        status.getAddress(),
-        status.getVersion(),
+    Offering offering =
         new Offering(
             offered.tokens(),
             Math.max(1, offered.threads()),
@@ -137,7 +134,13 @@ final class StatusCodec {
             engines,
             status.getDefaultEngine(),
             Set.copyOf(status.getGroupsList()),
-            stocks),
+            stocks);
+    // On the wire, a node's default engine is never empty.
+    return new NodeStatus(
+        status.getId(),
+        status.getAddress(),
+        status.getVersion(),
+        offering.withEngines(engines, offering.ownDefaultEngine()),
         pauses,
         HoldingsCodec.fromWire(status.getUsed()),
         HoldingsCodec.fromWire(status.getHoldings()),
