@@ -30,7 +30,7 @@ class ManualIT {
   private static List<Path> pages() throws IOException {
     try (Stream<Path> files = Files.list(DOCS)) {
       return Stream.concat(
-              Stream.of(DOCS.resolveSibling("README.md")),
+              Stream.of(DOCS.resolveSibling("README.md"), DOCS.resolveSibling("CHANGELOG.md")),
               files.filter(file -> file.toString().endsWith(".md")))
           .toList();
     }

@@ -52,13 +52,13 @@ class AdminToolIT {
   @Test
   void drainLetsSessionsEndAndKeepsTheQueueUntilResume() {
     ClusterSession first = daemon.open();
+    RunningSolve.endless(first);
     try (Program drain = drainAndWait()) {
       CompletableFuture<ClusterSession> second =
           CompletableFuture.supplyAsync(() -> daemon.open("WaitTime=60", "Priority=7"));
       daemon.awaitInfo("queueSize", 1);
       assertRefused(ErrorCode.QUEUE_FULL, () -> daemon.open("WaitTime=60"))
           .hasMessageContaining("queue");
-      RunningSolve.solveSmall(first);
       assertThat(drain.handle().isAlive()).isTrue();
 
       first.close();
@@ -77,12 +77,15 @@ class AdminToolIT {
 
   @Test
   void aWaitThatResumeCutsShortDoesNotPassForDrained() {
-    try (ClusterSession session = daemon.open();
-        Program drain = drainAndWait()) {
-      daemon.command("resume");
-      Program.Ended ended = drain.awaitEnd();
-      assertThat(ended.code()).isEqualTo(3);
-      assertThat(ended.err()).contains("resumed before it had drained");
+    try (ClusterSession session = daemon.open()) {
+      RunningSolve solve = RunningSolve.endless(session);
+      try (Program drain = drainAndWait()) {
+        daemon.command("resume");
+        Program.Ended ended = drain.awaitEnd();
+        assertThat(ended.code()).isEqualTo(3);
+        assertThat(ended.err()).contains("resumed before it had drained");
+      }
+      solve.interrupt();
       RunningSolve.solveSmall(session);
     }
   }

@@ -245,8 +245,7 @@ class LoginIT {
         pretender.send(Messages.frame(0).setInterrupt(Wire.Interrupt.newBuilder().setRetryKey(1)));
         pretender.awaitDismissal();
       }
-      assertThat(solve.hasEnded()).isFalse();
-      solve.interrupt();
+      assertThat(solve.result().stoppedBy()).startsWith("administrator");
     }
     assertThat(audit() + daemon.program().output())
         .contains("adduser \"ann\"")

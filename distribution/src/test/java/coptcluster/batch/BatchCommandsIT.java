@@ -113,8 +113,8 @@ class BatchCommandsIT {
     assertThat(daemon.command("getjobs").findValuesAsText("job")).containsExactly(endless);
 
     Program.Ended stranger = cmdAs(daemon, "stranger", "cancel", endless);
-    assertThat(stranger.code()).isEqualTo(2);
-    assertThat(stranger.err()).contains("no batch job " + endless + " of user stranger");
+    assertThat(stranger.code()).isEqualTo(3);
+    assertThat(stranger.err()).contains(endless + " was made by another client");
     assertThat(cmdAs(daemon, "stranger", "status").out()).isEmpty();
 
     assertThat(daemon.cmd("cancel", "--sweep", "mixed").out().lines()).containsExactly(behind);

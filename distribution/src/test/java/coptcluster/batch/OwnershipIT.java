@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.ByteString;
 import coptcluster.connection.Connector;
+import coptcluster.connection.ServerLink;
 import coptcluster.kit.Program;
 import coptcluster.kit.RawClient;
 import coptcluster.kit.TestCluster;
@@ -129,6 +130,40 @@ class OwnershipIT {
                 .sign(Scram.transcript(hello.build(), challenge, Wire.Secret.SECRET_CLIENT));
         raw.send(Messages.frame(0).setLogin(Wire.Login.newBuilder().addProofs(forged)));
         assertThat(raw.awaitDismissal().getCode()).isEqualTo(ErrorCode.LOGIN_FAILED.number());
+      }
+    }
+  }
+
+  @Test
+  void controlCInAnAttachToSomeoneElsesJobLeavesItAlone() {
+    try (TestDaemon daemon = TestDaemon.start(folder, "NumToken = 0")) {
+      BatchClient owner = clientWith(ClientSecret.keptIn(folder.resolve("secret")), daemon);
+      String id = submit(owner, scenarioJob("", 1));
+      try (Program reader =
+          Program.interruptible(Program.launcher(folder, "copt_cmd", "attach", id))) {
+        reader.awaitOutput("waits");
+        reader.signal("INT");
+        assertThat(reader.awaitEnd().err()).contains("was made by another client");
+      }
+      assertThat(BatchReport.status(status(owner, id))).isEqualTo("QUEUED");
+    }
+  }
+
+  @Test
+  void aConnectionThatOutlastsItsPersonalKeyStartsNothing() throws IOException {
+    try (TestDaemon daemon = TestDaemon.start(folder, "NumToken = 1")) {
+      ClientSettings ann =
+          daemon.settings("Key=" + daemon.command("adduser", "ann").get("key").asText());
+      try (ServerLink link =
+          Connector.connect(ann.servers().get(0), Wire.Role.ROLE_CLIENT, ann.credentials())) {
+        daemon.command("deluser", "ann");
+        Wire.Frame.Builder submit = Messages.frame(0).setSubmit(Wire.Submit.getDefaultInstance());
+        assertRefused(ErrorCode.LOGIN_FAILED, () -> link.ask(submit).next());
+
+        daemon.command("adduser", "ann");
+        Wire.Frame.Builder open =
+            Messages.frame(0).setOpenSession(Wire.OpenSession.getDefaultInstance());
+        assertRefused(ErrorCode.LOGIN_FAILED, () -> link.ask(open).next());
       }
     }
   }

@@ -65,9 +65,10 @@ class WebLoginIT {
         bob.get(path.replace("%", job)).assertRefused(404, ErrorCode.NOT_FOUND);
       }
       bob.post("jobs/" + job + "/cancel", "").assertRefused(404, ErrorCode.NOT_FOUND);
-      assertThat(bob.get("jobs/" + job).text().replace(job, job + "9"))
+      String none = job.replaceAll("b\\d+$", "b9");
+      assertThat(bob.get("jobs/" + job).text().replace(job, none))
           .as("another's job looks like none")
-          .isEqualTo(bob.get("jobs/" + job + "9").text());
+          .isEqualTo(bob.get("jobs/" + none).text());
       admin.command("drain");
       alice.submit("waiting.lp", WebModels.small());
       for (String list : List.of("jobs?user=alice", "history?user=alice", "queue")) {

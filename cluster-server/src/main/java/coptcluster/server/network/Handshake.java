@@ -180,6 +180,10 @@ final class Handshake extends FrameHandler {
   private void serve(ChannelHandlerContext context, Caller caller, List<ByteString> signatures) {
     Peer peer = new Peer(context.channel(), caller);
     Conversation conversation = services.converse(peer);
+    if (caller.proven() && caller.role() == Wire.Role.ROLE_CLIENT) {
+      conversation =
+          new KeyHolderConversation(conversation, gate, caller, requireNonNull(login).verifiers());
+    }
     ConversationHandler.takeOver(context, welcome, peer, conversation);
     peer.send(
         Messages.frame(0).setWelcome(welcome.toBuilder().addAllSignatures(signatures)).build());

@@ -55,6 +55,10 @@ final class ServerLogin {
         && hello.getSecretsList().contains(Wire.Secret.SECRET_CLIENT);
   }
 
+  Map<Wire.Secret, Scram.Verifier> verifiers() {
+    return verifiers;
+  }
+
   Wire.Challenge challenge() {
     return challenge;
   }
