@@ -45,12 +45,12 @@ class CutShortIT {
     return Program.interruptible(Program.launcher(folder, "copt_cmd", arguments));
   }
 
-  /** Has the administrator stop the program's solve with this command, once it has a solution. */
-  private static Program.Ended stoppedWith(String command, Program program) {
+  /** Has the administrator stop the program's solve once it has a solution. */
+  private static Program.Ended interrupted(Program program) {
     try (program) {
       String job = program.awaitOutput("job (\\S+) started").group(1);
       ShellIT.awaitSolution(program);
-      daemon.command(command, job);
+      daemon.command("interrupt", job);
       return program.awaitEnd();
     }
   }
@@ -66,8 +66,7 @@ class CutShortIT {
 
   @Test
   void solveGivesTheBestSolutionAndCode4() {
-    Program.Ended ended =
-        stoppedWith("interrupt", cmd("solve", "endless.lp", "--sol", "solve.sol", "--json"));
+    Program.Ended ended = interrupted(cmd("solve", "endless.lp", "--sol", "solve.sol", "--json"));
 
     assertCutShort(ended, BY_ADMINISTRATOR);
     assertThat(ended.out()).contains("\"status\":\"INTERRUPTED\",\"hasSolution\":true");
@@ -92,13 +91,24 @@ class CutShortIT {
       shell.type(script);
     }
 
-    Program.Ended ended = stoppedWith("interrupt", shell);
+    Program.Ended ended = interrupted(shell);
 
     assertCutShort(ended, BY_ADMINISTRATOR);
     assertThat(ended.out()).containsOnlyOnce("Status: ");
     assertThat(ended.err()).contains("there is no basis", "stopped before 'read endless.lp'");
     assertSolution(best);
     assertThat(folder.resolve("other.lp")).doesNotExist();
+  }
+
+  @Test
+  void aScriptWhoseSessionIsEndedWritesTheBestSolution() {
+    try (Program shell = cmd("-c", "read endless.lp; optimize; set RelGap 0; write ended.sol")) {
+      ShellIT.awaitSolution(shell);
+      daemon.command("endsession", daemon.command("getjobs").findValue("client").asText());
+
+      assertCutShort(shell.awaitEnd(), BY_ADMINISTRATOR);
+    }
+    assertSolution(folder.resolve("ended.sol"));
   }
 
   @ParameterizedTest
@@ -126,8 +136,18 @@ class CutShortIT {
   }
 
   @Test
-  void aCancelledJobGivesCode0OnlyWhereCtrlCWasPressed() {
+  void onlyTheOwnersCtrlCCancelsAJobAndOnlyThereIsItsCode0() {
     String job = daemon.cmd("submit", "endless.lp").out().strip();
+    ProcessBuilder colleague = Program.launcher(folder, "copt_cmd", "attach", job);
+    colleague.environment().put("XDG_CONFIG_HOME", folder.resolve("colleague").toString());
+    try (Program reader = Program.interruptible(colleague)) {
+      ShellIT.awaitSolution(reader);
+      reader.signal("INT");
+
+      Program.Ended left = reader.awaitEnd();
+      assertThat(left.code()).as(left.all()).isEqualTo(3);
+      assertThat(left.out()).contains(job + " goes on");
+    }
     try (Program attach = cmd("attach", job, "--json")) {
       ShellIT.awaitSolution(attach);
       attach.signal("INT");
@@ -169,7 +189,7 @@ class CutShortIT {
     ProcessBuilder builder =
         new ProcessBuilder(python.toString(), "-c", script, launcher).directory(folder.toFile());
 
-    Program.Ended ended = stoppedWith("interrupt", new Program(builder));
+    Program.Ended ended = interrupted(new Program(builder));
 
     assertThat(ended.err()).contains(BY_ADMINISTRATOR, "PulpSolverError");
   }

@@ -66,7 +66,7 @@ final class Shell implements AutoCloseable {
   /** Connects at once, as the manual shows, and then takes commands from standard input. */
   int prompt() throws IOException {
     listenForInterrupts();
-    session.connect(stop);
+    session.connectBeforePrompt(stop);
     boolean typed = Boolean.getBoolean(TYPED_PROPERTY);
     if (typed && SolveDisplay.terminal() != null) {
       try (LineEditor editor = new LineEditor()) {
@@ -91,7 +91,7 @@ final class Shell implements AutoCloseable {
   private int converse(Lines lines, boolean typed) throws IOException {
     boolean more = true;
     while (more) {
-      Interrupts.redirectTo(raised(), session::notice);
+      Interrupts.exitOnSignal(session::notice);
       String line = lines.next();
       if (typed || !stop.isRaised()) {
         listenForInterrupts();
@@ -130,13 +130,6 @@ final class Shell implements AutoCloseable {
     WindDown ended = windDown;
     windDown = null;
     return ended == null ? 0 : ended.cut().report();
-  }
-
-  /** With nothing left to stop, a signal ends the program. */
-  private static StopSignal raised() {
-    StopSignal signal = new StopSignal();
-    signal.raise("client");
-    return signal;
   }
 
   private void listenForInterrupts() {
