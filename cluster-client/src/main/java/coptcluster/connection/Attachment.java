@@ -55,7 +55,8 @@ public final class Attachment {
       throws IOException {
     String elsewhere;
     try (ServerLink link =
-            Connector.connect(server, Wire.Role.ROLE_CLIENT, settings.credentials());
+            Connector.connect(
+                server, Wire.Role.ROLE_CLIENT, settings.credentials().provingSecret());
         Exchange exchange =
             link.ask(Messages.frame(0).setAttach(Wire.Attach.newBuilder().setJobId(jobId)))) {
       Wire.Frame first = exchange.next();

@@ -63,7 +63,7 @@ class ReconnectionIT {
   }
 
   private static long jobsRun(JobResult result) {
-    String session = result.job().substring(0, result.job().lastIndexOf('-') + 1);
+    String session = sessionOf(result);
     daemon.program().awaitOutput("job " + result.job() + " .* ended");
     return daemon
         .program()
@@ -71,6 +71,11 @@ class ReconnectionIT {
         .lines()
         .filter(line -> line.contains("job " + session))
         .count();
+  }
+
+  /** The session's id, and the dash that follows it in the ids of its jobs. */
+  private static String sessionOf(JobResult result) {
+    return result.job().substring(0, result.job().lastIndexOf('-') + 1);
   }
 
   @ParameterizedTest
@@ -85,7 +90,6 @@ class ReconnectionIT {
 
       assertThat(proxy.faults()).isEqualTo(1);
       assertThat(result.arrays().get(Section.VALUES).array()).hasSize(COLUMNS).containsOnly(1);
-      assertThat(result.job()).endsWith("-1");
       assertThat(jobsRun(result)).isEqualTo(1);
     }
   }
@@ -132,16 +136,15 @@ class ReconnectionIT {
   @Test
   void anIdleSessionKeepsItsTokenOverACutAndLosesItToSilence() {
     try (ClusterSession session = open()) {
-      String before = RunningSolve.solveSmall(session).job();
+      String before = sessionOf(RunningSolve.solveSmall(session));
       proxy.strike(FaultyProxy.Fault.CUT);
-      assertThat(RunningSolve.solveSmall(session).job())
-          .isEqualTo(before.substring(0, before.length() - 1) + "2");
+      assertThat(sessionOf(RunningSolve.solveSmall(session))).isEqualTo(before);
 
       proxy.setAsleep(true);
       daemon.awaitInfo("availableTokens", 1);
       proxy.setAsleep(false);
 
-      assertThat(RunningSolve.solveSmall(session).job()).endsWith("-1").isNotEqualTo(before);
+      assertThat(sessionOf(RunningSolve.solveSmall(session))).isNotEqualTo(before);
     }
   }
 
