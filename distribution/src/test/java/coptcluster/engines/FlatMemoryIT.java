@@ -49,7 +49,10 @@ class FlatMemoryIT {
     // that is left to measure is native.
     String options =
         "-XX:TieredStopAtLevel=1 -Xms32m -Xmx32m -XX:+AlwaysPreTouch -XX:+ExitOnOutOfMemoryError";
-    try (TestDaemon daemon = TestDaemon.start(folder, Map.of("COPT_JAVA_OPTS", options))) {
+    // With libcopt in the daemon, a leak in its binding shows in what is measured.
+    try (TestDaemon daemon =
+        TestDaemon.start(
+            folder, Map.of("COPT_JAVA_OPTS", options), "[Solver]", "Isolation = daemon")) {
       solve(daemon, engine, WARM_UP_SOLVES);
       long before = residentKilobytes(daemon);
       solve(daemon, engine, SOLVES - WARM_UP_SOLVES);

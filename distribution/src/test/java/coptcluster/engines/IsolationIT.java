@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import coptcluster.connection.ClusterSession;
+import coptcluster.kit.Refusals;
 import coptcluster.kit.RunningSolve;
 import coptcluster.kit.TestDaemon;
 import coptcluster.model.Action;
+import coptcluster.model.ErrorCode;
 import coptcluster.model.Parameters;
 import coptcluster.model.packed.MemoryPayload;
 import coptcluster.model.packed.NamePacking;
@@ -30,13 +32,13 @@ class IsolationIT {
 
   @TempDir Path folder;
 
-  private TestDaemon start() throws IOException {
+  private TestDaemon start(Path home) throws IOException {
     CoptLibraries.standIn(
-        folder.resolve("data/copt/8.0.5"),
+        home.resolve("data/copt/8.0.5"),
         "8.0.5",
-        CoptLibraries.ledgerMacro(folder.resolve("ledger")));
+        CoptLibraries.ledgerMacro(home.resolve("ledger")));
     return TestDaemon.start(
-        folder, "[Solver]", "Isolation = daemon", "[FLS]", "TokenServer = localhost");
+        home, "[Solver]", "Isolation = daemon", "[FLS]", "TokenServer = localhost");
   }
 
   private static RunningSolve solved(ClusterSession session, Task task) {
@@ -53,8 +55,8 @@ class IsolationIT {
   }
 
   @Test
-  void everyClientSolvesInTheDaemonUnlessItsJobHasFailedOver() throws IOException {
-    try (TestDaemon daemon = start();
+  void everyClientSolvesInTheDaemon() throws IOException {
+    try (TestDaemon daemon = start(folder);
         ClusterSession session = daemon.open()) {
       String here = "Process = " + daemon.program().handle().pid() + ".";
       assertThat(solved(session, ARRAYS).logLines()).contains(here);
@@ -73,7 +75,8 @@ class IsolationIT {
       String id = daemon.cmd("submit", "model.lp", "--set", mischief).out().strip();
       assertThat(daemon.cmd("attach", id).all()).contains(here);
 
-      assertThat(solved(session, ARRAYS.afterFailover()).logLines())
+      // Only libcopt reads this format, so it has to be a worker that solves.
+      assertThat(solved(session, text.withFile("cbf", "model.cbf")).logLines())
           .contains("Process = " + daemon.workers().get(0).pid() + ".");
       assertThat(solved(session, ARRAYS).logLines()).contains(here);
       assertThat(folder.resolve("ledger"))
@@ -84,12 +87,20 @@ class IsolationIT {
   }
 
   @Test
-  void aCrashOfTheDaemonLeavesNoFile() throws IOException {
-    try (TestDaemon daemon = start()) {
-      TestDaemon.write(folder.resolve("model.lp"), MODEL);
-      daemon.cmd("solve", "model.lp", "--set", "Mischief=" + CoptLibraries.CRASH);
+  void aCrashEndsOneDaemonAndLeavesNoFileWhileTheNextNodeUsesAWorker() throws IOException {
+    try (TestDaemon first = start(folder.resolve("first"));
+        TestDaemon second = start(folder.resolve("second"));
+        ClusterSession session =
+            first.open("Cluster=" + first.address() + "; " + second.address(), "Failovers=1")) {
+      boolean onFirst = session.node().equals(first.address());
+      Task crashing =
+          ARRAYS.withParameters(Parameters.NONE.with(CoptLibraries.MISCHIEF, CoptLibraries.CRASH));
 
-      assertThat(daemon.program().awaitEnd().all()).contains("SIGSEGV");
+      Refusals.assertRefused(
+              ErrorCode.ENGINE_CRASHED, RunningSolve.start(session.newModel(), crashing)::result)
+          .hasMessageContaining("the worker process");
+      assertThat((onFirst ? first : second).program().awaitEnd().all()).contains("SIGSEGV");
+      assertThat((onFirst ? second : first).info("totalTokens")).isEqualTo(3);
       assertNoCrashReport(folder);
     }
   }

@@ -23,7 +23,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Files and checks stay out of the daemon, even where libcopt otherwise runs inside it. */
+/** Files and checks on real libcopt, whose workers do both. */
 class ServerFilesIT {
   @TempDir Path folder;
 

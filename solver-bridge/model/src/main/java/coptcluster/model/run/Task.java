@@ -114,20 +114,6 @@ public record Task(
         readingMegabytes);
   }
 
-  public Task afterFailover() {
-    return new Task(
-        action,
-        model,
-        fileFormat,
-        parameters,
-        start,
-        attributes,
-        fileName,
-        checkSolution,
-        true,
-        readingMegabytes);
-  }
-
   public Task withReadingLimit(double megabytes) {
     return new Task(
         action,
