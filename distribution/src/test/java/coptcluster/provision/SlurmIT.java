@@ -27,6 +27,7 @@ import coptcluster.kit.RunningSolve;
 import coptcluster.kit.TestDaemon;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Names;
+import coptcluster.model.Refusal;
 import coptcluster.model.format.ModelFiles;
 import coptcluster.protocol.Wire;
 import coptcluster.settings.Credentials;
@@ -232,6 +233,26 @@ class SlurmIT {
     client.ask(Wire.JobVerb.JOB_VERB_CANCEL, id);
     assertThat(objective(end(client, id))).isLessThanOrEqualTo(stored + 1e-6);
     assertThat(log(client, id)).contains("its node was shut down", "from the best solution so far");
+  }
+
+  @Test
+  void aLongRequestKeepsOffANodeThatEndsTooSoon() throws IOException {
+    startRoot("MaxNodes = 1", "WallTime = 10:00:00", "IdleSeconds = 300");
+    root.open("WaitTime=120", "HoldTime=7200").close();
+    awaitOutput(allocations("name").get(0), "s left");
+    slurm.run("scontrol", "update", "JobId=" + allocations("id").get(0), "TimeLimit=60");
+    root.command("reload");
+    patiently(
+        "a refusal",
+        () -> {
+          try {
+            root.open("HoldTime=7200").close();
+            return false;
+          } catch (Refusal refusal) {
+            return refusal.getMessage().contains("wall time too soon");
+          }
+        });
+    root.open("HoldTime=1800").close();
   }
 
   @Test
