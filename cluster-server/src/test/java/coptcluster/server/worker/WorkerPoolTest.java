@@ -74,6 +74,7 @@ class WorkerPoolTest {
   }
 
   @Test
+  @SuppressWarnings("LockOnNonEnclosingClassLiteral") // Holding that lock is the fault to survive.
   void aStartThatBlocksHoldsUpNoCap() {
     Task task = LARGE_TASK.withParameters(Parameters.NONE.with(Parameters.MEM_LIMIT, 100));
     Thread starter = new Thread(pool.highs()::keepSpare);
