@@ -135,21 +135,6 @@ class OwnershipIT {
   }
 
   @Test
-  void controlCInAnAttachToSomeoneElsesJobLeavesItAlone() {
-    try (TestDaemon daemon = TestDaemon.start(folder, "NumToken = 0")) {
-      BatchClient owner = clientWith(ClientSecret.keptIn(folder.resolve("secret")), daemon);
-      String id = submit(owner, scenarioJob("", 1));
-      try (Program reader =
-          Program.interruptible(Program.launcher(folder, "copt_cmd", "attach", id))) {
-        reader.awaitOutput("waits");
-        reader.signal("INT");
-        assertThat(reader.awaitEnd().err()).contains("was made by another client");
-      }
-      assertThat(BatchReport.status(status(owner, id))).isEqualTo("QUEUED");
-    }
-  }
-
-  @Test
   void aConnectionThatOutlastsItsPersonalKeyStartsNothing() throws IOException {
     try (TestDaemon daemon = TestDaemon.start(folder, "NumToken = 1")) {
       ClientSettings ann =

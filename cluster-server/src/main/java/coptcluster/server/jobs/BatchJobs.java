@@ -1,7 +1,5 @@
 package coptcluster.server.jobs;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import com.google.protobuf.ByteString;
 import coptcluster.batch.BatchIds;
 import coptcluster.batch.BatchReport;
@@ -19,12 +17,14 @@ import coptcluster.server.jobs.StoreWire.StoredJob;
 import coptcluster.server.logging.Audit;
 import coptcluster.server.network.Caller;
 import coptcluster.server.network.Owner;
+import coptcluster.server.routine.Routine;
 import coptcluster.server.session.JobNumbers;
 import coptcluster.server.store.Content;
 import coptcluster.server.store.Database;
 import coptcluster.settings.Failures;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -55,6 +55,7 @@ public final class BatchJobs implements AutoCloseable {
   private final Dispatcher dispatcher;
   private final SubmissionCheck check;
   private final CompletableFuture<Boolean> recovered = new CompletableFuture<>();
+  private final CompletableFuture<Routine> expiry = new CompletableFuture<>();
 
   public BatchJobs(BatchContext context, Database database, History history) {
     this.context = context;
@@ -76,7 +77,7 @@ public final class BatchJobs implements AutoCloseable {
         dispatcher.recover();
       }
       recovered.complete(true);
-      expire();
+      startExpiry();
     } catch (RuntimeException | LinkageError e) {
       LOG.error(
           "batch jobs are off until the next start: {}",
@@ -85,15 +86,18 @@ public final class BatchJobs implements AutoCloseable {
     }
   }
 
+  private void startExpiry() {
+    long millis = Math.max(1, Math.min(EXPIRY_MILLIS, context.settings().keepJobs().toMillis()));
+    expiry.complete(
+        Routine.start("expiry", Duration.ZERO, Duration.ofMillis(millis), this::expire));
+  }
+
   private void expire() {
     try {
       store.expire();
     } catch (Refusal refusal) {
       // The store has logged it, and there is a next time.
     }
-    long millis = Math.min(EXPIRY_MILLIS, context.settings().keepJobs().toMillis());
-    CompletableFuture.delayedExecutor(millis, MILLISECONDS, context.blocking())
-        .execute(this::expire);
   }
 
   /**
@@ -305,6 +309,7 @@ public final class BatchJobs implements AutoCloseable {
 
   @Override
   public void close() {
+    var unused = expiry.thenAccept(Routine::close);
     dispatcher.close();
   }
 }

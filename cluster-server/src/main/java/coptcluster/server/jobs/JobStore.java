@@ -9,7 +9,6 @@ import coptcluster.server.history.History;
 import coptcluster.server.history.HistoryEntry;
 import coptcluster.server.jobs.StoreWire.StoredJob;
 import coptcluster.server.network.Caller;
-import coptcluster.server.network.Owner;
 import coptcluster.server.store.Conditions;
 import coptcluster.server.store.Content;
 import coptcluster.server.store.Contents;
@@ -62,7 +61,7 @@ final class JobStore {
     return writeWith(
         model,
         sql -> {
-          List<String> earlier = key.isEmpty() ? List.of() : withKey(sql, job, key);
+          List<String> earlier = key.isEmpty() ? List.of() : OwnerQueries.withKey(sql, job, key);
           if (!earlier.isEmpty()) {
             return earlier.get(0);
           }
@@ -74,7 +73,7 @@ final class JobStore {
               status.getUser(),
               job.getProven(),
               job.getFingerprint(),
-              storedKey(job, key),
+              OwnerQueries.storedKey(job, key),
               status.getSweep(),
               status.getName(),
               status.getStateValue(),
@@ -84,61 +83,11 @@ final class JobStore {
         });
   }
 
-  /** The owner's jobs with this retry key. Another owner's key never leads to them. */
-  private static List<String> withKey(Sql sql, StoredJob job, String key)
-      throws SQLException, IOException {
-    Conditions conditions = sameOwner(job);
-    conditions.add("key <> '' AND key IN (?, ?)", key, storedKey(job, key));
-    conditions.add(
-        "key = iif(proven OR fingerprint <> ?, ?, ?)", Owner.NO_SECRET, key, storedKey(job, key));
-    return sql.query(
-        "SELECT id FROM job" + conditions.clause(), row -> row.getString(1), conditions.values());
-  }
-
-  /** With no secret to tell namesakes apart, a key counts only from the same place. */
-  private static String storedKey(StoredJob job, String key) {
-    return key.isEmpty() || job.getProven() || !job.getFingerprint().equals(Owner.NO_SECRET)
-        ? key
-        : String.join("\n", job.getAddress(), job.getMachine(), key);
-  }
-
-  /** The jobs with the same personal key or secret, and those that are known by the name alone. */
-  private static Conditions sameOwner(StoredJob job) {
-    Conditions conditions = new Conditions();
-    String user = job.getStatus().getUser();
-    if (job.getProven()) {
-      conditions.add("proven AND user = ?", user);
-    } else if (job.getFingerprint().equals(Owner.NO_SECRET)) {
-      conditions.add(
-          "NOT proven AND user = ? AND fingerprint IN (?, ?)",
-          user,
-          Owner.NO_SECRET,
-          Owner.BY_NAME);
-    } else {
-      conditions.add(
-          "NOT proven AND (fingerprint = ? OR user = ? AND fingerprint = ?)",
-          job.getFingerprint(),
-          user,
-          Owner.BY_NAME);
-    }
-    return conditions;
-  }
-
-  /** What the models, solutions and logs of a job's owner take. */
-  private static long bytesOfOwner(Sql sql, StoredJob job) throws SQLException {
-    Conditions own = sameOwner(job);
-    return sql.number(
-        "WITH own AS (SELECT model, solution, log_size FROM job"
-            + own.clause()
-            + ") SELECT (SELECT total(log_size) FROM own) + total(size) FROM content WHERE id IN (SELECT model FROM own UNION SELECT solution FROM own)",
-        own.values());
-  }
-
   /** The model is in the spool by now, so it takes no more of the disk than it has. */
   private void requireRoom(Sql sql, StoredJob job, long modelBytes) throws SQLException {
     String advice = "; free some with 'copt_cmd delete', or ask the administrator about [Batch] ";
     if (sql.number("SELECT bytes FROM usage") + modelBytes > settings.quotaBytes()
-        && bytesOfOwner(sql, job) + modelBytes > settings.quotaBytes() / SURE_SHARES) {
+        && OwnerQueries.bytes(sql, job) + modelBytes > settings.quotaBytes() / SURE_SHARES) {
       throw new Refusal(
           ErrorCode.STORAGE,
           "the server's "
