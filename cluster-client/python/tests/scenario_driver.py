@@ -42,6 +42,9 @@ class Driver(cp.CallbackBase):
         objective = round(model.objval) if model.hassol else "none"
         return f"status {model.status} objective {objective} job {model.getJobId()}"
 
+    def do_objective(self):
+        return round(self.model.objval)
+
     def do_write(self, file):
         self.model.write(file)
 
@@ -49,7 +52,7 @@ class Driver(cp.CallbackBase):
         with ExitStack() as envs:
             models = [envs.enter_context(cp.Envr()).createModel() for _ in range(int(size))]
             for number, model in enumerate(models):
-                model.addVar(lb=number, ub=9, obj=1)
+                model.addVar(lb=number, obj=1)
             for number, model in 2 * list(enumerate(models)):
                 model.solve()
                 assert model.objval == number

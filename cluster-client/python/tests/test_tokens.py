@@ -40,7 +40,7 @@ CTRL_C_AT_EACH_LINE = """
 import itertools, signal, sys
 import coptcluster as cp
 from coptcluster._connection import tenants
-tenants.lend_one = lambda asking: False
+tenants.served_by = lambda servers: []
 config = cp.EnvrConfig()
 config.set("nobanner", 1)
 pressed = set()

@@ -1,8 +1,7 @@
 """One request for a token: tries the servers in order, queues, and follows a redirect."""
 
-import math
-
 from coptcluster._connection import tenants
+from coptcluster._connection.borrowing import Borrowing
 from coptcluster._connection.clock import WaitClock
 from coptcluster._connection.connector import connect
 from coptcluster._connection.link import DismissedError, Link
@@ -17,8 +16,8 @@ from coptcluster._wire.messages import Frame, Queued, Redirect
 
 _TIMEOUT = "timeout at waiting for server approval"
 _RETRY_SECONDS = 0.5
-# How long a lent token gets to arrive, before the next idle session lends its own.
-_LENDING_SECONDS = 0.3
+# How often a request that waits looks for a session of this process that has become idle.
+_BORROWING_SECONDS = 0.3
 _MAX_AVOIDED_NODES = 8
 _MAX_LATE_TICKETS = 5
 # A try at a node that stays out of reach idles one of its tokens, so tries grow rarer.
@@ -94,33 +93,31 @@ class Admission:
         return error
 
     def _enter_or_borrow(self, server: Address) -> Seat:
-        while True:
+        borrowing = Borrowing(self._settings, self._request)
+        seat = None
+        while seat is None:
             try:
-                seat = self._enter_at(server)
+                seat = self._enter_at(server, borrowing)
             except CoptError as error:
                 full = error.retcode in (Code.NO_TOKEN, Code.QUEUE_TIMEOUT)
-                if not (full and (self._borrow() or tenants.reclaim())):
+                if not (full and (borrowing.offer() or tenants.reclaim())):
                     raise
-            else:
-                self._notices.info(
-                    f"session opened on {seat.opened.node} with engine {seat.engine}"
-                )
-                return seat
-
-    def _borrow(self) -> bool:
-        """False if no session of this process is idle with a token."""
-        lent = tenants.lend_one(self._settings)
-        if lent:
+                seat = borrowing.seat
+        if seat is borrowing.seat:
             self._notices.info("an idle Envr of this program lends its token")
-        return lent
+        self._notices.info(f"session opened on {seat.opened.node} with engine {seat.engine}")
+        return seat
 
-    def _enter_at(self, server: Address) -> Seat:
+    def _enter_at(self, server: Address, borrowing: Borrowing) -> Seat:
         link = connect(server, self._settings.credentials, self._notices)
         seat = None
         try:
             while seat is None:
-                answer = self._queue(link)
-                if answer.HasField("session_opened"):
+                answer = self._queue(link, borrowing)
+                if borrowing.seat:
+                    seat = borrowing.seat
+                    leave(link)
+                elif answer.HasField("session_opened"):
                     seat = Seat(server, link, answer.session_opened)
                 else:
                     seat = self._follow(answer.redirect)
@@ -135,14 +132,15 @@ class Admission:
             link.close()
         return seat
 
-    def _queue(self, link: Link) -> Frame:
-        """Nodes that failed are left out only for a while: they may mend, and be the only ones."""
+    def _queue(self, link: Link, borrowing: Borrowing) -> Frame:
+        """The server's last answer, which is `queued` if a seat was borrowed meanwhile."""
         request = self._request()
+        # Nodes that failed are left out only for a while: they may mend, and be the only ones.
         if not self._avoided or self._clock.remaining() <= self._avoidance_seconds:
-            return self._await_answer(link, request)
+            return self._await_answer(link, request, borrowing)
         request.open_session.wait_millis = 1000 * self._avoidance_seconds
         try:
-            return self._await_answer(link, request)
+            return self._await_answer(link, request, borrowing)
         except CoptError as error:
             if error.retcode == Code.FILTERED:
                 # No other node could ever serve it.
@@ -152,30 +150,25 @@ class Admission:
             if error.retcode != Code.QUEUE_TIMEOUT:
                 raise
         self._pardon()
-        return self._await_answer(link, self._request())
+        return self._await_answer(link, self._request(), borrowing)
 
     def _pardon(self) -> None:
         self._avoided.clear()
         self._avoidance_seconds = min(2 * self._avoidance_seconds, _LONGEST_AVOIDANCE_SECONDS)
 
-    def _await_answer(self, link: Link, request: Frame) -> Frame:
+    def _await_answer(self, link: Link, request: Frame, borrowing: Borrowing) -> Frame:
         try:
             with link.ask(request) as exchange, self._stop.calling(exchange.wake):
-                untold, borrow_at = None, math.inf
+                queued = None
                 while not self._stop.raised:
-                    until_borrowing = max(0, borrow_at - self._clock.elapsed())
-                    answer = exchange.poll(min(self._clock.tick(), until_borrowing))
+                    answer = exchange.poll(min(self._clock.tick(), _BORROWING_SECONDS))
                     if answer is not None and not answer.HasField("queued"):
                         return answer
+                    queued = queued if answer is None else answer
+                    if queued is not None and borrowing.succeeds(answer is not None):
+                        return queued
                     if answer is not None:
-                        untold = answer.queued
-                        borrow_at = 0 if math.isinf(borrow_at) else borrow_at
-                    # Again and again, since a solve of this process may end while this one waits.
-                    if self._clock.elapsed() >= borrow_at:
-                        if not self._borrow() and untold is not None:
-                            self._announce(untold)
-                            untold = None
-                        borrow_at = self._clock.elapsed() + _LENDING_SECONDS
+                        self._announce(answer.queued)
         except KeyboardInterrupt:
             leave(link)
             raise

@@ -34,6 +34,7 @@ class Reconnection:
 
     def replace(self, may_move: bool) -> Seat:
         """With `may_move` a new session will do, which waits in the queue as long as it takes."""
+        told = False
         while True:
             self._silent = False
             seat = None if self._session_ended else self._resume()
@@ -48,6 +49,11 @@ class Reconnection:
                 others = self._admission.faults()
                 message = f"lost cluster server {self._lost.address} ({self._fault})\n{others}"
                 raise refusal(Code.CONNECTION_LOST, message.rstrip())
+            if self._lost.has_given_way and not told and (faults := self._admission.faults()):
+                told = True
+                self._notices.warning(
+                    f"{faults}; trying again for {int(self._patience(may_move))} s"
+                )
             self._stop.pause(_RETRY_SECONDS * (1 if elapsed < _CLOSED_PORT_SECONDS else 5))
             if self._stop.raised:
                 raise cancelled()
@@ -98,11 +104,13 @@ class Reconnection:
         return resumed or fresh
 
     def _is_hopeless(self, may_move: bool) -> bool:
-        # A solve that has queued behind a drain waits for the restart that follows it.
-        may_return = self._silent or (self._lost.has_given_way and self._admission.last_queued >= 0)
-        patience = max(
+        fruitless = self._clock.elapsed() - max(0, self._admission.last_queued)
+        return fruitless >= self._patience(may_move) or (self._session_ended and not may_move)
+
+    def _patience(self, may_move: bool) -> float:
+        # A drain has not waited for a session that gave way, so its node may be restarting.
+        may_return = self._silent or self._lost.has_given_way
+        return max(
             self._settings.reconnect_seconds if may_return else _CLOSED_PORT_SECONDS,
             self._settings.wait_seconds if may_move else 0,
         )
-        fruitless = self._clock.elapsed() - max(0, self._admission.last_queued)
-        return fruitless >= patience or (self._session_ended and not may_move)

@@ -25,6 +25,11 @@ class Seat:
         return f"{self.opened.engine}:{self.opened.engine_version}"
 
     @property
+    def proof(self) -> ResumeSession:
+        """Shows the node that this session is the sender's."""
+        return ResumeSession(session_id=self.session_id, resume_secret=self.opened.resume_secret)
+
+    @property
     def has_given_way(self) -> bool:
         """Whether the session gave its token up between two solves, so that no job was lost."""
         dismissal = self.link.dismissal
@@ -32,8 +37,8 @@ class Seat:
 
     def give_way(self) -> None:
         """Returns once the token is free. The session's next solve asks for a new one."""
-        lent = Failure(code=Code.SESSION_ENDED, message="the session has lent its token")
-        self.link.close_after(Frame(close_session=CloseSession()), DismissedError(lent))
+        reason = Failure(code=Code.SESSION_ENDED, message="the session has returned its token")
+        self.link.close_after(Frame(close_session=CloseSession()), DismissedError(reason))
         self.link.await_end()
 
     @classmethod
@@ -55,8 +60,7 @@ class Seat:
 
     def resume(self, credentials: Credentials) -> "Seat":
         """The same session on a new link."""
-        request = ResumeSession(session_id=self.session_id, resume_secret=self.opened.resume_secret)
-        return self.take(self.address, credentials, Frame(resume_session=request))
+        return self.take(self.address, credentials, Frame(resume_session=self.proof))
 
 
 def start_leaving(link: Link) -> None:

@@ -97,18 +97,18 @@ class Session:
                     self._sit(reconnection.replace(may_move))
             return self._seat
 
-    def lend(self) -> bool:
-        """Gives the token back until the next solve. False if it is in use, or is not held."""
+    @contextmanager
+    def held_if_idle(self) -> Iterator[Seat | None]:
+        """The seat, if it may be lent. No job begins on it within the block."""
         # The program may be using its counted resources.
         if self.settings.wishes.resources or not self._reseating.acquire(blocking=False):
-            return False
+            yield None
+            return
         try:
-            # A job takes its turn and then this lock, so none can begin on a seat that is lent.
+            # A job takes its turn, and then this lock.
             in_use = self._turn.locked() or self._closing.raised
-            if in_use or self.revocation or self._seat.link.loss is not None:
-                return False
-            self._seat.give_way()
-            return True
+            gone = self.revocation or self._seat.link.loss is not None
+            yield None if in_use or gone else self._seat
         finally:
             self._reseating.release()
 

@@ -4,12 +4,13 @@ import atexit
 import gc
 import os
 from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Protocol
 
 from coptcluster._connection.link import Link, started_links
-from coptcluster._connection.seat import start_leaving
+from coptcluster._connection.seat import Seat, start_leaving
+from coptcluster._settings.address import Address
 from coptcluster._settings.client import Settings
 
 _DEPARTURE_SECONDS = 2
@@ -19,7 +20,7 @@ class Tenant(Protocol):
     settings: Settings
     idle_since: float
 
-    def lend(self) -> bool: ...
+    def held_if_idle(self) -> AbstractContextManager[Seat | None]: ...
 
     def abandon(self) -> None: ...
 
@@ -62,13 +63,10 @@ def departing_on_failure() -> Iterator[None]:
         started_links.set(None)
 
 
-def lend_one(asking: Settings) -> bool:
-    """Has the session that is idle longest give its token back. False if none is idle."""
-    # Other addresses may lead to the same cluster, so those sessions are asked too, but last.
-    candidates = sorted(
-        tenants.copy(), key=lambda each: (each.settings.servers != asking.servers, each.idle_since)
-    )
-    return any(tenant.lend() for tenant in candidates)
+def served_by(servers: Sequence[Address]) -> list[Tenant]:
+    """Those that are surely in the cluster of these servers, the longest idle first."""
+    near = (each for each in tenants.copy() if set(each.settings.servers) <= set(servers))
+    return sorted(near, key=lambda each: each.idle_since)
 
 
 def reclaim() -> bool:

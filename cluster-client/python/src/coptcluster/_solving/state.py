@@ -97,8 +97,13 @@ class ModelState:
             stopped_by_ctrl_c(stop),
             closing(RunMonitor(self.problem, self.listeners, console, stop)) as monitor,
         ):
-            self.life.results = self.life.results.without(action)
-            result = self._remote.run(task, warm_start, monitor, stop)
+            earlier, self.life.results = self.life.results, self.life.results.without(action)
+            try:
+                result = self._remote.run(task, warm_start, monitor, stop)
+            except CoptError as error:
+                if error.retcode == Code.SESSION_ENDED and not self.session.is_closed():
+                    self.life.results = earlier  # No later solve could bring them back.
+                raise
             result = replace(result, warnings=self.reader_warnings + result.warnings)
             self.accept(action, result)
             monitor.finish(result.warnings)

@@ -231,7 +231,7 @@ class Done(_message.Message):
     def __init__(self) -> None: ...
 
 class OpenSession(_message.Message):
-    __slots__ = ("priority", "wait_millis", "engine", "threads", "memory_megabytes", "group", "keep_running", "waited_millis", "ticket", "avoid", "resources", "hold_millis", "allocation_secret", "allocate_tokens", "lsf_job")
+    __slots__ = ("priority", "wait_millis", "engine", "threads", "memory_megabytes", "group", "keep_running", "waited_millis", "ticket", "avoid", "resources", "hold_millis", "allocation_secret", "allocate_tokens", "lsf_job", "lenders")
     PRIORITY_FIELD_NUMBER: _ClassVar[int]
     WAIT_MILLIS_FIELD_NUMBER: _ClassVar[int]
     ENGINE_FIELD_NUMBER: _ClassVar[int]
@@ -247,6 +247,7 @@ class OpenSession(_message.Message):
     ALLOCATION_SECRET_FIELD_NUMBER: _ClassVar[int]
     ALLOCATE_TOKENS_FIELD_NUMBER: _ClassVar[int]
     LSF_JOB_FIELD_NUMBER: _ClassVar[int]
+    LENDERS_FIELD_NUMBER: _ClassVar[int]
     priority: int
     wait_millis: int
     engine: str
@@ -262,7 +263,8 @@ class OpenSession(_message.Message):
     allocation_secret: str
     allocate_tokens: int
     lsf_job: str
-    def __init__(self, priority: _Optional[int] = ..., wait_millis: _Optional[int] = ..., engine: _Optional[str] = ..., threads: _Optional[int] = ..., memory_megabytes: _Optional[int] = ..., group: _Optional[str] = ..., keep_running: _Optional[bool] = ..., waited_millis: _Optional[int] = ..., ticket: _Optional[str] = ..., avoid: _Optional[_Iterable[str]] = ..., resources: _Optional[_Iterable[_Union[ResourceCount, _Mapping]]] = ..., hold_millis: _Optional[int] = ..., allocation_secret: _Optional[str] = ..., allocate_tokens: _Optional[int] = ..., lsf_job: _Optional[str] = ...) -> None: ...
+    lenders: _containers.RepeatedCompositeFieldContainer[ResumeSession]
+    def __init__(self, priority: _Optional[int] = ..., wait_millis: _Optional[int] = ..., engine: _Optional[str] = ..., threads: _Optional[int] = ..., memory_megabytes: _Optional[int] = ..., group: _Optional[str] = ..., keep_running: _Optional[bool] = ..., waited_millis: _Optional[int] = ..., ticket: _Optional[str] = ..., avoid: _Optional[_Iterable[str]] = ..., resources: _Optional[_Iterable[_Union[ResourceCount, _Mapping]]] = ..., hold_millis: _Optional[int] = ..., allocation_secret: _Optional[str] = ..., allocate_tokens: _Optional[int] = ..., lsf_job: _Optional[str] = ..., lenders: _Optional[_Iterable[_Union[ResumeSession, _Mapping]]] = ...) -> None: ...
 
 class ResourceCount(_message.Message):
     __slots__ = ("name", "count")

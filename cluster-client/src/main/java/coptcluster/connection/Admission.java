@@ -21,14 +21,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One request for a token: tries the servers in order, queues, and follows a redirect. */
 final class Admission {
   private static final String TIMEOUT = "timeout at waiting for server approval";
   private static final long RETRY_MILLIS = 500;
 
-  /** How long a lent token gets to arrive, before the next idle session lends its own. */
-  private static final long LENDING_MILLIS = 300;
+  /** How often a request that waits looks for a session of this process that has become idle. */
+  private static final long BORROWING_MILLIS = 300;
 
   private static final int MAX_AVOIDED_NODES = 8;
   private static final int MAX_LATE_TICKETS = 5;
@@ -72,7 +73,7 @@ final class Admission {
 
   /** Goes round the servers until one admits or refuses the session, or the time is up. */
   Seat obtain() {
-    return obtain(this::enterAt);
+    return obtain(this::enterOrBorrow);
   }
 
   <T> T obtain(Visit<T> entrance) {
@@ -96,7 +97,7 @@ final class Admission {
 
   /** Empty if no server could be reached. */
   Optional<Seat> tryEachServer() {
-    return tryEachServer(this::enterAt);
+    return tryEachServer(this::enterOrBorrow);
   }
 
   private <T> Optional<T> tryEachServer(Visit<T> entrance) {
@@ -107,7 +108,7 @@ final class Admission {
         notices.accept(Notice.info("connecting to cluster server " + server));
       }
       try {
-        return Optional.of(enterOrBorrow(entrance, server));
+        return Optional.of(entrance.at(server));
       } catch (IOException e) {
         unanswered |= !Connector.isRefusedPort(e) && !(e instanceof Dismissed);
         faults.put(server, Failures.describe(e));
@@ -120,29 +121,6 @@ final class Admission {
       }
     }
     return Optional.empty();
-  }
-
-  private <T> T enterOrBorrow(Visit<T> entrance, ServerAddress server) throws IOException {
-    while (true) {
-      try {
-        return entrance.at(server);
-      } catch (Refusal refusal) {
-        boolean full =
-            refusal.code() == ErrorCode.NO_TOKEN || refusal.code() == ErrorCode.QUEUE_TIMEOUT;
-        if (!full || !borrow()) {
-          throw refusal;
-        }
-      }
-    }
-  }
-
-  /** False if no session of this process is idle with a token. */
-  private boolean borrow() {
-    boolean lent = Tenants.lendOne(settings.servers());
-    if (lent) {
-      notices.accept(Notice.info("an idle Envr of this program lends its token"));
-    }
-    return lent;
   }
 
   /** Whether the last round met a server that may be alive, behind a network that is down. */
@@ -176,16 +154,40 @@ final class Admission {
     return refusal;
   }
 
-  private Seat enterAt(ServerAddress server) throws IOException {
+  private Seat enterOrBorrow(ServerAddress server) throws IOException {
+    Borrowing borrowing = new Borrowing(settings, this::request);
+    while (borrowing.seat().isEmpty()) {
+      try {
+        Optional<Seat> seat = enterAt(server, borrowing);
+        if (seat.isPresent()) {
+          return announced(seat.get());
+        }
+      } catch (Refusal refusal) {
+        boolean full =
+            refusal.code() == ErrorCode.NO_TOKEN || refusal.code() == ErrorCode.QUEUE_TIMEOUT;
+        if (!full || !borrowing.offer()) {
+          throw refusal;
+        }
+      }
+    }
+    notices.accept(Notice.info("an idle Envr of this program lends its token"));
+    return announced(borrowing.seat().get());
+  }
+
+  /** Empty if it has borrowed a seat while it waited. */
+  private Optional<Seat> enterAt(ServerAddress server, Borrowing borrowing) throws IOException {
     ServerLink link =
         Connector.connect(server, Wire.Role.ROLE_CLIENT, settings.credentials(), notices);
     boolean kept = false;
     try {
       while (true) {
-        Wire.Frame answer = queue(link, request().build());
-        if (answer.hasSessionOpened()) {
+        Wire.Frame answer = queue(link, request().build(), borrowing);
+        if (borrowing.seat().isPresent()) {
+          Seat.leave(link);
+          return Optional.empty();
+        } else if (answer.hasSessionOpened()) {
           kept = true;
-          return announced(new Seat(server, link, answer.getSessionOpened()));
+          return Optional.of(new Seat(server, link, answer.getSessionOpened()));
         }
         Optional<Seat> seat =
             follow(
@@ -198,7 +200,7 @@ final class Admission {
                             .setOpenSession(
                                 request().setTicket(answer.getRedirect().getTicket()))));
         if (seat.isPresent()) {
-          return announced(seat.get());
+          return seat;
         }
       }
     } finally {
@@ -215,13 +217,15 @@ final class Admission {
     return seat;
   }
 
-  /** Nodes that failed are left out only for a while: they may mend, and be the only free ones. */
-  Wire.Frame queue(ServerLink link, Wire.OpenSession wish) throws IOException {
+  /** Returns the server's last answer, which is {@code Queued} if a seat was borrowed meanwhile. */
+  Wire.Frame queue(ServerLink link, Wire.OpenSession wish, @Nullable Borrowing borrowing)
+      throws IOException {
+    // Nodes that failed are left out only for a while: they may mend, and be the only free ones.
     if (avoided.isEmpty() || clock.remainingMillis() <= avoidanceMillis) {
-      return awaitAnswer(link, wish);
+      return awaitAnswer(link, wish, borrowing);
     }
     try {
-      return awaitAnswer(link, wish.toBuilder().setWaitMillis(avoidanceMillis).build());
+      return awaitAnswer(link, wish.toBuilder().setWaitMillis(avoidanceMillis).build(), borrowing);
     } catch (Refusal refusal) {
       if (refusal.code() == ErrorCode.FILTERED) {
         // No other node could ever serve it.
@@ -233,7 +237,7 @@ final class Admission {
       }
     }
     pardon();
-    return awaitAnswer(link, upToDate(wish.toBuilder()).build());
+    return awaitAnswer(link, upToDate(wish.toBuilder()).build(), borrowing);
   }
 
   private void pardon() {
@@ -241,28 +245,22 @@ final class Admission {
     avoidanceMillis = Math.min(2 * avoidanceMillis, LONGEST_AVOIDANCE_MILLIS);
   }
 
-  private Wire.Frame awaitAnswer(ServerLink link, Wire.OpenSession wish) throws IOException {
+  private Wire.Frame awaitAnswer(
+      ServerLink link, Wire.OpenSession wish, @Nullable Borrowing borrowing) throws IOException {
     try (Exchange exchange = link.ask(Messages.frame(0).setOpenSession(wish))) {
       cancel.whenRaised(exchange::wake);
-      Wire.Queued untold = null;
-      long borrowAtMillis = Long.MAX_VALUE;
+      Wire.Frame queued = null;
       while (!cancel.isRaised()) {
-        long untilBorrowing = MILLISECONDS.toNanos(borrowAtMillis - clock.elapsedMillis());
-        Wire.Frame answer = exchange.poll(Math.min(clock.tick(), untilBorrowing));
+        Wire.Frame answer =
+            exchange.poll(Math.min(clock.tick(), MILLISECONDS.toNanos(BORROWING_MILLIS)));
         if (answer != null && !answer.hasQueued()) {
           return answer;
-        } else if (answer != null) {
-          untold = answer.getQueued();
-          borrowAtMillis = borrowAtMillis == Long.MAX_VALUE ? 0 : borrowAtMillis;
         }
-        // Again and again, since a solve of this process may end while the request waits.
-        if (clock.elapsedMillis() >= borrowAtMillis) {
-          boolean lent = borrow();
-          borrowAtMillis = clock.elapsedMillis() + LENDING_MILLIS;
-          if (!lent && untold != null) {
-            announce(untold);
-            untold = null;
-          }
+        queued = answer != null ? answer : queued;
+        if (queued != null && borrowing != null && borrowing.succeeds(answer != null)) {
+          return queued;
+        } else if (answer != null) {
+          announce(answer.getQueued());
         }
       }
     } catch (InterruptedException e) {

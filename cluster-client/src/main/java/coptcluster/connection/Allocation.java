@@ -81,7 +81,7 @@ public final class Allocation implements AutoCloseable {
                 .setAllocationSecret(allocation.secret)
                 .setAllocateTokens(tokens)
                 .build();
-        Wire.Frame answer = admission.queue(link, wish);
+        Wire.Frame answer = admission.queue(link, wish, null);
         if (answer.getRedirect().getPartsCount() == 0) {
           throw new ProtocolException("the server answered with " + answer.getBodyCase());
         }

@@ -85,21 +85,19 @@ public final class ClusterSession implements AutoCloseable {
     }
   }
 
-  /** Gives the token back until the next solve. False if it is in use, or is not held. */
-  boolean lend() {
+  /** The seat, if it is live and idle. No job then begins on it until {@link #letGo}. */
+  Optional<Seat> holdIfIdle() {
     if (!reseating.tryLock()) {
-      return false;
-    }
-    try {
-      // A job takes its turn and then this lock, so none can begin on the seat that is given up.
-      boolean idle = !closed && turn.availablePermits() > 0 && !seat.link().isLost();
-      if (idle) {
-        seat.giveWay();
-      }
-      return idle;
-    } finally {
+      return Optional.empty();
+    } else if (closed || turn.availablePermits() == 0 || seat.link().isLost()) {
       reseating.unlock();
+      return Optional.empty();
     }
+    return Optional.of(seat); // A job takes its turn, and then this lock.
+  }
+
+  void letGo() {
+    reseating.unlock();
   }
 
   List<ServerAddress> servers() {

@@ -46,6 +46,7 @@ final class Reconnection {
     Optional<Refusal> ended = lost.link().dismissal();
     String fault = ended.map(Refusal::getMessage).orElse("");
     long lastProgress = 0;
+    boolean told = false;
     while (true) {
       boolean silent = false;
       if (ended.isEmpty()) {
@@ -83,8 +84,8 @@ final class Reconnection {
           silent = true;
         }
       }
-      // A solve that has queued behind a drain waits for the restart that follows it.
-      boolean awaitsRestart = lost.hasGivenWay() && admission.hasQueuedSince(0);
+      // A drain has not waited for a session that gave way, so its node may be restarting.
+      boolean awaitsRestart = lost.hasGivenWay();
       long patience =
           Math.max(
               silent || awaitsRestart
@@ -96,6 +97,11 @@ final class Reconnection {
         throw new Refusal(
             ErrorCode.CONNECTION_LOST,
             "lost cluster server " + lost.address() + " (" + fault + ")" + others);
+      }
+      if (awaitsRestart && !told && admission.hasFaults()) {
+        told = true;
+        notices.accept(
+            Notice.warning(admission.faults() + "; trying again for " + patience / 1000 + " s"));
       }
       WaitClock.pause(
           clock.elapsedMillis() < CLOSED_PORT_MILLIS ? RETRY_MILLIS : 5 * RETRY_MILLIS, cancel);

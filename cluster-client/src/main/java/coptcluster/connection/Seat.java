@@ -38,22 +38,20 @@ record Seat(ServerAddress address, ServerLink link, Wire.SessionOpened opened) {
 
   /** The same session on a new link. */
   Seat resume(Credentials credentials) throws IOException {
-    Wire.ResumeSession.Builder resume =
-        Wire.ResumeSession.newBuilder()
-            .setSessionId(sessionId())
-            .setResumeSecret(opened.getResumeSecret());
-    return take(address, credentials, Messages.frame(0).setResumeSession(resume));
+    return take(address, credentials, Messages.frame(0).setResumeSession(proof()));
+  }
+
+  /** Shows the node that this session is the sender's. */
+  Wire.ResumeSession proof() {
+    return Wire.ResumeSession.newBuilder()
+        .setSessionId(sessionId())
+        .setResumeSecret(opened.getResumeSecret())
+        .build();
   }
 
   /** Ends the session, and returns once the server has freed its token or cannot be heard. */
   void leave() {
     leave(link);
-  }
-
-  /** Like {@link #leave}, but the session's next solve asks for a new token. */
-  void giveWay() {
-    closeSession(link);
-    link.dismiss(new Refusal(ErrorCode.SESSION_ENDED, "the session has lent its token"));
   }
 
   /** Whether the session gave its token up between two solves, so that no job was lost. */
@@ -62,14 +60,9 @@ record Seat(ServerAddress address, ServerLink link, Wire.SessionOpened opened) {
   }
 
   static void leave(ServerLink link) {
-    try (link) {
-      closeSession(link);
-    }
-  }
-
-  private static void closeSession(ServerLink link) {
-    try (Exchange exchange =
-        link.ask(Messages.frame(0).setCloseSession(Wire.CloseSession.getDefaultInstance()))) {
+    try (link;
+        Exchange exchange =
+            link.ask(Messages.frame(0).setCloseSession(Wire.CloseSession.getDefaultInstance()))) {
       exchange.next();
     } catch (IOException | Refusal e) {
       // The server frees the token of a session that has lost its link by itself.

@@ -1,8 +1,6 @@
 package coptcluster.connection;
 
 import coptcluster.settings.ServerAddress;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -28,20 +26,8 @@ final class Tenants {
     }
   }
 
-  /** Has one idle session give its token back, for a request to these servers. False if none. */
-  static boolean lendOne(List<ServerAddress> servers) {
-    List<ClusterSession> candidates = all();
-    // Other addresses may lead to the same cluster, so those sessions are asked too, but last.
-    candidates.sort(Comparator.comparing(session -> !session.servers().equals(servers)));
-    for (ClusterSession session : candidates) {
-      if (session.lend()) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static synchronized List<ClusterSession> all() {
-    return new ArrayList<>(SESSIONS);
+  /** Those that are surely in the cluster of these servers, the longest idle first. */
+  static synchronized List<ClusterSession> servedBy(List<ServerAddress> servers) {
+    return SESSIONS.stream().filter(session -> servers.containsAll(session.servers())).toList();
   }
 }

@@ -196,12 +196,13 @@ public final class ModelState {
     Task task = source.task(action, parameters.forEngine(), List.copyOf(requestedAttributes));
     StopSignal stop = new StopSignal();
     RunMonitor monitor = listeners.monitor(parameters.logToConsole(), stop);
+    RunResults earlier = results;
     results = results.without(action);
     running = stop;
     if (closed) {
       interrupt();
     }
-    return new ModelRun(stop, () -> carryOut(source, task, monitor, stop));
+    return new ModelRun(stop, () -> carryOut(source, task, monitor, stop, earlier));
   }
 
   private ModelSource freeze(Penalties penalties) {
@@ -226,7 +227,8 @@ public final class ModelState {
         : task;
   }
 
-  private void carryOut(ModelSource source, Task task, RunMonitor monitor, StopSignal stop) {
+  private void carryOut(
+      ModelSource source, Task task, RunMonitor monitor, StopSignal stop, RunResults earlier) {
     try (monitor) {
       JobResult result = remote.run(task, warmStart && engineFile == null, monitor, stop);
       accept(source, task.action(), source.checked(result, task, readerWarnings));
@@ -234,6 +236,9 @@ public final class ModelState {
     } catch (Refusal refusal) {
       // However the closing reached the run, the caller gets the one error for it.
       open();
+      if (refusal.code() == ErrorCode.SESSION_ENDED) {
+        results = earlier; // No later solve could bring them back.
+      }
       throw refusal;
     } finally {
       running = null;

@@ -153,7 +153,8 @@ final class Daemon implements AutoCloseable {
     BatchService batch = new BatchService(batchJobs, home, tree.queries());
 
     Commands commands = new Commands();
-    new BatchCommands(batchJobs, batch).register(commands);
+    BatchCommands batchCommands = new BatchCommands(batchJobs, batch);
+    batchCommands.register(commands);
     new HistoryCommands(history).register(commands);
     MemoryCommands memory = new MemoryCommands(guard, limits, access::memoryExemptRules);
     memory.register(commands);
@@ -164,7 +165,7 @@ final class Daemon implements AutoCloseable {
     new QueueCommands(desk, sessions).register(commands);
     ResourceCommands.register(commands, desk, tree.queries());
     access.register(commands);
-    new JobCommands(sessions, desk, tree.queries()).register(commands);
+    new JobCommands(sessions, desk, tree.queries(), batchCommands).register(commands);
 
     new TreeCommands(tree, desk, settings.tree(), elasticity::addInfo).register(commands);
     new ElimCommand(desk, tree.queries()).register(commands);

@@ -58,7 +58,7 @@ public final class JavaScenarioDriver {
       for (int number = 0; number < size; number++) {
         envs.add(new Envr());
         models.add(envs.get(number).createModel("crowd"));
-        models.get(number).addVar(number, 9, 1, Consts.CONTINUOUS, "");
+        models.get(number).addVar(number, size, 1, Consts.CONTINUOUS, "");
       }
       for (int turn = 0; turn < 2 * size; turn++) {
         Model next = models.get(turn % size);
@@ -100,6 +100,9 @@ public final class JavaScenarioDriver {
                 model.getIntAttr("Status"),
                 solved ? Math.round(model.getDblAttr("ObjVal")) : "none",
                 model.getJobId().orElse("none"));
+      }
+      case "objective" -> {
+        return Long.toString(Math.round(model.getDblAttr("ObjVal")));
       }
       case "write" -> model.write(argument);
       case "crowd" -> crowd(Integer.parseInt(argument));

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,7 +30,7 @@ final class ScenarioPlayer implements AutoCloseable {
   private final Program driver;
   private int heard;
   private FaultyProxy proxy;
-  private ClusterSession rival;
+  private CompletableFuture<ClusterSession> rival;
   private String keyLine = "";
 
   ScenarioPlayer(ScenarioServers servers, Path folder, ProcessBuilder command) throws IOException {
@@ -47,9 +48,10 @@ final class ScenarioPlayer implements AutoCloseable {
       }
     } finally {
       keyLine = "";
-      release();
+      CompletableFuture<Void> released = release();
       driver.type("close\n");
       awaitPrinted("close done");
+      released.join();
       if (proxy != null) {
         proxy.close();
       }
@@ -66,8 +68,14 @@ final class ScenarioPlayer implements AutoCloseable {
               "Key = " + servers.get(rest).command("adduser", "ann").get("key").asText() + "\n";
       case ">" -> driver.type(rest + "\n");
       case "<" -> awaitPrinted(rest);
-      case "hold" -> rival = servers.get(rest).open("WaitTime=30");
-      case "release" -> release();
+      case "hold" ->
+          rival = CompletableFuture.completedFuture(servers.get(rest).open("WaitTime=30"));
+      case "queue" -> {
+        TestDaemon server = servers.get(rest);
+        rival = CompletableFuture.supplyAsync(() -> server.open("WaitTime=60"));
+        server.awaitInfo("queueSize", 1);
+      }
+      case "release" -> release().join();
       case "await" -> servers.get(words[0]).awaitInfo(words[1], Integer.parseInt(words[2]));
       case "free" -> servers.get(rest).open().close();
       case "ran" -> requireJobs(servers.get(words[0]), Integer.parseInt(words[1]));
@@ -114,10 +122,10 @@ final class ScenarioPlayer implements AutoCloseable {
         () -> ended.matcher(daemon.program().output()).results().count() == count);
   }
 
-  private void release() {
-    if (rival != null) {
-      rival.close();
-    }
+  private CompletableFuture<Void> release() {
+    return rival == null
+        ? CompletableFuture.completedFuture(null)
+        : rival.thenAccept(ClusterSession::close);
   }
 
   @Override

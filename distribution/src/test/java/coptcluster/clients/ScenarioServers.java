@@ -32,6 +32,7 @@ final class ScenarioServers implements AutoCloseable {
     fixed.put("folder", folder.toString());
     fixed.put("me", System.getProperty("user.name") + "@" + Machine.name());
     fixed.put("closed", "127.0.0.1:" + TestDaemon.closedPort());
+    fixed.put("port", Integer.toString(TestDaemon.closedPort()));
   }
 
   void declare(String name, String settings) {

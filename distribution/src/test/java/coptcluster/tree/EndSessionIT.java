@@ -174,6 +174,48 @@ class EndSessionIT {
   }
 
   @Test
+  void deletingAUserCancelsTheBatchJobsOfThatKeyAtEveryHomeBelow() {
+    ModelFiles.write(folder.resolve("endless.lp"), SampleProblems.endlessMip(), Names.NONE);
+    String key = root.command("adduser", "bea").get("key").asText();
+    Program.eventually("the key", () -> child.command("getusers").toString().contains("bea"));
+    TestDaemon.write(
+        folder.resolve("bea/client.ini"), "Cluster = " + child.address() + "\nKey = " + key);
+    Program.run(
+        folder.resolve("bea"),
+        "copt_cmd",
+        "submit",
+        "../endless.lp",
+        "../endless.lp",
+        "--use",
+        "seat=1");
+    Program.eventually("the first job", () -> child.states().contains("solving"));
+
+    assertThat(root.tool("deluser", "bea").out())
+        .contains("cancelled 2 batch jobs of bea on " + child.address());
+
+    Program.eventually(
+        "both ends",
+        () -> child.command("getbatch", "user=bea", "state=ended").get("jobs").size() == 2);
+    assertThat(child.command("getbatch", "user=bea").findValuesAsText("attempts"))
+        .containsExactly("0", "1");
+  }
+
+  @Test
+  void anAdministratorCancelsOneUsersSweepAtOnce() {
+    ModelFiles.write(folder.resolve("endless.lp"), SampleProblems.endlessMip(), Names.NONE);
+    String user = "user=" + System.getProperty("user.name");
+    root.cmd("submit", "../endless.lp", "../endless.lp", "--use", "seat=1", "--sweep", "large");
+    root.cmd("submit", "../endless.lp", "--use", "seat=1");
+
+    assertRefused(ErrorCode.INVALID, () -> root.command("canceljob", "sweep=large"));
+    assertThat(root.command("canceljob", "user=nobody").get("cancelledJobs").asInt()).isZero();
+    assertThat(root.command("canceljob", user, "sweep=large").get("cancelledJobs").asInt())
+        .isEqualTo(2);
+    root.cmd("wait", "--sweep", "large");
+    assertThat(root.command("canceljob", user).get("cancelledJobs").asInt()).isOne();
+  }
+
+  @Test
   void aDrainWaitsForASolveButNotForAnIdleHolderOfCountedResources() {
     try (ClusterSession busy = child.open("Group=low");
         ClusterSession licensed = child.open("Use=seat")) {

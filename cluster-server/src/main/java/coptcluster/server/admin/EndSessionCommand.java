@@ -6,6 +6,7 @@ import coptcluster.server.admission.TokenDesk;
 import coptcluster.server.command.Commands;
 import coptcluster.server.command.Invocation;
 import coptcluster.server.command.Reply;
+import coptcluster.server.jobs.BatchCommands;
 import coptcluster.server.scheduling.Request;
 import coptcluster.server.session.AllocationView;
 import coptcluster.server.session.SessionView;
@@ -35,19 +36,20 @@ final class EndSessionCommand {
   private final Sessions sessions;
   private final TokenDesk desk;
   private final TreeQueries tree;
+  private final BatchCommands batch;
 
-  EndSessionCommand(Sessions sessions, TokenDesk desk, TreeQueries tree) {
+  EndSessionCommand(Sessions sessions, TokenDesk desk, TreeQueries tree, BatchCommands batch) {
     this.sessions = sessions;
     this.desk = desk;
     this.tree = tree;
+    this.batch = batch;
   }
 
   void register(Commands commands) {
     commands.register(NAME, this::endSession);
     tree.share(NAME, asked -> endHere(asked, namedBy(asked.argument(TARGET))), false);
     commands.extend("deluser", deleteKey -> asked -> endKeyHolder(asked, deleteKey.run(asked)));
-    tree.share(
-        END_KEY_HOLDER, asked -> endHere(asked, openedWithKeyOf(asked.argument("a user"))), false);
+    tree.share(END_KEY_HOLDER, this::endKeyHolderHere, false);
   }
 
   /** The parts of an allocation share one SessionID on all nodes. */
@@ -122,6 +124,17 @@ final class EndSessionCommand {
     return describe(
         tree.askSubtree(new Invocation(deletion.caller(), END_KEY_HOLDER, deletion.arguments())),
         reply);
+  }
+
+  private Reply endKeyHolderHere(Invocation invocation) {
+    String user = invocation.argument("a user");
+    // Batch jobs go first, or those that wait would take the tokens that the sessions free.
+    int cancelled = batch.cancelKeyHolders(invocation.caller(), user);
+    Reply reply = endHere(invocation, openedWithKeyOf(user));
+    return cancelled == 0
+        ? reply
+        : reply.line(
+            "  cancelled " + cancelled + " batch jobs of " + user + " on " + desk.address());
   }
 
   private Reply endHere(Invocation invocation, Predicate<Request> chosen) {

@@ -7,6 +7,7 @@ import coptcluster.server.admission.TokenDesk;
 import coptcluster.server.command.Commands;
 import coptcluster.server.command.Invocation;
 import coptcluster.server.command.Reply;
+import coptcluster.server.jobs.BatchCommands;
 import coptcluster.server.scheduling.Request;
 import coptcluster.server.session.AllocationView;
 import coptcluster.server.session.Job;
@@ -44,9 +45,9 @@ public final class JobCommands {
   private final Sessions sessions;
   private final EndSessionCommand endSession;
 
-  public JobCommands(Sessions sessions, TokenDesk desk, TreeQueries tree) {
+  public JobCommands(Sessions sessions, TokenDesk desk, TreeQueries tree, BatchCommands batch) {
     this.sessions = sessions;
-    endSession = new EndSessionCommand(sessions, desk, tree);
+    endSession = new EndSessionCommand(sessions, desk, tree, batch);
   }
 
   /** Call it once {@code deluser} has been registered. */

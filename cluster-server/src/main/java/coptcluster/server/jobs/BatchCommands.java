@@ -9,6 +9,7 @@ import coptcluster.server.command.Commands;
 import coptcluster.server.command.Invocation;
 import coptcluster.server.command.NamedArguments;
 import coptcluster.server.command.Reply;
+import coptcluster.server.network.Caller;
 import coptcluster.server.store.Database;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,7 +80,10 @@ public final class BatchCommands {
   }
 
   private Reply cancel(Invocation invocation) {
-    String jobId = invocation.argument("a JobID from getbatch");
+    if (invocation.arguments().stream().anyMatch(argument -> argument.contains("="))) {
+      return cancelAll(invocation);
+    }
+    String jobId = invocation.argument("a JobID from getbatch, or user=NAME");
     BatchIds.require(jobId);
     Optional<String> elsewhere = service.otherHome(jobId, invocation.caller());
     if (elsewhere.isPresent()) {
@@ -95,5 +99,30 @@ public final class BatchCommands {
                 : "server cancelled job " + jobId + " (succeeded)")
         .fact("cancelled", !over)
         .fact("job", jobId);
+  }
+
+  private Reply cancelAll(Invocation invocation) {
+    NamedArguments arguments = new NamedArguments(invocation, "user", "sweep");
+    String user = arguments.text("user");
+    String sweep = arguments.text("sweep");
+    if (user.isEmpty()) {
+      throw new Refusal(
+          ErrorCode.INVALID, "several users may have a sweep of that name; add user=");
+    }
+    int count =
+        jobs.cancelAll(
+            invocation.caller(),
+            job ->
+                job.getStatus().getUser().equals(user)
+                    && (sweep.isEmpty() || job.getStatus().getSweep().equals(sweep)));
+    return Reply.headed(
+            "server cancelled " + count + " jobs of " + Reply.word(user) + " (succeeded)")
+        .fact("cancelledJobs", count);
+  }
+
+  /** Cancels the jobs here that were sent with a user's personal key, and says how many. */
+  public int cancelKeyHolders(Caller administrator, String user) {
+    return jobs.cancelAll(
+        administrator, job -> job.getProven() && job.getStatus().getUser().equals(user));
   }
 }

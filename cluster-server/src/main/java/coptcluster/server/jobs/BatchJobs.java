@@ -25,9 +25,11 @@ import coptcluster.settings.Failures;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -179,6 +181,17 @@ public final class BatchJobs implements AutoCloseable {
         ? recovered.copy()
         : dispatcher.cancel(
             live, isAdministrator(caller) ? "administrator " + caller.who() : "client");
+  }
+
+  /** For an administrator: cancels the chosen jobs that are not over, and says how many. */
+  int cancelAll(Caller administrator, Predicate<StoredJob> chosen) {
+    Database.await(recovered);
+    List<CompletableFuture<?>> cancelled = new ArrayList<>();
+    for (LiveJob job : dispatcher.findAll(chosen)) {
+      cancelled.add(dispatcher.cancel(job, "administrator " + administrator.who()));
+    }
+    cancelled.forEach(Database::await);
+    return cancelled.size();
   }
 
   /** Queues a job again if it failed or was stopped, and leaves any other as it is. */

@@ -1,5 +1,6 @@
 package coptcluster.server.jobs;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import coptcluster.model.Refusal;
@@ -14,6 +15,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -45,6 +48,20 @@ final class Dispatcher implements Attempts.Queue, AutoCloseable {
 
   @Nullable LiveJob find(String jobId) {
     return live.get(jobId);
+  }
+
+  /** The chosen jobs, waiting ones first, so that none takes a token that a running one frees. */
+  List<LiveJob> findAll(Predicate<StoredJob> chosen) {
+    Map<Boolean, List<LiveJob>> byRunning =
+        live.values().stream()
+            .filter(job -> chosen.test(job.record))
+            .collect(
+                Collectors.partitioningBy(
+                    job ->
+                        job.record.getStatus().getState() == Wire.BatchState.BATCH_STATE_RUNNING));
+    return Stream.of(false, true)
+        .flatMap(running -> requireNonNull(byRunning.get(running)).stream())
+        .toList();
   }
 
   /** Takes up the jobs of the daemon's last run. One that was running then has crashed with it. */

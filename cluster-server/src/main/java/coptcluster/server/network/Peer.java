@@ -126,7 +126,7 @@ public final class Peer {
    */
   public static void dismiss(Channel channel, Refusal reason) {
     if (channel.isActive() && channel.attr(DISMISSED).setIfAbsent(true) == null) {
-      if (reason.code() != ErrorCode.SHUTTING_DOWN) {
+      if (reason.code() != ErrorCode.SHUTTING_DOWN && reason.code() != ErrorCode.SESSION_ENDED) {
         Audit.refusal(describe(channel), reason);
       }
       var unusedWrite = channel.writeAndFlush(Messages.failure(0, reason));

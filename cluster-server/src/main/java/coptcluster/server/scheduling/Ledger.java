@@ -67,6 +67,29 @@ final class Ledger {
     return Optional.of(ticket);
   }
 
+  /** How many of these sessions, from the first on, must end before a new one fits; -1 if never. */
+  int leasesInTheWay(Needs needs, List<String> sessionIds) {
+    try {
+      for (int count = 0; ; count++) {
+        Obstacle obstacle = Obstacle.of(needs, offering, pauses, tally.used(), tally.share(needs));
+        if (obstacle == Obstacle.NONE) {
+          return count;
+        }
+        Holding next = count < sessionIds.size() ? leases.get(sessionIds.get(count)) : null;
+        if (next == null) {
+          return -1;
+        }
+        tally.remove(next);
+      }
+    } finally {
+      countAfresh();
+    }
+  }
+
+  boolean isLeased(String requestId) {
+    return leases.containsKey(requestId);
+  }
+
   /** Whether a session with these needs concerns no other node. */
   boolean decidesAlone(Needs needs) {
     return needs.allocate() == 0 && offering.borrowed(needs).isEmpty();

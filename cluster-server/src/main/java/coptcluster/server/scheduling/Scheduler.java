@@ -97,6 +97,32 @@ public final class Scheduler {
     }
   }
 
+  /**
+   * Gives a request the place of idle sessions of its own process, past the queue, which loses
+   * nothing by it. Granted or refused follows at once.
+   *
+   * @param end ends a lender's session, unless it has become busy
+   */
+  public void handOver(Request request, List<String> lenders, Predicate<String> end) {
+    String engine = ownEngineFor(request);
+    Needs needs = request.needs().orEngine(engine);
+    boolean local = ledger.decidesAlone(needs);
+    List<String> leased = lenders.stream().distinct().filter(ledger::isLeased).toList();
+    int inTheWay = timeLeft.isEnoughFor(request) ? ledger.leasesInTheWay(needs, leased) : -1;
+    // A token that is free here is the root's to give, so a grant always costs a lender.
+    int wanted = inTheWay == 0 && local ? 1 : Math.max(0, inTheWay);
+    List<String> ended = leased.stream().limit(wanted).takeWhile(end).toList();
+    ended.forEach(ledger::release);
+    Optional<Ledger.Ticket> ticket =
+        local && !ended.isEmpty() ? ledger.reserve(request, engine, now()) : Optional.empty();
+    if (ticket.isEmpty() || !grant(ticket.get().secret(), request)) {
+      effects.accept(
+          new Effect.Refused(
+              request.id(), ErrorCode.NO_TOKEN, "the idle sessions do not make room for it here"));
+    }
+    refresh();
+  }
+
   /** Exchanges a batch job's ticket for its token, on the terms that the tree placed it with. */
   public Optional<Lease> claim(String ticket) {
     Optional<Lease> lease =

@@ -1,5 +1,7 @@
 package coptcluster.server.session;
 
+import static java.util.Objects.requireNonNull;
+
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.protocol.Messages;
@@ -12,6 +14,7 @@ import coptcluster.server.scheduling.Lease;
 import coptcluster.server.scheduling.Request;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -51,8 +54,12 @@ final class Applicant {
     request = SessionRequests.fromWire(context.desk().newRequestId(), peer.caller().who(), wish);
   }
 
-  /** Calls {@code answered} once, on the event loop, with the lease if it is this node's. */
-  void apply(Consumer<Optional<Lease>> answered) {
+  /**
+   * Calls {@code answered} once, on the event loop, with the lease if it is this node's.
+   *
+   * @param lenders those of the sessions that the request names which the caller may end, by id
+   */
+  void apply(Map<String, Session> lenders, Consumer<Optional<Lease>> answered) {
     applicants.add(this);
     // Looking for newly installed engines touches the disk.
     context
@@ -61,11 +68,12 @@ final class Applicant {
             () -> {
               Optional<Refusal> localFault =
                   context.engines().refreshAndCheck(request.needs().engine());
-              submit(effect -> peer.execute(() -> answer(effect, answered)), localFault);
+              submit(effect -> peer.execute(() -> answer(effect, answered)), lenders, localFault);
             });
   }
 
-  private synchronized void submit(Consumer<Effect> listener, Optional<Refusal> localFault) {
+  private synchronized void submit(
+      Consumer<Effect> listener, Map<String, Session> lenders, Optional<Refusal> localFault) {
     if (withdrawn) {
       return;
     }
@@ -80,6 +88,11 @@ final class Applicant {
               scheduler.changeOffering(context.engines()::describe);
               if (!wish.getTicket().isEmpty()) {
                 scheduler.redeem(request, wish.getTicket());
+              } else if (wish.getLendersCount() > 0) {
+                scheduler.handOver(
+                    request,
+                    List.copyOf(lenders.keySet()),
+                    id -> requireNonNull(lenders.get(id)).lend());
               } else if (localFault.isPresent() && scheduler.isAlone()) {
                 // This node knows more about why than the scheduler does.
                 listener.accept(

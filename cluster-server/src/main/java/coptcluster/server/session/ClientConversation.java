@@ -70,6 +70,7 @@ final class ClientConversation implements Conversation {
     Applicant waiting = new Applicant(peer, id, wish, context, sessions.applicants());
     applicant = waiting;
     waiting.apply(
+        sessions.lenders(wish.getLendersList(), peer),
         lease -> {
           applicant = null;
           try {

@@ -320,12 +320,33 @@ final class Session {
     giveWay("IdleRelease", () -> yieldableMillis() >= 0);
   }
 
+  /** Makes room for a newer session of the same process. False if it is busy, or has ended. */
+  boolean lend() {
+    synchronized (this) {
+      if (endReason == null && !isSolving()) {
+        forgetJob(); // A client offers a session only once it has the result.
+      }
+    }
+    return giveWay("another Envr of its program", () -> job == null);
+  }
+
+  /** Tells an idle client that only a drain has ended its session, so that it awaits the node. */
+  void announceRestart() {
+    Peer current;
+    synchronized (this) {
+      current = isAtRest() && revocation == null ? peer : null;
+    }
+    if (current != null) {
+      current.dismiss(ended(DRAIN));
+    }
+  }
+
   /** Ends the session if it is still idle, so that its client opens another for its next solve. */
-  private void giveWay(String reason, BooleanSupplier isIdle) {
+  private boolean giveWay(String reason, BooleanSupplier isIdle) {
     Peer current;
     synchronized (this) {
       if (endReason != null || !isIdle.getAsBoolean()) {
-        return;
+        return false;
       }
       endReason = reason;
       // A client that is still taking its result would take a dismissal for the loss of the job.
@@ -335,6 +356,7 @@ final class Session {
     if (current != null) {
       current.dismiss(ended(reason));
     }
+    return true;
   }
 
   synchronized void link(Peer next) {
@@ -354,9 +376,13 @@ final class Session {
     }
   }
 
-  /** Throws unless the session is open, or has a job whose result its client may still want. */
+  /** Whether a client that was away should hear of a job, or of who has ended the session. */
+  synchronized boolean hasNewsForClient() {
+    return job != null || (revocation != null && !isBatch());
+  }
+
   synchronized void requireResumable() {
-    if (endReason != null && job == null) {
+    if (endReason != null && !hasNewsForClient()) {
       throw ended(endReason);
     }
   }

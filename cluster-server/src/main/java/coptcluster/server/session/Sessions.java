@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -33,7 +34,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The sessions that hold a token on this node, and those that have ended with a result to fetch.
+ * The sessions that hold a token on this node, and those that have ended with news for their
+ * clients.
  */
 public final class Sessions implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Sessions.class);
@@ -54,6 +56,7 @@ public final class Sessions implements AutoCloseable {
   private final Object yielding = new Object();
   private final Routine reviewer;
   private volatile boolean closing;
+  private volatile boolean evacuated;
   private long yieldable;
 
   public Sessions(SessionContext context) {
@@ -118,6 +121,8 @@ public final class Sessions implements AutoCloseable {
     Job job = session.job();
     if (job != null) {
       job.events().trim(JobEvents.PARKED_BYTES);
+    }
+    if (session.hasNewsForClient()) {
       parked.put(session.id(), new Parked(session, Session.now()));
     }
   }
@@ -135,17 +140,27 @@ public final class Sessions implements AutoCloseable {
   }
 
   Session resume(Wire.ResumeSession request, Peer peer) {
-    Session session = find(request.getSessionId());
-    if (session == null
-        || !peer.caller().isSameUser(session.caller().who())
-        || !MessageDigest.isEqual(
-            session.opened().getResumeSecret().toByteArray(),
-            request.getResumeSecret().toByteArray())) {
-      throw gone();
-    }
+    Session session = findOwn(request, peer).orElseThrow(Sessions::gone);
     session.requireResumable();
     session.link(peer);
     return session;
+  }
+
+  /** The caller's own among the sessions that it offers to end, by id and in its order. */
+  Map<String, Session> lenders(List<Wire.ResumeSession> offered, Peer peer) {
+    Map<String, Session> own = new LinkedHashMap<>();
+    offered.forEach(each -> findOwn(each, peer).ifPresent(found -> own.put(found.id(), found)));
+    return own;
+  }
+
+  private Optional<Session> findOwn(Wire.ResumeSession proof, Peer peer) {
+    return Optional.ofNullable(find(proof.getSessionId()))
+        .filter(session -> peer.caller().isSameUser(session.caller().who()))
+        .filter(
+            session ->
+                MessageDigest.isEqual(
+                    session.opened().getResumeSecret().toByteArray(),
+                    proof.getResumeSecret().toByteArray()));
   }
 
   /** The session of a job that this node still has. A job's id is its session's and a number. */
@@ -194,6 +209,7 @@ public final class Sessions implements AutoCloseable {
    * Returns how many idle sessions keep their tokens all the same.
    */
   public int evacuate() {
+    evacuated = true;
     int staying = 0;
     for (Session session : open.values()) {
       staying += session.evacuate() ? 0 : 1;
@@ -203,12 +219,13 @@ public final class Sessions implements AutoCloseable {
 
   /** Lets the sessions that are still here solve here again. */
   public void cancelEvacuation() {
+    evacuated = false;
     open.values().forEach(Session::cancelEvacuation);
   }
 
   /** Whether a session that has ended keeps a result for a client that is away. */
-  public synchronized boolean hasAwaitedResult() {
-    return parked.values().stream().anyMatch(ended -> ended.session.isAwaited());
+  public boolean hasAwaitedResult() {
+    return parkedSessions().stream().anyMatch(Session::isAwaited);
   }
 
   private void review() {
@@ -226,10 +243,14 @@ public final class Sessions implements AutoCloseable {
     for (Parked ended : List.copyOf(parked.values())) {
       if (parked.size() > MAX_PARKED
           || ended.sinceMillis <= keptSince
-          || ended.session.job() == null) {
+          || !ended.session.hasNewsForClient()) {
         unpark(ended.session);
       }
     }
+  }
+
+  private synchronized List<Session> parkedSessions() {
+    return parked.values().stream().map(Parked::session).toList();
   }
 
   private void yieldOne() {
@@ -246,6 +267,10 @@ public final class Sessions implements AutoCloseable {
     closing = true;
     reviewer.close();
     List<Session> all = List.copyOf(open.values());
+    if (evacuated) {
+      all.forEach(Session::announceRestart);
+      parkedSessions().forEach(Session::announceRestart);
+    }
     // Also those that have ended, since their results may still be on the way.
     List<Job> jobs = all.stream().map(Session::job).filter(Objects::nonNull).toList();
     all.forEach(session -> session.end(JobExecution.SHUTDOWN));

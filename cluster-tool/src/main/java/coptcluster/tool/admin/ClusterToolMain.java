@@ -128,7 +128,8 @@ public final class ClusterToolMain implements Callable<Integer> {
         Exchange exchange = link.ask(Messages.frame(0).setCommand(command))) {
       if (command.getName().equals("drain") && command.getArgumentsList().contains("--wait")) {
         remarks.println(
-            Notice.info("[command] wait for the open sessions to end; getjobs lists them"));
+            Notice.info(
+                "[command] wait for running solves and allocations to end; getjobs lists them"));
       }
       for (Wire.Frame answer = exchange.next(); !answer.hasDone(); answer = exchange.next()) {
         // The server escapes its users' text, but without TLS it need not be the server that

@@ -12,7 +12,7 @@ public final class ToolCommands {
           "addmemexempt <127.0.*.*[+user@machine]>",
           "delmemexempt <127.0.*.*[+user@machine]>",
           "adduser <name>",
-          "canceljob <JobID>",
+          "canceljob <JobID> | user=<name> [sweep=<name>]",
           "checkaccess <ip> <user@machine>",
           "completion",
           "deluser <name>",

@@ -1,0 +1,52 @@
+"""One request's tries to take the place of idle sessions of this process, which skips the queue."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+
+from coptcluster._connection import tenants
+from coptcluster._connection.seat import Seat
+from coptcluster._errors import CoptError
+from coptcluster._settings.address import Address
+from coptcluster._settings.client import Settings
+from coptcluster._wire.messages import Frame, ResumeSession
+
+# So many fit into a request, beside all else that it may hold.
+_MAX_LENDERS = 32
+
+
+class Borrowing:
+    def __init__(self, settings: Settings, request: Callable[[], Frame]) -> None:
+        # Set once an offer has won one.
+        self.seat: Seat | None = None
+        self._settings = settings
+        self._request = request
+        # What each node was last offered in vain. Asking again would only cost it a login.
+        self._declined: dict[Address, list[ResumeSession]] = {}
+
+    def succeeds(self, queue_has_moved: bool) -> bool:
+        """For a request in the queue. If that has moved, a node may take what it has declined."""
+        if queue_has_moved:
+            self._declined.clear()
+        return self.offer() and self.seat is not None
+
+    def offer(self) -> bool:
+        """Offers each node its idle sessions. False if there was nothing new to offer."""
+        with ExitStack() as held:
+            by_node: dict[Address, list[ResumeSession]] = {}
+            for tenant in tenants.served_by(self._settings.servers):
+                if idle := held.enter_context(tenant.held_if_idle()):
+                    by_node.setdefault(idle.address, []).append(idle.proof)
+            fresh = [offer for offer in by_node.items() if offer not in self._declined.items()]
+            for node, lenders in fresh:
+                self.seat = self.seat or self._offer_at(node, lenders)
+            return bool(fresh)
+
+    def _offer_at(self, node: Address, lenders: list[ResumeSession]) -> Seat | None:
+        request = self._request()
+        request.open_session.wait_millis = 0
+        request.open_session.lenders.extend(lenders[:_MAX_LENDERS])
+        try:
+            return Seat.take(node, self._settings.credentials, request)
+        except (OSError, CoptError):
+            self._declined[node] = lenders
+            return None
