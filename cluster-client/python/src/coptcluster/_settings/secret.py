@@ -34,12 +34,13 @@ class ClientSecret:
             if not file.exists():
                 _create(file)
             with file.open(encoding="utf-8-sig", errors="replace") as text:
-                digits = text.read(_MAX_FILE_BYTES).strip()
+                digits = "".join(text.read(_MAX_FILE_BYTES).split())
         except OSError as error:
             return cls(fault=f"cannot use {file}: {describe(error)}")
         if not _DIGITS.fullmatch(digits):
             advice = "delete it to get a new secret, which your earlier jobs do not belong to"
-            return cls(fault=f"{file} is damaged; restore it, or {advice}", damaged=True)
+            form = "it must hold 128 hexadecimal digits, saved as ASCII or UTF-8"
+            return cls(fault=f"{file} is damaged: {form}; restore it, or {advice}", damaged=True)
         return cls(bytes.fromhex(digits))
 
     @property

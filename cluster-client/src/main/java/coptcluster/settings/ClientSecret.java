@@ -63,18 +63,18 @@ public final class ClientSecret {
       if (!Files.exists(file)) {
         create(file);
       }
-      // A byte order mark or other line ends may have come with a copy from another machine.
+      // A byte order mark or line breaks may have come with a copy from another machine.
       String digits =
           Files.size(file) > MAX_FILE_BYTES
               ? ""
-              : new String(Files.readAllBytes(file), UTF_8).replace("\uFEFF", "").strip();
+              : new String(Files.readAllBytes(file), UTF_8).replaceAll("[\\s\uFEFF]", "");
       return digits.length() == 4 * Signatures.KEY_BYTES
               && digits.chars().allMatch(HexFormat::isHexDigit)
           ? new ClientSecret(ByteString.copyFrom(HexFormat.of().parseHex(digits)), "", false)
           : new ClientSecret(
               ByteString.EMPTY,
               file
-                  + " is damaged; restore it, or delete it to get a new secret, which your earlier jobs do not belong to",
+                  + " is damaged: it must hold 128 hexadecimal digits, saved as ASCII or UTF-8; restore it, or delete it to get a new secret, which your earlier jobs do not belong to",
               true);
     } catch (IOException | UnsupportedOperationException e) {
       String cause =

@@ -52,8 +52,9 @@ class ClientSecretTest {
   void aCopyFromAnotherMachineIsTheSameSecret() throws IOException {
     Path file = folder.resolve("secret");
     ByteString key = ClientSecret.keptIn(file).publicKey();
-    Files.writeString(
-        file, "\uFEFF " + Files.readString(file).strip().toUpperCase(Locale.ROOT) + "\r\n\r\n");
+    String wrapped =
+        new StringBuilder(Files.readString(file).strip()).insert(80, "\r\n").toString();
+    Files.writeString(file, "\uFEFF " + wrapped.toUpperCase(Locale.ROOT) + "\r\n\r\n");
 
     assertThat(ClientSecret.keptIn(file).publicKey()).isEqualTo(key);
   }

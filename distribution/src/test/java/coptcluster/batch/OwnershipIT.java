@@ -135,6 +135,35 @@ class OwnershipIT {
   }
 
   @Test
+  void aSweepWithNoSecretKeepsOneHomeAndIsNeverListedInPart() {
+    try (TestCluster cluster = new TestCluster(folder)) {
+      TestDaemon root = cluster.add("root", null, "NumToken = 0");
+      TestDaemon child = cluster.add("child", "root", "NumToken = 0");
+      cluster.awaitWhole();
+      String job = submit(clientWith(ClientSecret.NONE, root), scenarioJob("april", 1));
+
+      BatchClient elsewhere = clientWith(ClientSecret.NONE, child);
+      assertThat(submit(elsewhere, scenarioJob("april", 1))).isEqualTo(job);
+      assertRefused(ErrorCode.FORBIDDEN, () -> elsewhere.sweep("april"))
+          .hasMessageContaining("without a client secret");
+    }
+  }
+
+  @Test
+  void anAdministratorDeletesAJobWhoseSecretIsLost() {
+    try (TestDaemon daemon = TestDaemon.start(folder, "NumToken = 0")) {
+      ClientSecret lost = ClientSecret.keptIn(folder.resolve("secret"));
+      String job = submit(clientWith(lost, daemon), scenarioJob("", 1));
+
+      assertRefused(ErrorCode.INVALID, () -> daemon.command("deletejob", job));
+      daemon.command("canceljob", job);
+      daemon.command("deletejob", job);
+
+      assertThat(daemon.command("getbatch").get("jobs")).isEmpty();
+    }
+  }
+
+  @Test
   void aConnectionThatOutlastsItsPersonalKeyStartsNothing() throws IOException {
     try (TestDaemon daemon = TestDaemon.start(folder, "NumToken = 1")) {
       ClientSettings ann =

@@ -68,6 +68,9 @@ class ClockJumpIT {
       Summary summary = solve.result().summary();
       assertThat((System.nanoTime() - startNanos) / 1e9).isGreaterThanOrEqualTo(LIMIT_SECONDS);
       assertThat(summary.status()).isEqualTo(SolveStatus.TIMEOUT);
+      if (engine.equals("highs")) {
+        assertThat(summary.warnings()).anyMatch(warning -> warning.contains("clock jumped"));
+      }
       assertThat(summary.figures().seconds()).as("without the jump").isLessThan(3600);
       assertThat(summary.figures().objective()).isLessThanOrEqualTo(solve.incumbents().get(0));
     }

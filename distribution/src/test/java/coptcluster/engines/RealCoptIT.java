@@ -31,6 +31,8 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The real programs on a real libcopt. */
 public class RealCoptIT {
@@ -100,10 +102,11 @@ public class RealCoptIT {
   }
 
   /** On some processors, libcopt 8.0.4 fails every LP if the first model is all it has solved. */
-  @Test
-  void aNonConvexFirstJobSpoilsNoLaterOne() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"auto", "daemon"})
+  void aNonConvexFirstJobSpoilsNoLaterOne(String isolation) throws Exception {
     install(folder, CoptLibraries.newestReal());
-    try (TestDaemon daemon = TestDaemon.start(folder)) {
+    try (TestDaemon daemon = TestDaemon.start(folder, "[Solver]", "Isolation = " + isolation)) {
       assertObjective(daemon, 270, verdict("first_job.lp"));
       assertObjective(daemon, 31, verdict("lp_after_first_job.lp"));
     }

@@ -62,6 +62,16 @@ class DashboardIT {
           () -> Files.exists(solution) && Files.readString(solution).contains(MARKUP + "69"));
       assertShownAsText(browser);
 
+      web.command("drain");
+      browser.press("Run again");
+      browser.awaitText("Waiting");
+      browser.press("Cancel");
+      browser.press("Stop the job");
+      browser.press("Delete");
+      browser.press("Delete the job");
+      browser.awaitText("No jobs yet");
+      web.command("resume");
+
       // The reader's complaint puts a variable's name into the job's page and its log.
       String bad =
           web.submit(

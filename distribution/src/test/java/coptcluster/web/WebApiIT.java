@@ -110,6 +110,36 @@ class WebApiIT {
         .contains("administrator");
   }
 
+  @Test
+  void aStoppedJobRunsAgainAndOnlyAnEndedOneIsDeleted() throws Exception {
+    String path = "jobs/" + web.submit("endless.mps", WebModels.endless());
+    web.send(web.request(path).DELETE()).assertRefused(400, ErrorCode.INVALID);
+    web.post(path + "/cancel", "").json();
+    web.get(path + "?wait=60").json();
+
+    assertThat(web.post(path + "/rerun", "").json().required("status").asText())
+        .isIn("QUEUED", "RUNNING");
+
+    web.post(path + "/cancel", "").json();
+    web.get(path + "?wait=60").json();
+    web.send(web.request(path).DELETE()).json();
+    web.get(path).assertRefused(404, ErrorCode.NOT_FOUND);
+  }
+
+  @Test
+  void withNoSecretAKeyNeverLeadsToTheJobOfAnotherModel() throws Exception {
+    List<String> ids = new ArrayList<>();
+    for (String comment : List.of("\\ mine\n", "\\ mine\n", "\\ yours\n")) {
+      ids.add(
+          web.post("jobs?name=a.lp&key=nightly", comment + WebModels.small())
+              .json()
+              .required("job")
+              .asText());
+      web.get("jobs/" + ids.get(ids.size() - 1) + "?wait=60").json();
+    }
+    assertThat(ids.get(0)).isEqualTo(ids.get(1)).isNotEqualTo(ids.get(2));
+  }
+
   /** Holds the events on the way to their schemas. */
   private static String readUntil(Iterator<String> lines, String wanted) throws IOException {
     StringBuilder seen = new StringBuilder();

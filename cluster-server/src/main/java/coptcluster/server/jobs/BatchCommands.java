@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** {@code getbatch} and {@code canceljob}: every user's batch jobs, for the administrator. */
+/** The commands that list, cancel and delete every user's batch jobs, for the administrator. */
 public final class BatchCommands {
   private static final Map<String, Wire.BatchState> STATES =
       Map.of(
@@ -41,6 +41,7 @@ public final class BatchCommands {
   public void register(Commands commands) {
     commands.register("getbatch", this::list);
     commands.register("canceljob", this::cancel);
+    commands.register("deletejob", this::delete);
   }
 
   private Reply list(Invocation invocation) {
@@ -84,14 +85,7 @@ public final class BatchCommands {
       return cancelAll(invocation);
     }
     String jobId = invocation.argument("a JobID from getbatch, or user=NAME");
-    BatchIds.require(jobId);
-    Optional<String> elsewhere = service.otherHome(jobId, invocation.caller());
-    if (elsewhere.isPresent()) {
-      throw new Refusal(
-          ErrorCode.FORBIDDEN,
-          "the home of job " + jobId + " is " + elsewhere.get() + "; cancel it there");
-    }
-    boolean over = BatchReport.isOver(jobs.status(invocation.caller(), jobId));
+    boolean over = BatchReport.isOver(findAtHome(invocation.caller(), jobId, "cancel"));
     Database.await(jobs.cancel(invocation.caller(), jobId));
     return Reply.headed(
             over
@@ -99,6 +93,24 @@ public final class BatchCommands {
                 : "server cancelled job " + jobId + " (succeeded)")
         .fact("cancelled", !over)
         .fact("job", jobId);
+  }
+
+  private Reply delete(Invocation invocation) {
+    String jobId = invocation.argument("a JobID from getbatch");
+    Wire.BatchJob job = findAtHome(invocation.caller(), jobId, "delete");
+    Database.await(jobs.delete(invocation.caller(), BatchJobs.requireOver(job)));
+    return Reply.headed("server deleted job " + jobId + " (succeeded)").fact("job", jobId);
+  }
+
+  private Wire.BatchJob findAtHome(Caller caller, String jobId, String verb) {
+    BatchIds.require(jobId);
+    Optional<String> elsewhere = service.otherHome(jobId, caller);
+    if (elsewhere.isPresent()) {
+      throw new Refusal(
+          ErrorCode.FORBIDDEN,
+          "the home of job " + jobId + " is " + elsewhere.get() + "; " + verb + " it there");
+    }
+    return jobs.status(caller, jobId);
   }
 
   private Reply cancelAll(Invocation invocation) {

@@ -202,6 +202,15 @@ final class BatchConversation implements Conversation {
   }
 
   private void list(long id, Wire.ListJobs request) {
+    // Part of a sweep would pass for all of it. A request for one job only looks for its home.
+    if (request.getLimit() != 1 && jobs.hasUnlisted(peer.caller(), request.getSweep())) {
+      throw new Refusal(
+          ErrorCode.FORBIDDEN,
+          "sweep "
+              + request.getSweep()
+              + " has jobs that were sent without a client secret, which cannot be listed; name them by their ids, which repeating the submit prints again"
+              + "\ncopt_cmd has a secret from the release after 0.1.0 on, if it can write to its home folder");
+    }
     List<Wire.BatchJob> found = jobs.list(peer.caller(), JobSearch.of(request));
     Optional<String> elsewhere =
         found.isEmpty() && !request.getSweep().isEmpty()

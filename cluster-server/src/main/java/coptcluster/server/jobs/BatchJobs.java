@@ -170,6 +170,14 @@ public final class BatchJobs implements AutoCloseable {
         .toList();
   }
 
+  /** Whether a caller without a secret has added jobs to a sweep, which no list will show it. */
+  boolean hasUnlisted(Caller caller, String sweep) {
+    Database.await(recovered);
+    return !sweep.isEmpty()
+        && caller.provenFingerprint().isEmpty()
+        && store.hasUnlisted(caller, sweep);
+  }
+
   /** Completes when the job will not start again. If it is running, its end follows. */
   public CompletableFuture<?> cancel(Caller caller, String jobId) {
     findToChange(caller, jobId);
@@ -211,6 +219,15 @@ public final class BatchJobs implements AutoCloseable {
     }
     audit(caller, "delete", jobId);
     return store.delete(jobId);
+  }
+
+  /** The id of a job that may be deleted. */
+  public static String requireOver(Wire.BatchJob job) {
+    if (!BatchReport.isOver(job)) {
+      throw new Refusal(
+          ErrorCode.INVALID, "job " + job.getJobId() + " has not ended; cancel it first");
+    }
+    return job.getJobId();
   }
 
   /** An administrator's command has been audited already. */

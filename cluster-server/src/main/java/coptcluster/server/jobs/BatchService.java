@@ -120,8 +120,10 @@ public final class BatchService {
   }
 
   private Reply findSweep(Invocation invocation) {
-    JobSearch search = new JobSearch("", invocation.argument("a sweep"), "", Set.of(), "", 1);
-    return found(!jobs.list(invocation.caller().inRole(Wire.Role.ROLE_CLIENT), search).isEmpty());
+    String sweep = invocation.argument("a sweep");
+    Caller owner = invocation.caller().inRole(Wire.Role.ROLE_CLIENT);
+    JobSearch search = new JobSearch("", sweep, "", Set.of(), "", 1);
+    return found(!jobs.list(owner, search).isEmpty() || jobs.hasUnlisted(owner, sweep));
   }
 
   private static Reply found(boolean here) {

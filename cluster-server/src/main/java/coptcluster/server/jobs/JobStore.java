@@ -58,10 +58,12 @@ final class JobStore {
   /** Gives the id of the job that has this key now: the new one, or else an earlier one. */
   CompletableFuture<String> insert(StoredJob job, String key, Content model) {
     Wire.BatchJob status = job.getStatus();
+    String storedKey = OwnerQueries.storedKey(job, key, model);
     return writeWith(
         model,
         sql -> {
-          List<String> earlier = key.isEmpty() ? List.of() : OwnerQueries.withKey(sql, job, key);
+          List<String> earlier =
+              key.isEmpty() ? List.of() : OwnerQueries.withKey(sql, job, key, storedKey);
           if (!earlier.isEmpty()) {
             return earlier.get(0);
           }
@@ -73,7 +75,7 @@ final class JobStore {
               status.getUser(),
               job.getProven(),
               job.getFingerprint(),
-              OwnerQueries.storedKey(job, key),
+              storedKey,
               status.getSweep(),
               status.getName(),
               status.getStateValue(),
@@ -231,6 +233,10 @@ final class JobStore {
                     JobStore::job,
                     conditions.values(search.limit())))
         : List.of();
+  }
+
+  boolean hasUnlisted(Caller caller, String sweep) {
+    return exists() && database.read(sql -> OwnerQueries.hasUnlisted(sql, caller, sweep));
   }
 
   /** The jobs that had not ended when the daemon last stopped, oldest first. */

@@ -1,32 +1,50 @@
 package coptcluster.server.jobs;
 
 import coptcluster.server.jobs.StoreWire.StoredJob;
+import coptcluster.server.network.Caller;
 import coptcluster.server.network.Owner;
 import coptcluster.server.store.Conditions;
+import coptcluster.server.store.Content;
 import coptcluster.server.store.Sql;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.HexFormat;
 import java.util.List;
 
-/** What the store holds already for the owner of a new job. */
+/** What the store holds already for one owner. */
 final class OwnerQueries {
   private OwnerQueries() {}
 
   /** The owner's jobs with this retry key. Another owner's key never leads to them. */
-  static List<String> withKey(Sql sql, StoredJob job, String key) throws SQLException, IOException {
+  static List<String> withKey(Sql sql, StoredJob job, String key, String stored)
+      throws SQLException, IOException {
     Conditions conditions = sameOwner(job);
-    conditions.add("key <> '' AND key IN (?, ?)", key, storedKey(job, key));
-    conditions.add(
-        "key = iif(proven OR fingerprint <> ?, ?, ?)", Owner.NO_SECRET, key, storedKey(job, key));
+    conditions.add("key <> '' AND key IN (?, ?)", key, stored);
+    conditions.add("key = iif(proven OR fingerprint <> ?, ?, ?)", Owner.NO_SECRET, key, stored);
     return sql.query(
         "SELECT id FROM job" + conditions.clause(), row -> row.getString(1), conditions.values());
   }
 
-  /** With no secret to tell namesakes apart, a key counts only from the same place. */
-  static String storedKey(StoredJob job, String key) {
-    return key.isEmpty() || job.getProven() || !job.getFingerprint().equals(Owner.NO_SECRET)
-        ? key
-        : String.join("\n", job.getAddress(), job.getMachine(), key);
+  /** With no secret to tell namesakes apart, a key counts only for the same work and place. */
+  static String storedKey(StoredJob job, String key, Content model) {
+    if (key.isEmpty() || job.getProven() || !job.getFingerprint().equals(Owner.NO_SECRET)) {
+      return key;
+    }
+    String parameters = HexFormat.of().formatHex(job.getOrder().getParameters().toByteArray());
+    return String.join("\n", job.getAddress(), job.getMachine(), model.checksum(), parameters, key);
+  }
+
+  /** Whether a sweep has jobs that came with no secret from the caller's name and machine. */
+  static boolean hasUnlisted(Sql sql, Caller caller, String sweep)
+      throws SQLException, IOException {
+    return sql.query(
+            "SELECT record FROM job WHERE user = ? AND sweep = ? AND NOT proven AND fingerprint = ? LIMIT ?",
+            row -> StoredJob.parseFrom(row.getBytes(1)).getMachine(),
+            caller.user(),
+            sweep,
+            Owner.NO_SECRET,
+            JobSearch.MAX_PAGE)
+        .contains(caller.who().machine());
   }
 
   /** The jobs with the same personal key or secret, and those that are known by the name alone. */

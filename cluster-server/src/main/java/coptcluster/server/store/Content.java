@@ -7,9 +7,21 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /** A model or a solution on its way into the store. Jobs that are given the same one share it. */
-public record Content(String id, Payload bytes) {
+public final class Content {
+  private static final int CHUNK_BYTES = 1 << 18;
+
+  private final String id = UUID.randomUUID().toString();
+  private final Payload bytes;
+  private @Nullable String checksum;
+
+  private Content(Payload bytes) {
+    this.bytes = bytes;
+  }
+
   /** Flushes a payload's file on the caller's thread, so that the store's writer need not. */
   public static Content of(Payload bytes) {
     Optional<Path> file = bytes.file();
@@ -20,6 +32,30 @@ public record Content(String id, Payload bytes) {
         throw IncomingBytes.failure(e);
       }
     }
-    return new Content(UUID.randomUUID().toString(), bytes);
+    return new Content(bytes);
+  }
+
+  public String id() {
+    return id;
+  }
+
+  public Payload bytes() {
+    return bytes;
+  }
+
+  /** Tells models apart that differ by accident. The first call reads all of the bytes. */
+  public synchronized String checksum() {
+    if (checksum == null) {
+      CRC32C sum = new CRC32C();
+      try {
+        for (long offset = 0; offset < bytes.size(); offset += CHUNK_BYTES) {
+          sum.update(bytes.copy(offset, (int) Math.min(CHUNK_BYTES, bytes.size() - offset)));
+        }
+      } catch (IOException e) {
+        throw IncomingBytes.failure(e);
+      }
+      checksum = bytes.size() + "-" + sum.getValue();
+    }
+    return checksum;
   }
 }

@@ -23,7 +23,7 @@ record Lineage(List<String> nodeIds) {
     if (nodeIds.contains(childId)) {
       throw new Refusal(
           ErrorCode.INVALID,
-          "the link would make a cycle: the parent is this node or lies below it; choose another parent");
+          "the link would make a cycle: the parent is this node or lies below it; choose another parent or, if this DataFolder is a copy, delete node.id in it");
     } else if (nodeIds.size() >= SchedulerSettings.MAX_DEPTH) {
       throw new Refusal(
           ErrorCode.LIMIT_EXCEEDED,

@@ -29,6 +29,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
@@ -72,6 +73,7 @@ public final class WorkerPool implements AutoCloseable {
       Executors.newCachedThreadPool(new DefaultThreadFactory("worker-chores", true));
 
   private final List<Routine> routines;
+  private final AtomicBoolean idleWorkerDied = new AtomicBoolean();
 
   /** Shared by all who are starting a worker, so that closing can wait for them. */
   private final ReadWriteLock starting = new ReentrantReadWriteLock();
@@ -123,7 +125,7 @@ public final class WorkerPool implements AutoCloseable {
     routines =
         List.of(
             Routine.startOn(timers, "worker-memory", SAMPLE_INTERVAL, this::sample),
-            review("worker-retirement", idleLimit, this::retireIdle),
+            review("worker-retirement", idleLimit, this::renewIdle),
             review("worker-licences", licenseIdleLimit, this::returnLicenses));
   }
 
@@ -329,6 +331,14 @@ public final class WorkerPool implements AutoCloseable {
     recalled.forEach(WorkerLicense::completeReturn);
   }
 
+  /** Not at once when an idle worker dies, or one that cannot start would be tried without end. */
+  private void renewIdle(Duration limit) {
+    retireIdle(limit);
+    if (idleWorkerDied.getAndSet(false)) {
+      restoreSpare();
+    }
+  }
+
   private void retireIdle(Duration limit) {
     List<Idle> old;
     synchronized (this) {
@@ -350,6 +360,7 @@ public final class WorkerPool implements AutoCloseable {
       wasIdle = idle.removeIf(each -> each.worker.equals(worker));
     }
     if (wasIdle) {
+      idleWorkerDied.set(true);
       retire(worker);
     }
   }

@@ -112,6 +112,12 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Job"}
         default: {$ref: "#/components/responses/Error"}
+    delete:
+      operationId: deleteJob
+      summary: Deletes a job that has ended, with its model, log and solution
+      responses:
+        "200": {$ref: "#/components/responses/Job"}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/jobs/{id}/log:
     parameters: [{$ref: "#/components/parameters/Id"}]
     get:
@@ -135,6 +141,14 @@ paths:
     post:
       operationId: cancelJob
       summary: Stops a job, which keeps its best solution. A running one ends a moment later
+      responses:
+        "200": {$ref: "#/components/responses/Job"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/jobs/{id}/rerun:
+    parameters: [{$ref: "#/components/parameters/Id"}]
+    post:
+      operationId: rerunJob
+      summary: Queues a job again if it failed or was stopped, and leaves any other as it is
       responses:
         "200": {$ref: "#/components/responses/Job"}
         default: {$ref: "#/components/responses/Error"}

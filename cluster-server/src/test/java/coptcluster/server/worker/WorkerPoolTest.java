@@ -220,6 +220,18 @@ class WorkerPoolTest {
   }
 
   @Test
+  void aSpareThatDiesWhileIdleIsReplaced() {
+    pool.close();
+    pool = pool(folder, Duration.ZERO, Duration.ofMillis(100));
+    pool.highs().keepSpare();
+    ProcessHandle spare = workers().get(0);
+
+    spare.destroyForcibly();
+
+    await().until(() -> workers().stream().anyMatch(worker -> !worker.equals(spare)));
+  }
+
+  @Test
   void worksInAFolderTooDeepForASocketAddress() {
     pool.close();
     pool =

@@ -15,6 +15,7 @@ public final class ToolCommands {
           "canceljob <JobID> | user=<name> [sweep=<name>]",
           "checkaccess <ip> <user@machine>",
           "completion",
+          "deletejob <JobID>",
           "deluser <name>",
           "drain [--wait]",
           "elim [name=copt_tokens] [interval=15]",

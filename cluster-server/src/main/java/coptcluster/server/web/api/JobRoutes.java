@@ -61,6 +61,8 @@ public final class JobRoutes {
     router.add("GET", "/api/v1/jobs/*/log", this::log);
     router.add("GET", "/api/v1/jobs/*/solution", this::solution);
     router.add("POST", "/api/v1/jobs/*/cancel", this::cancel);
+    router.add("POST", "/api/v1/jobs/*/rerun", this::rerun);
+    router.add("DELETE", "/api/v1/jobs/*", this::delete);
   }
 
   private void submit(ApiRequest request) {
@@ -246,12 +248,28 @@ public final class JobRoutes {
   }
 
   private void cancel(ApiRequest request) {
-    request.allow();
-    find(jobs, request, request.subject());
-    if (request.isAdministrator()) {
-      Audit.change(request.caller().audited(), "canceljob " + Audit.quoted(request.subject()));
-    }
-    Database.await(jobs.cancel(request.caller(), request.subject()));
+    Database.await(jobs.cancel(request.caller(), changed(request, "canceljob").getJobId()));
     request.call().answerJson(200, facts(jobs.status(request.caller(), request.subject())));
+  }
+
+  private void rerun(ApiRequest request) {
+    Database.await(jobs.rerun(request.caller(), changed(request, "rerun").getJobId()));
+    request.call().answerJson(200, facts(jobs.status(request.caller(), request.subject())));
+  }
+
+  private void delete(ApiRequest request) {
+    Wire.BatchJob job = changed(request, "deletejob");
+    Database.await(jobs.delete(request.caller(), BatchJobs.requireOver(job)));
+    request.call().answerJson(200, facts(job));
+  }
+
+  /** The job that is to be changed. {@link BatchJobs} audits only what owners do. */
+  private Wire.BatchJob changed(ApiRequest request, String change) {
+    request.allow();
+    Wire.BatchJob job = find(jobs, request, request.subject());
+    if (request.isAdministrator()) {
+      Audit.change(request.caller().audited(), change + " " + Audit.quoted(request.subject()));
+    }
+    return job;
   }
 }

@@ -27,7 +27,7 @@ function loginPage() {
       h('label', 'Password or personal key', secret),
       problem,
       h('button.primary', 'Log in'),
-      h('p.muted', 'If the server has no password, leave that field empty. Without a personal key, you see the jobs that you submit from this browser under this name.'))),
+      h('p.muted', 'If the server has no password, leave that field empty. An administrator sees all jobs. Anyone else without a personal key sees those submitted from this browser under this name.'))),
   };
 }
 

@@ -1,7 +1,7 @@
 import {post, request} from './api.js';
 import {chart} from './chart.js';
 import uPlot from './uplot.js';
-import {assignments, attempt, card, confirmStop, duration, empty, facts, figure, fileName, fill, gap, h, moment, notice, sentence, statusBadge, tile} from './view.js';
+import {assignments, attempt, card, closeButton, confirmStop, dialog, duration, empty, facts, figure, fileName, fill, gap, h, moment, notice, sentence, statusBadge, tile} from './view.js';
 
 const MAX_LOG_CHARS = 200000;
 
@@ -9,6 +9,13 @@ async function download(path, name) {
   const href = URL.createObjectURL(await (await request(path)).blob());
   h('a', {href, download: name}).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
+function confirmDeletion(name, path) {
+  const asking = dialog('Delete this job?', () => {
+    asking.close();
+    attempt(request(path, {method: 'DELETE'}).then(() => location.hash = '#/jobs'), `${name} was deleted.`);
+  }, h('p', name, ' goes for good, with its model, log and solution.'), h('div.row.end', closeButton('Keep it'), h('button.danger', 'Delete the job')));
 }
 
 const elapsed = seconds => seconds < 120 ? `${figure(seconds)} s` : seconds < 7200 ? `${+(seconds / 60).toFixed(1)} min` : `${+(seconds / 3600).toFixed(1)} h`;
@@ -51,13 +58,18 @@ export function jobPage(signal, id) {
     const stem = (fileName(now.name).replace(/\.[\w-]+(\.gz)?$/i, '') || now.job);
     const save = (part, extension) => () => attempt(download(`${path}/${part}`, stem + extension));
     const cancel = () => confirmStop(now.name, () => post(`${path}/cancel`), now.status !== 'QUEUED');
+    // The page's stream of events has ended with the job.
+    const rerun = () => attempt(post(`${path}/rerun`).then(() => location.reload()));
     fill(summary,
       h('div.row',
         h('div.row.grow', h('h1', now.name || now.job), statusBadge(now.status)),
         h('div.row',
           h('button', {onclick: save('log', '.log')}, 'Download log'),
           h('button', {disabled: !now.hasSolution, onclick: save('solution', '.sol')}, 'Download solution'),
-          !now.ended && h('button.danger', {onclick: cancel}, now.status === 'QUEUED' ? 'Cancel' : 'Interrupt'))),
+          now.ended && (now.stoppedBy || now.error) && h('button', {onclick: rerun}, 'Run again'),
+          now.ended
+            ? h('button.danger', {onclick: () => confirmDeletion(now.name || now.job, path)}, 'Delete')
+            : h('button.danger', {onclick: cancel}, now.status === 'QUEUED' ? 'Cancel' : 'Interrupt'))),
       now.reason && notice('busy', `Waiting${now.place ? ` in place ${now.place}` : ''}: ${now.reason}`),
       now.error && notice('bad', now.error),
       now.warnings.map(warning => notice('warn', sentence(warning))),
