@@ -1,6 +1,5 @@
 package coptcluster.server.scheduling;
 
-import coptcluster.model.ErrorCode;
 import coptcluster.server.scheduling.TreeMessage.Acknowledged;
 import coptcluster.server.scheduling.TreeMessage.Answer;
 import coptcluster.server.scheduling.TreeMessage.ChildLost;
@@ -9,24 +8,17 @@ import coptcluster.server.scheduling.TreeMessage.Enqueued;
 import coptcluster.server.scheduling.TreeMessage.Offer;
 import coptcluster.server.scheduling.TreeMessage.Placed;
 import coptcluster.server.scheduling.TreeMessage.Rejected;
-import coptcluster.server.scheduling.TreeMessage.Report;
 import coptcluster.server.scheduling.TreeMessage.Revoke;
 import coptcluster.server.scheduling.TreeMessage.ToNode;
-import coptcluster.server.scheduling.TreeMessage.ToRoot;
-import coptcluster.server.scheduling.TreeMessage.Unclaimed;
 import coptcluster.server.scheduling.TreeMessage.Up;
 import coptcluster.server.scheduling.TreeMessage.Withdraw;
-import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Optional;
-import java.util.Queue;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One node's scheduler, owned by one thread. A request waits in the {@link Lobby} of the node that
@@ -43,19 +35,12 @@ public final class Scheduler {
   private final Ledger ledger;
   private final LoanBook loanBook = new LoanBook();
   private final Lobby lobby = new Lobby();
-  private final Queue<Runnable> messagesToSelf = new ArrayDeque<>();
-  private @Nullable Planner planner;
-  private String address;
+  private final MessageRouter router;
+  private final StatusReporter reporter;
+  private final Grants grants;
+  private final LocalRequests requests;
   private Predicate<Who> filter = unused -> true;
-  private LoadSample sample = LoadSample.NONE;
-  private TimeLeft timeLeft = TimeLeft.ENDLESS;
   private DefaultEngine defaultEngine = DefaultEngine.UNKNOWN;
-  private String membership = "";
-  private long filterRevision;
-  private long statusVersion;
-  private long reportedMillis;
-  private int sessionsSinceSample;
-  private int yieldable;
 
   /** {@code effects} is called during each call, and must not call back into the scheduler. */
   public Scheduler(
@@ -67,11 +52,14 @@ public final class Scheduler {
       Random random,
       Consumer<Effect> effects) {
     this.id = id;
-    this.address = address;
     this.settings = settings;
     this.clockMillis = clockMillis;
     this.effects = effects;
     this.ledger = new Ledger(offering, random);
+    router = new MessageRouter(id, clockMillis, effects, this::handle);
+    reporter = new StatusReporter(id, address, ledger, loanBook, settings, clockMillis, router);
+    grants = new Grants(ledger, reporter, clockMillis, effects);
+    requests = new LocalRequests(id, lobby, router, grants, reporter, this::ownEngineFor, effects);
     parentLost();
   }
 
@@ -82,19 +70,13 @@ public final class Scheduler {
    * @param waitedMillis seniority from waiting elsewhere
    */
   public void request(Request request, long waitMillis, long waitedMillis) {
-    toRoot(lobby.add(request, waitedMillis, waitMillis, now()));
+    router.toRoot(lobby.add(request, waitedMillis, waitMillis, now()));
     settle();
   }
 
   /** Exchanges a ticket of this node for its token. */
   public void redeem(Request request, String ticket) {
-    if (!grant(ticket, request)) {
-      effects.accept(
-          new Effect.Refused(
-              request.id(),
-              ErrorCode.BAD_TICKET,
-              "the ticket has run out, has been used, or is another's"));
-    }
+    grants.redeem(request, ticket);
   }
 
   /**
@@ -104,42 +86,21 @@ public final class Scheduler {
    * @param end ends a lender's session, unless it has become busy
    */
   public void handOver(Request request, List<String> lenders, Predicate<String> end) {
-    String engine = ownEngineFor(request);
-    Needs needs = request.needs().orEngine(engine);
-    boolean local = ledger.decidesAlone(needs);
-    List<String> leased = lenders.stream().distinct().filter(ledger::isLeased).toList();
-    int inTheWay = timeLeft.isEnoughFor(request) ? ledger.leasesInTheWay(needs, leased) : -1;
-    // A token that is free here is the root's to give, so a grant always costs a lender.
-    int wanted = inTheWay == 0 && local ? 1 : Math.max(0, inTheWay);
-    List<String> ended = leased.stream().limit(wanted).takeWhile(end).toList();
-    ended.forEach(ledger::release);
-    Optional<Ledger.Ticket> ticket =
-        local && !ended.isEmpty() ? ledger.reserve(request, engine, now()) : Optional.empty();
-    if (ticket.isEmpty() || !grant(ticket.get().secret(), request)) {
-      effects.accept(
-          new Effect.Refused(
-              request.id(), ErrorCode.NO_TOKEN, "the idle sessions do not make room for it here"));
-    }
+    grants.handOver(request, ownEngineFor(request), lenders, end);
     refresh();
   }
 
   /** Exchanges a batch job's ticket for its token, on the terms that the tree placed it with. */
   public Optional<Lease> claim(String ticket) {
-    Optional<Lease> lease =
-        ledger
-            .issuedFor(ticket)
-            .filter(request -> request.batchJob().isPresent())
-            .flatMap(request -> ledger.redeem(ticket, request, now()));
-    sessionsSinceSample += lease.isPresent() ? 1 : 0;
-    return lease;
+    return grants.claim(ticket);
   }
 
   /** Frees a request's token, or takes it out of the queue. Repeating it is harmless. */
   public void release(String requestId) {
     if (lobby.remove(requestId) != null) {
-      toRoot(new Withdraw(requestId));
+      router.toRoot(new Withdraw(requestId));
     } else if (ledger.release(requestId)) {
-      report();
+      reporter.report();
     }
     settle();
   }
@@ -178,7 +139,7 @@ public final class Scheduler {
 
   /** At a root, works the default out from what its nodes have. */
   private void reviewDefaultEngine() {
-    Planner own = planner;
+    Planner own = router.planner();
     if (own != null) {
       learn(
           defaultEngine.seeing(
@@ -212,51 +173,48 @@ public final class Scheduler {
   /** Sets whom this node takes from other nodes. It is asked on the owning thread: no I/O. */
   public void setFilter(Predicate<Who> admits) {
     filter = admits;
-    filterRevision++;
+    reporter.countFilterChange();
     refresh();
   }
 
   /** Takes a measurement of the machine. The count of new jobs is the scheduler's own. */
   public void measure(Measures capacity, Measures load) {
-    Measures counted =
-        new Measures(load.cpu(), load.memory(), sessionsSinceSample, load.disk(), load.network());
-    sample = new LoadSample(sample.number() + 1, capacity, counted);
-    sessionsSinceSample = 0;
+    reporter.measure(capacity, load);
     refresh();
   }
 
   /** Sets how many sessions here would give their tokens up to someone who waits. */
   public void setYieldable(int sessions) {
-    yieldable = sessions;
+    reporter.setYieldable(sessions);
     refresh();
   }
 
   /** Sets how long this node will go on solving. The root hears of it with the next report. */
   public void setTimeLeft(TimeLeft changed) {
-    timeLeft = changed;
+    reporter.setTimeLeft(changed);
   }
 
   public void setAddress(String changed) {
-    address = changed;
+    reporter.setAddress(changed);
     refresh();
   }
 
   /** Reports to the root now. */
   public void refresh() {
-    report();
+    reporter.report();
     settle();
   }
 
   /** From now on the parent's root decides. Requests that waited here keep their seniority. */
   public void parentLinked() {
-    planner = null;
-    membership = "";
+    router.becomeChild();
+    requests.forgetRoot();
     refresh();
   }
 
   /** This node is now the root of its part of the tree. */
   public void parentLost() {
-    planner = new Planner(id + "/" + statusVersion, settings, this::toNode);
+    router.becomeRoot(id + "/" + reporter.version(), settings);
     reviewDefaultEngine();
     refresh();
   }
@@ -269,28 +227,21 @@ public final class Scheduler {
   }
 
   public void childLost(String child) {
-    toRoot(new ChildLost(child));
+    router.toRoot(new ChildLost(child));
     settle();
   }
 
   public void fromChild(String child, Up message) {
-    List<String> route = Stream.concat(Stream.of(child), message.route().stream()).toList();
-    if (route.size() >= SchedulerSettings.MAX_DEPTH || route.contains(id)) {
-      return; // Only a cycle, in the moment before its link is refused, leads here.
-    } else if (planner == null) {
-      effects.accept(new Effect.SendUp(new Up(route, message.body())));
-    } else {
-      planner.receive(route.get(route.size() - 1), route, message.body(), now());
-      settle();
-    }
+    router.fromChild(child, message);
+    settle();
   }
 
   public void fromParent(Down message) {
-    if (planner == null) {
+    if (router.planner() == null) {
       if (message.route().isEmpty() && message.body() instanceof Acknowledged acknowledged) {
         learn(DefaultEngine.inheriting(acknowledged.defaultEngine()));
       }
-      toNode(message.route(), message.body());
+      router.toNode(message.route(), message.body());
       settle();
     }
   }
@@ -298,40 +249,18 @@ public final class Scheduler {
   /** Lets time pass. Deadlines are as exact as calls to it are frequent. */
   public void tick() {
     long now = now();
-    if (ledger.expire(now) || now - reportedMillis >= settings.reportMillis()) {
-      report();
+    if (ledger.expire(now) || reporter.isDue(now)) {
+      reporter.report();
     }
     if (loanBook.reclaim(now)) {
       effects.accept(new Effect.SaveLoans(loanBook.all()));
     }
-    lobby.overdue(now).forEach(this::giveUp);
-    lobby.resend(now).forEach(this::toRoot);
+    requests.tick(now);
+    Planner planner = router.planner();
     if (planner != null) {
       planner.tick(now);
     }
     settle();
-  }
-
-  private void giveUp(Lobby.Waiter waiter) {
-    Request request = waiter.request;
-    lobby.remove(request.id());
-    toRoot(new Withdraw(request.id()));
-    boolean answered = !waiter.reason.isEmpty();
-    // A root that has fallen silent must not keep clients from tokens that are free right here.
-    Optional<String> ticket =
-        answered || !ledger.decidesAlone(request.needs())
-            ? Optional.empty()
-            : ledger.reserve(request, ownEngineFor(request), now()).map(Ledger.Ticket::secret);
-    if (ticket.isPresent() && grant(ticket.get(), request)) {
-      report();
-      return;
-    }
-    String reason = answered ? waiter.reason : "the root of the cluster did not answer";
-    effects.accept(
-        waiter.mayWait
-            ? new Effect.Refused(
-                request.id(), ErrorCode.QUEUE_TIMEOUT, Explanations.timeout(reason))
-            : new Effect.Refused(request.id(), ErrorCode.NO_TOKEN, Explanations.noToken(reason)));
   }
 
   private String ownEngineFor(Request request) {
@@ -340,10 +269,8 @@ public final class Scheduler {
   }
 
   private void handle(ToNode message) {
-    if (message instanceof Acknowledged acknowledged
-        && !membership.equals(acknowledged.membership())) {
-      membership = acknowledged.membership();
-      lobby.announceAll(now()).forEach(this::toRoot);
+    if (message instanceof Acknowledged acknowledged) {
+      requests.onAcknowledged(acknowledged, now());
     } else if (message instanceof Offer offer) {
       Request request = offer.request();
       // A client that waits here has passed the filters already, when it connected.
@@ -353,126 +280,34 @@ public final class Scheduler {
           filtered
               ? Ledger.Ticket.NONE
               : ledger.reserve(request, offer.defaultEngine(), now()).orElse(Ledger.Ticket.NONE);
-      toRoot(
+      router.toRoot(
           new Answer(
               request.id(),
               offer.offer(),
               ticket.secret(),
               ticket.number(),
               filtered,
-              nextStatus()));
+              reporter.nextStatus()));
     } else if (message instanceof Revoke revoke && ledger.revoke(revoke.ticket())) {
-      report();
+      reporter.report();
     } else if (message instanceof TreeMessage.Crowded) {
       effects.accept(new Effect.YieldWanted());
     } else if (message instanceof Placed placed) {
-      onPlaced(placed);
+      requests.onPlaced(placed);
     } else if (message instanceof TreeMessage.Allotted allotted) {
-      onAllotted(allotted.requestId(), allotted.parts());
+      requests.onAllotted(allotted.requestId(), allotted.parts());
     } else if (message instanceof TreeMessage.Owed owed
         && loanBook.settle(owed.debts(), ledger.offering(), now())) {
       effects.accept(new Effect.SaveLoans(loanBook.all()));
     } else if (message instanceof Enqueued enqueued) {
-      onEnqueued(enqueued);
-    } else if (message instanceof Rejected rejected && lobby.remove(rejected.requestId()) != null) {
-      effects.accept(new Effect.Refused(rejected.requestId(), rejected.code(), rejected.message()));
-      toRoot(new Withdraw(rejected.requestId()));
-    }
-  }
-
-  private void onPlaced(Placed placed) {
-    Lobby.Waiter waiter = lobby.find(placed.requestId());
-    if (waiter == null) {
-      // Should this be a repeat, its bearer finds the ticket revoked and asks again.
-      toRoot(new Unclaimed(placed.requestId(), placed.node(), placed.ticket()));
-      return;
-    } else if (!placed.node().equals(id) || waiter.request.batchJob().isPresent()) {
-
-      effects.accept(new Effect.Redirected(placed.requestId(), placed.address(), placed.ticket()));
-    } else if (!grant(placed.ticket(), waiter.request)) {
-      return; // The ticket ran out on its way. The root places the request again.
-    }
-    lobby.remove(placed.requestId());
-    toRoot(new Withdraw(placed.requestId()));
-  }
-
-  private void onAllotted(String requestId, List<Allotment> parts) {
-    if (lobby.remove(requestId) == null) {
-      parts.forEach(part -> toRoot(new Unclaimed(requestId, part.node(), part.ticket())));
-    } else {
-      effects.accept(new Effect.Allocated(requestId, parts));
-      toRoot(new Withdraw(requestId));
-    }
-  }
-
-  private void onEnqueued(Enqueued enqueued) {
-    Lobby.Waiter waiter = lobby.find(enqueued.requestId());
-    if (waiter == null) {
-      toRoot(new Withdraw(enqueued.requestId()));
-      return;
-    } else if (!enqueued.membership().equals(membership)) {
-      return; // From a root that may have forgotten the request since.
-    }
-    lobby.accept(waiter, enqueued.place(), enqueued.reason(), now());
-    if (waiter.mayWait) {
-      effects.accept(
-          new Effect.Waiting(
-              enqueued.requestId(), enqueued.place(), enqueued.queueSize(), enqueued.reason()));
-    } else if (isAlone() && yieldable == 0) {
-      giveUp(waiter);
-    }
-  }
-
-  private boolean grant(String ticket, Request request) {
-    Optional<Lease> lease = ledger.redeem(ticket, request, now());
-    if (lease.isPresent()) {
-      sessionsSinceSample++;
-      effects.accept(new Effect.Granted(lease.get()));
-    }
-    return lease.isPresent();
-  }
-
-  private void report() {
-    reportedMillis = now();
-    toRoot(new Report(nextStatus()));
-  }
-
-  private NodeStatus nextStatus() {
-    statusVersion++;
-    return status();
-  }
-
-  private void toRoot(ToRoot message) {
-    Planner own = planner;
-    if (own == null) {
-      effects.accept(new Effect.SendUp(new Up(List.of(), message)));
-    } else {
-      messagesToSelf.add(() -> own.receive(id, List.of(), message, now()));
-    }
-  }
-
-  private void toNode(List<String> route, ToNode message) {
-    if (route.isEmpty()) {
-      messagesToSelf.add(() -> handle(message));
-    } else {
-      effects.accept(
-          new Effect.SendDown(
-              route.get(0), new Down(List.copyOf(route.subList(1, route.size())), message)));
+      requests.onEnqueued(enqueued, now());
+    } else if (message instanceof Rejected rejected) {
+      requests.onRejected(rejected);
     }
   }
 
   private void settle() {
-    do {
-      while (!messagesToSelf.isEmpty()) {
-        messagesToSelf.remove().run();
-      }
-      if (planner != null && planner.pollOfferingsChanged()) {
-        reviewDefaultEngine();
-      }
-      if (planner != null) {
-        planner.plan(now());
-      }
-    } while (!messagesToSelf.isEmpty());
+    router.settle(this::reviewDefaultEngine);
   }
 
   private long now() {
@@ -480,19 +315,7 @@ public final class Scheduler {
   }
 
   public NodeStatus status() {
-    return new NodeStatus(
-        id,
-        address,
-        statusVersion,
-        ledger.offering(),
-        ledger.pauses(),
-        ledger.used(),
-        ledger.holdings(id, loanBook.confirmed(), now()),
-        yieldable,
-        filterRevision,
-        settings.reportMillis(),
-        sample,
-        timeLeft);
+    return reporter.status();
   }
 
   public Offering offering() {
@@ -501,7 +324,7 @@ public final class Scheduler {
 
   /** Whether this node has neither parent nor children. */
   public boolean isAlone() {
-    return planner != null && planner.nodeCount() == 1;
+    return router.isAlone();
   }
 
   /** Sessions that hold a token here. */
@@ -516,17 +339,20 @@ public final class Scheduler {
 
   /** Those requests, in the order of the queue. */
   public List<QueueEntry> waiting() {
+    Planner planner = router.planner();
     return lobby.entries(
-        planner == null ? lobby.toldPlaces() : planner.places(now()), address, now());
+        planner == null ? lobby.toldPlaces() : planner.places(now()), reporter.address(), now());
   }
 
   /** At a root, the first waiting requests that more nodes with this offering would let start. */
   public List<Request> waitingFor(Offering offering, int most) {
+    Planner planner = router.planner();
     return planner == null ? List.of() : planner.servableBy(offering, most, now());
   }
 
   /** At a root, lets requests wait that only nodes which are still to come could serve. */
   public void expect(Prospect prospect) {
+    Planner planner = router.planner();
     if (planner != null) {
       planner.expect(prospect);
     }
@@ -539,6 +365,7 @@ public final class Scheduler {
 
   /** At a root, every node of its tree; elsewhere, this node alone. */
   public List<NodeStatus> knownNodes() {
+    Planner planner = router.planner();
     return planner == null ? List.of(status()) : planner.statuses();
   }
 }
