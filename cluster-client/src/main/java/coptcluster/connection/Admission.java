@@ -156,26 +156,29 @@ final class Admission {
 
   private Seat enterOrBorrow(ServerAddress server) throws IOException {
     Borrowing borrowing = new Borrowing(settings, this::request);
-    while (borrowing.seat().isEmpty()) {
+    Seat seat = null;
+    while (seat == null) {
       try {
-        Optional<Seat> seat = enterAt(server, borrowing);
-        if (seat.isPresent()) {
-          return announced(seat.get());
-        }
+        seat = enterAt(server, borrowing);
       } catch (Refusal refusal) {
         boolean full =
             refusal.code() == ErrorCode.NO_TOKEN || refusal.code() == ErrorCode.QUEUE_TIMEOUT;
         if (!full || !borrowing.offer()) {
           throw refusal;
         }
+        seat = borrowing.seat().orElse(null);
       }
     }
-    notices.accept(Notice.info("an idle Envr of this program lends its token"));
-    return announced(borrowing.seat().get());
+    if (borrowing.seat().isPresent()) {
+      notices.accept(Notice.info("an idle Envr of this program lends its token"));
+    }
+    notices.accept(
+        Notice.info(
+            "session opened on " + seat.opened().getNode() + " with engine " + seat.engine()));
+    return seat;
   }
 
-  /** Empty if it has borrowed a seat while it waited. */
-  private Optional<Seat> enterAt(ServerAddress server, Borrowing borrowing) throws IOException {
+  private Seat enterAt(ServerAddress server, Borrowing borrowing) throws IOException {
     ServerLink link =
         Connector.connect(server, Wire.Role.ROLE_CLIENT, settings.credentials(), notices);
     boolean kept = false;
@@ -184,10 +187,10 @@ final class Admission {
         Wire.Frame answer = queue(link, request().build(), borrowing);
         if (borrowing.seat().isPresent()) {
           Seat.leave(link);
-          return Optional.empty();
+          return borrowing.seat().get();
         } else if (answer.hasSessionOpened()) {
           kept = true;
-          return Optional.of(new Seat(server, link, answer.getSessionOpened()));
+          return new Seat(server, link, answer.getSessionOpened());
         }
         Optional<Seat> seat =
             follow(
@@ -200,7 +203,7 @@ final class Admission {
                             .setOpenSession(
                                 request().setTicket(answer.getRedirect().getTicket()))));
         if (seat.isPresent()) {
-          return seat;
+          return seat.get();
         }
       }
     } finally {
@@ -208,13 +211,6 @@ final class Admission {
         link.close();
       }
     }
-  }
-
-  private Seat announced(Seat seat) {
-    notices.accept(
-        Notice.info(
-            "session opened on " + seat.opened().getNode() + " with engine " + seat.engine()));
-    return seat;
   }
 
   /** Returns the server's last answer, which is {@code Queued} if a seat was borrowed meanwhile. */

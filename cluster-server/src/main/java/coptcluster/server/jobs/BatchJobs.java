@@ -185,10 +185,12 @@ public final class BatchJobs implements AutoCloseable {
     if (live != null) {
       audit(caller, "cancel", jobId);
     }
-    return live == null
-        ? recovered.copy()
-        : dispatcher.cancel(
-            live, isAdministrator(caller) ? "administrator " + caller.who() : "client");
+    return live == null ? recovered.copy() : cancel(caller, live);
+  }
+
+  private CompletableFuture<?> cancel(Caller caller, LiveJob job) {
+    return dispatcher.cancel(
+        job, isAdministrator(caller) ? "administrator " + caller.who() : "client");
   }
 
   /** For an administrator: cancels the chosen jobs that are not over, and says how many. */
@@ -196,7 +198,7 @@ public final class BatchJobs implements AutoCloseable {
     Database.await(recovered);
     List<CompletableFuture<?>> cancelled = new ArrayList<>();
     for (LiveJob job : dispatcher.findAll(chosen)) {
-      cancelled.add(dispatcher.cancel(job, "administrator " + administrator.who()));
+      cancelled.add(cancel(administrator, job));
     }
     cancelled.forEach(Database::await);
     return cancelled.size();

@@ -1,6 +1,5 @@
 package coptcluster.server.jobs;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import coptcluster.model.Refusal;
@@ -10,13 +9,14 @@ import coptcluster.server.jobs.StoreWire.StoredJob;
 import coptcluster.server.scheduling.Effect;
 import coptcluster.server.scheduling.Request;
 import coptcluster.server.store.Content;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -51,17 +51,20 @@ final class Dispatcher implements Attempts.Queue, AutoCloseable {
   }
 
   /** The chosen jobs, waiting ones first, so that none takes a token that a running one frees. */
-  List<LiveJob> findAll(Predicate<StoredJob> chosen) {
-    Map<Boolean, List<LiveJob>> byRunning =
-        live.values().stream()
-            .filter(job -> chosen.test(job.record))
-            .collect(
-                Collectors.partitioningBy(
-                    job ->
-                        job.record.getStatus().getState() == Wire.BatchState.BATCH_STATE_RUNNING));
-    return Stream.of(false, true)
-        .flatMap(running -> requireNonNull(byRunning.get(running)).stream())
-        .toList();
+  Iterable<LiveJob> findAll(Predicate<StoredJob> chosen) {
+    Deque<LiveJob> found = new ArrayDeque<>();
+    for (LiveJob job : live.values()) {
+      StoredJob record = job.record;
+      if (!chosen.test(record)) {
+        continue;
+      }
+      if (record.getStatus().getState() == Wire.BatchState.BATCH_STATE_RUNNING) {
+        found.addLast(job);
+      } else {
+        found.addFirst(job);
+      }
+    }
+    return found;
   }
 
   /** Takes up the jobs of the daemon's last run. One that was running then has crashed with it. */

@@ -2,18 +2,19 @@ package coptcluster.server.store;
 
 import coptcluster.model.packed.Payload;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.zip.CRC32C;
+import java.util.zip.CheckedOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A model or a solution on its way into the store. Jobs that are given the same one share it. */
 public final class Content {
-  private static final int CHUNK_BYTES = 1 << 18;
-
   private final String id = UUID.randomUUID().toString();
   private final Payload bytes;
   private @Nullable String checksum;
@@ -48,9 +49,8 @@ public final class Content {
     if (checksum == null) {
       CRC32C sum = new CRC32C();
       try {
-        for (long offset = 0; offset < bytes.size(); offset += CHUNK_BYTES) {
-          sum.update(bytes.copy(offset, (int) Math.min(CHUNK_BYTES, bytes.size() - offset)));
-        }
+        bytes.writeTo(
+            Channels.newChannel(new CheckedOutputStream(OutputStream.nullOutputStream(), sum)));
       } catch (IOException e) {
         throw IncomingBytes.failure(e);
       }

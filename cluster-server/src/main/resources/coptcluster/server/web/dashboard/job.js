@@ -1,7 +1,7 @@
 import {post, request} from './api.js';
 import {chart} from './chart.js';
 import uPlot from './uplot.js';
-import {assignments, attempt, card, closeButton, confirmStop, dialog, duration, empty, facts, figure, fileName, fill, gap, h, moment, notice, sentence, statusBadge, tile} from './view.js';
+import {assignments, attempt, card, confirmChange, confirmStop, duration, empty, facts, figure, fileName, fill, gap, h, moment, notice, sentence, statusBadge, tile} from './view.js';
 
 const MAX_LOG_CHARS = 200000;
 
@@ -12,10 +12,8 @@ async function download(path, name) {
 }
 
 function confirmDeletion(name, path) {
-  const asking = dialog('Delete this job?', () => {
-    asking.close();
-    attempt(request(path, {method: 'DELETE'}).then(() => location.hash = '#/jobs'), `${name} was deleted.`);
-  }, h('p', name, ' goes for good, with its model, log and solution.'), h('div.row.end', closeButton('Keep it'), h('button.danger', 'Delete the job')));
+  confirmChange('Delete', [name, ' goes for good, with its model, log and solution.'],
+    () => attempt(request(path, {method: 'DELETE'}).then(() => location.hash = '#/jobs'), `${name} was deleted.`));
 }
 
 const elapsed = seconds => seconds < 120 ? `${figure(seconds)} s` : seconds < 7200 ? `${+(seconds / 60).toFixed(1)} min` : `${+(seconds / 3600).toFixed(1)} h`;

@@ -114,10 +114,16 @@ export function form(onsubmit, ...children) {
 export const closeButton = text => h('button', {type: 'button', onclick: event => event.target.closest('dialog').close()}, text);
 
 export function confirmStop(name, stop, started = true) {
-  const asking = dialog('Stop this job?', () => {
+  const outcome = started ? ' ends with the best solution that it has found so far.' : ' leaves the queue.';
+  confirmChange('Stop', [name, outcome], () => attempt(stop(), `${name} is being stopped.`));
+}
+
+/** Asks before a change to a job that cannot be undone. */
+export function confirmChange(verb, explanation, change) {
+  const asking = dialog(`${verb} this job?`, () => {
     asking.close();
-    attempt(stop(), `${name} is being stopped.`);
-  }, h('p', name, started ? ' ends with the best solution that it has found so far.' : ' leaves the queue.'), h('div.row.end', closeButton('Keep it'), h('button.danger', 'Stop the job')));
+    change();
+  }, h('p', ...explanation), h('div.row.end', closeButton('Keep it'), h('button.danger', `${verb} the job`)));
 }
 
 /** An element that keeps showing what `load` returns. Its refresh() loads again at once. */
