@@ -93,6 +93,9 @@ class OwnershipIT {
       assertThat(folder.resolve("logs/audit.log"))
           .content()
           .contains("cancel \"" + his, "delete \"" + hers);
+      daemon.awaitLog("job " + hers + " of .* ended");
+      daemon.program().awaitOutput("job \\S+-b\\* of .* ended");
+      assertThat(daemon.program().output()).doesNotContain(hers, his);
       for (String log : List.of("logs/audit.log", "logs/copt_cluster.log")) {
         assertThat(
                 PosixFilePermissions.toString(Files.getPosixFilePermissions(folder.resolve(log))))

@@ -119,7 +119,7 @@ final class ScenarioPlayer implements AutoCloseable {
     Pattern ended = Pattern.compile("job " + session + "-\\d+ of .* ended");
     Program.eventually(
         count + " jobs of " + session,
-        () -> ended.matcher(daemon.program().output()).results().count() == count);
+        () -> ended.matcher(daemon.log()).results().count() == count);
   }
 
   private CompletableFuture<Void> release() {

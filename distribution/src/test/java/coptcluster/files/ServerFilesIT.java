@@ -55,8 +55,8 @@ class ServerFilesIT {
       assertThat(run(session, packed.withSolutionCheck()).summary().warnings()).isEmpty();
       assertThat(daemon.workers()).isNotEmpty();
 
-      daemon.program().awaitOutput("job " + solved.job() + " of .* ended OPTIMAL");
-      assertThat(daemon.program().output()).doesNotContain("job " + read.job() + " ");
+      daemon.awaitLog("job " + solved.job() + " of .* ended OPTIMAL");
+      assertThat(daemon.log()).doesNotContain("job " + read.job() + " ");
     }
   }
 

@@ -1,6 +1,7 @@
 package coptcluster.kit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -18,6 +19,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,6 +27,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -178,6 +181,15 @@ public final class TestDaemon implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** The log file, which unlike the console has whole job ids. */
+  public String log() {
+    return contentOf(folder.resolve("logs/copt_cluster.log").toFile(), StandardCharsets.UTF_8);
+  }
+
+  public void awaitLog(String regex) {
+    Program.eventually(regex, () -> Pattern.compile(regex).matcher(log()).find());
   }
 
   /** A number from {@code getinfo}, such as availableTokens, activeClients or queueSize. */

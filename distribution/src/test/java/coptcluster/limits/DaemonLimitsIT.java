@@ -252,7 +252,7 @@ class DaemonLimitsIT {
     try (RawClient deaf = inSession(daemon)) {
       deaf.upload(1, wide.model());
       String job = deaf.ask(solve(wide)).getJobStarted().getJobId();
-      daemon.program().awaitOutput("job " + job + " of .* ended OPTIMAL");
+      daemon.awaitLog("job " + job + " of .* ended OPTIMAL");
       theNeighbourIsServed();
 
       assertThatThrownBy(

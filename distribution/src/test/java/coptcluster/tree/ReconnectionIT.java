@@ -64,13 +64,8 @@ class ReconnectionIT {
 
   private static long jobsRun(JobResult result) {
     String session = sessionOf(result);
-    daemon.program().awaitOutput("job " + result.job() + " .* ended");
-    return daemon
-        .program()
-        .output()
-        .lines()
-        .filter(line -> line.contains("job " + session))
-        .count();
+    daemon.awaitLog("job " + result.job() + " .* ended");
+    return daemon.log().lines().filter(line -> line.contains("job " + session)).count();
   }
 
   /** The session's id, and the dash that follows it in the ids of its jobs. */

@@ -9,6 +9,7 @@ import coptcluster.settings.Text;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** The manual's {@code [ Info]} lines. A message stays one line, whatever a client put into it. */
 final class LogLayout extends LayoutBase<ILoggingEvent> {
@@ -16,16 +17,22 @@ final class LogLayout extends LayoutBase<ILoggingEvent> {
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSxxx ", Locale.ROOT)
           .withZone(ZoneId.systemDefault());
 
+  /** The random end of a job's id, which lets anyone read the job. */
+  private static final Pattern JOB_NUMBER = Pattern.compile("(?<=-|-b)\\d{18}\\b");
+
   private final boolean forFile;
 
-  /** A file also gets the time, and the stack trace of a bug. */
+  /**
+   * A file is private, so it gets whole job ids. It also gets the time, and a bug's stack trace.
+   */
   LogLayout(boolean forFile) {
     this.forFile = forFile;
   }
 
   @Override
   public String doLayout(ILoggingEvent event) {
-    String text = event.getFormattedMessage();
+    String message = event.getFormattedMessage();
+    String text = forFile ? message : JOB_NUMBER.matcher(message).replaceAll("*");
     Notice notice =
         event.getLevel().isGreaterOrEqual(Level.ERROR)
             ? Notice.error(text)
