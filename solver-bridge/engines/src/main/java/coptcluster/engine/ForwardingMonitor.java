@@ -4,13 +4,14 @@ import coptcluster.model.Progress;
 import coptcluster.model.packed.Payload;
 import coptcluster.model.run.MemoryUse;
 import coptcluster.model.run.Monitor;
+import coptcluster.model.run.Outcome;
 import java.util.List;
 
 /** Passes everything on to another monitor, for a subclass to change one kind of news. */
-abstract class ForwardingMonitor implements Monitor {
+public abstract class ForwardingMonitor implements Monitor {
   private final Monitor next;
 
-  ForwardingMonitor(Monitor next) {
+  protected ForwardingMonitor(Monitor next) {
     this.next = next;
   }
 
@@ -27,6 +28,11 @@ abstract class ForwardingMonitor implements Monitor {
   @Override
   public void incumbent(Progress progress, Payload solution) {
     next.incumbent(progress, solution);
+  }
+
+  @Override
+  public void provisional(Outcome outcome) {
+    next.provisional(outcome);
   }
 
   @Override

@@ -3,6 +3,7 @@ package coptcluster.engine;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Hints;
 import coptcluster.model.ParameterInfo;
+import coptcluster.model.Parameters;
 import coptcluster.model.Problem;
 import coptcluster.model.Refusal;
 import coptcluster.model.check.ParameterCheck;
@@ -19,6 +20,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -28,8 +30,17 @@ public final class LocalEngine implements Engine {
 
   private final Solver solver;
 
+  private final List<Solver> peers;
+
+  /** An engine whose verdicts only the same solver can put to a second search. */
   public LocalEngine(Solver solver) {
+    this(solver, List.of());
+  }
+
+  /** The {@code peers} are other solvers that may run in this process, to check this one. */
+  public LocalEngine(Solver solver, List<Solver> peers) {
     this.solver = solver;
+    this.peers = List.copyOf(peers);
   }
 
   @Override
@@ -39,23 +50,29 @@ public final class LocalEngine implements Engine {
 
   @Override
   public Optional<ParameterInfo> parameter(String name) {
-    return solver.parameter(name);
+    return name.equalsIgnoreCase(Parameters.CONFIRM_TIME.name())
+        ? Optional.of(Parameters.CONFIRM_TIME)
+        : solver.parameter(name);
   }
 
   @Override
   public void prepare() {
     solver.prepare();
+    peers.forEach(Solver::prepare);
   }
 
   @Override
   public Outcome run(Task task, Monitor monitor, StopSignal stop) {
     Task checked =
         task.withParameters(
-            ParameterCheck.checked(task.parameters(), version(), solver::parameter));
+            ParameterCheck.checked(task.parameters(), version(), this::parameter)
+                .without(Parameters.CONFIRM_TIME.name()));
     try {
-      return task.fileFormat().isEmpty()
-          ? runArrays(checked, monitor, stop)
-          : runFile(checked, monitor, stop);
+      Outcome outcome =
+          task.fileFormat().isEmpty()
+              ? runArrays(checked, monitor, stop)
+              : runFile(checked, monitor, stop);
+      return new Outcome(outcome.summary().withEngine(version().toString()), outcome.arrays());
     } catch (IOException e) {
       throw new Refusal(ErrorCode.STORAGE, "the server cannot read the job's files: " + e, e);
     }

@@ -15,6 +15,16 @@ public final class Parameters {
   public static final String THREADS = "Threads";
   public static final String MEM_LIMIT = "MemLimit";
 
+  /** The seconds that checking a verdict may take. The server obeys it, for every engine. */
+  public static final ParameterInfo CONFIRM_TIME =
+      new ParameterInfo("ConfirmTime", false, -1, -1, 1e20);
+
+  /**
+   * Asks a search only for solutions better than this objective value, so that it ends {@code
+   * INFEASIBLE} if there is none. A solver may still return worse ones. Only the server sets it.
+   */
+  public static final String CUTOFF = "Cutoff";
+
   public static final Parameters NONE = of(Map.of());
 
   private final SortedMap<String, Double> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);

@@ -14,13 +14,16 @@ import java.util.TreeMap;
  *     solution
  * @param attributes the engine's other results under COPT's attribute names, which ignore case
  * @param tuned the parameter sets that tuning found, best first
+ * @param engine the engine whose answer this is, as in {@code scip:10.0.0}; empty if none gave one
  */
 public record Summary(
     SolveStatus status,
     Progress figures,
     Map<String, Double> attributes,
     List<Parameters> tuned,
-    List<String> warnings) {
+    List<String> warnings,
+    Checked checked,
+    String engine) {
 
   public Summary {
     SortedMap<String, Double> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -28,6 +31,16 @@ public record Summary(
     attributes = Collections.unmodifiableMap(byName);
     tuned = List.copyOf(tuned);
     warnings = List.copyOf(warnings);
+  }
+
+  /** A solver's own word, which nothing has checked yet. */
+  public Summary(
+      SolveStatus status,
+      Progress figures,
+      Map<String, Double> attributes,
+      List<Parameters> tuned,
+      List<String> warnings) {
+    this(status, figures, attributes, tuned, warnings, Checked.NOTHING, "");
   }
 
   public static Summary of(SolveStatus status, Progress figures) {
@@ -38,20 +51,35 @@ public record Summary(
     return !Double.isNaN(figures.objective());
   }
 
+  /** What backed the old status does not back a new one, but a checked solution stays checked. */
   public Summary withStatus(SolveStatus changed) {
-    return new Summary(changed, figures, attributes, tuned, warnings);
+    Checked left = hasSolution() && checked != Checked.NOTHING ? Checked.SOLUTION : Checked.NOTHING;
+    return new Summary(
+        changed, figures, attributes, tuned, warnings, changed == status ? checked : left, engine);
+  }
+
+  public Summary withFigures(Progress changed) {
+    return new Summary(status, changed, attributes, tuned, warnings, checked, engine);
+  }
+
+  public Summary withChecked(Checked changed) {
+    return new Summary(status, figures, attributes, tuned, warnings, changed, engine);
+  }
+
+  public Summary withEngine(String changed) {
+    return new Summary(status, figures, attributes, tuned, warnings, checked, changed);
   }
 
   public Summary withAttribute(String name, double value) {
     Map<String, Double> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     all.putAll(attributes);
     all.put(name, value);
-    return new Summary(status, figures, all, tuned, warnings);
+    return new Summary(status, figures, all, tuned, warnings, checked, engine);
   }
 
   public Summary withWarnings(List<String> added) {
     List<String> all = new ArrayList<>(warnings);
     all.addAll(added);
-    return new Summary(status, figures, attributes, tuned, all);
+    return new Summary(status, figures, attributes, tuned, all, checked, engine);
   }
 }

@@ -124,6 +124,10 @@ final class HighsApi {
 
   static native int Highs_getBasis(long highs, int[] columns, int[] rows);
 
+  static native int Highs_getDualRay(long highs, int[] exists, double @Nullable [] ray);
+
+  static native int Highs_getPrimalRay(long highs, int[] exists, double @Nullable [] ray);
+
   static native int Highs_getIis(
       long highs,
       int[] columnCount,

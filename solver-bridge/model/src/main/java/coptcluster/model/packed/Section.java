@@ -36,6 +36,11 @@ public record Section<B extends Buffer>(int tag, Class<B> type) {
   /** One number, for a solution that is to be written to a file. */
   public static final Section<DoubleBuffer> OBJECTIVE_VALUE = doubles(107);
 
+  // What a solver offers as proof that an LP is infeasible (a multiplier for each row, of either
+  // sign) or unbounded (a step for each column). The server checks them, and does not send them.
+  public static final Section<DoubleBuffer> DUAL_RAY = doubles(108);
+  public static final Section<DoubleBuffer> PRIMAL_RAY = doubles(109);
+
   // An irreducible inconsistent subsystem: 1 for each member, else 0.
   public static final Section<ByteBuffer> IIS_COLUMN_LOWER = bytes(110);
   public static final Section<ByteBuffer> IIS_COLUMN_UPPER = bytes(111);

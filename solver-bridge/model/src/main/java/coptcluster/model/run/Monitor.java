@@ -16,6 +16,12 @@ public interface Monitor {
   /** A solution better than all before it, as a bundle that holds its values. */
   default void incumbent(Progress progress, Payload solution) {}
 
+  /**
+   * The solver's answer, before a further search for a fault in it. Should the process die in that
+   * search, this is the result. A later call replaces it, and nothing else withdraws it.
+   */
+  default void provisional(Outcome outcome) {}
+
   /** The problem's size, once it is known. */
   default void loaded(long nonzeros) {}
 
