@@ -38,6 +38,11 @@ public interface Solver {
     return true;
   }
 
+  /** False if the library is known to misjudge some MIPs, so that a second search follows each. */
+  default boolean isTrustedWithMips() {
+    return true;
+  }
+
   /** See {@link Engine#prepare}. */
   default void prepare() {}
 
