@@ -31,8 +31,8 @@ public abstract class ForwardingMonitor implements Monitor {
   }
 
   @Override
-  public void provisional(Outcome outcome) {
-    next.provisional(outcome);
+  public void provisional(Outcome outcome, double seconds) {
+    next.provisional(outcome, seconds);
   }
 
   @Override

@@ -19,8 +19,11 @@ public interface Monitor {
   /**
    * The solver's answer, before a further search for a fault in it. Should the process die in that
    * search, this is the result. A later call replaces it, and nothing else withdraws it.
+   *
+   * @param seconds how long the rest of the run may take, after which a worker is killed; infinity
+   *     for no limit
    */
-  default void provisional(Outcome outcome) {}
+  default void provisional(Outcome outcome, double seconds) {}
 
   /** The problem's size, once it is known. */
   default void loaded(long nonzeros) {}
