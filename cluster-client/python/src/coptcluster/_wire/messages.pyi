@@ -447,7 +447,7 @@ class LogLines(_message.Message):
     def __init__(self, lines: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class JobSummary(_message.Message):
-    __slots__ = ("status", "figures", "attributes", "tuned", "warnings", "stopped_by", "node_leaving")
+    __slots__ = ("status", "figures", "attributes", "tuned", "warnings", "stopped_by", "node_leaving", "checked", "engine")
     STATUS_FIELD_NUMBER: _ClassVar[int]
     FIGURES_FIELD_NUMBER: _ClassVar[int]
     ATTRIBUTES_FIELD_NUMBER: _ClassVar[int]
@@ -455,6 +455,8 @@ class JobSummary(_message.Message):
     WARNINGS_FIELD_NUMBER: _ClassVar[int]
     STOPPED_BY_FIELD_NUMBER: _ClassVar[int]
     NODE_LEAVING_FIELD_NUMBER: _ClassVar[int]
+    CHECKED_FIELD_NUMBER: _ClassVar[int]
+    ENGINE_FIELD_NUMBER: _ClassVar[int]
     status: int
     figures: Figures
     attributes: _containers.RepeatedCompositeFieldContainer[NamedValue]
@@ -462,7 +464,9 @@ class JobSummary(_message.Message):
     warnings: _containers.RepeatedScalarFieldContainer[str]
     stopped_by: str
     node_leaving: bool
-    def __init__(self, status: _Optional[int] = ..., figures: _Optional[_Union[Figures, _Mapping]] = ..., attributes: _Optional[_Iterable[_Union[NamedValue, _Mapping]]] = ..., tuned: _Optional[_Iterable[_Union[ParameterSet, _Mapping]]] = ..., warnings: _Optional[_Iterable[str]] = ..., stopped_by: _Optional[str] = ..., node_leaving: _Optional[bool] = ...) -> None: ...
+    checked: str
+    engine: str
+    def __init__(self, status: _Optional[int] = ..., figures: _Optional[_Union[Figures, _Mapping]] = ..., attributes: _Optional[_Iterable[_Union[NamedValue, _Mapping]]] = ..., tuned: _Optional[_Iterable[_Union[ParameterSet, _Mapping]]] = ..., warnings: _Optional[_Iterable[str]] = ..., stopped_by: _Optional[str] = ..., node_leaving: _Optional[bool] = ..., checked: _Optional[str] = ..., engine: _Optional[str] = ...) -> None: ...
 
 class JobEvent(_message.Message):
     __slots__ = ("sequence", "log", "progress", "incumbent", "result", "failure", "data_size", "data")

@@ -3,6 +3,7 @@ package coptcluster.protocol;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import coptcluster.model.Action;
+import coptcluster.model.Checked;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.ParameterInfo;
 import coptcluster.model.Parameters;
@@ -65,7 +66,9 @@ public final class Messages {
             .setStatus(summary.status().code())
             .setFigures(toWire(summary.figures()))
             .addAllAttributes(namedValues(summary.attributes()))
-            .addAllWarnings(summary.warnings());
+            .addAllWarnings(summary.warnings())
+            .setChecked(summary.checked().label().orElse(""))
+            .setEngine(summary.engine());
     for (Parameters tuned : summary.tuned()) {
       message.addTuned(toWire(tuned));
     }
@@ -125,7 +128,9 @@ public final class Messages {
         fromWire(summary.getFigures()),
         byName(summary.getAttributesList()),
         tuned,
-        summary.getWarningsList());
+        summary.getWarningsList(),
+        Checked.of(summary.getChecked()),
+        summary.getEngine());
   }
 
   public static Task fromWire(Wire.JobOrder order, Payload model, @Nullable Payload start) {
