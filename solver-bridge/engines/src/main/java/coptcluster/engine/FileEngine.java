@@ -140,5 +140,10 @@ public final class FileEngine implements Engine {
     public void incumbent(Progress progress, Payload solution) {
       super.incumbent(progress, named(solution));
     }
+
+    @Override
+    public void provisional(Outcome outcome, double seconds) {
+      super.provisional(new Outcome(outcome.summary(), named(outcome.arrays())), seconds);
+    }
   }
 }
