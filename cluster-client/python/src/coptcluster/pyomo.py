@@ -232,6 +232,8 @@ def _report(model: cp.Model, results: Any) -> None:
     if abs(model.objbound) < COPT.INFINITY:
         results.objective_bound = model.objbound
     results.extra_info.warnings = model.getWarnings()
+    results.extra_info.checked = model.getChecked()
+    results.extra_info.engine = model.getEngine()
 
 
 SolverFactory.register("coptcluster", doc="Solves on a compute cluster")(CoptCluster)

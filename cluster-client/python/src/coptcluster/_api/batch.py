@@ -12,7 +12,7 @@ from coptcluster._api.envr import EnvrConfig, settings_of
 from coptcluster._api.files import FileName
 from coptcluster._api.model import Model
 from coptcluster._connection.batch import Asking, HomeFinder, Persistence, submitting
-from coptcluster._connection.jobs import Task
+from coptcluster._connection.jobs import Task, checked_of
 from coptcluster._errors import Code, invalid, no_result, refusal
 from coptcluster._modelling.results import SOLVE, status_name
 from coptcluster._solving import storage
@@ -43,6 +43,10 @@ class BatchStatus:
     # Why the job waits, why it failed or who stopped it; otherwise empty.
     remark: str
     warnings: tuple[str, ...]
+    # As Model.getChecked gives it; None until the job has ended.
+    checked: str | None = None
+    # The engine that gave the result or, until then, that of the latest attempt, if any.
+    engine: str | None = None
 
 
 def _status_of(job: messages.BatchJob) -> BatchStatus:
@@ -59,6 +63,8 @@ def _status_of(job: messages.BatchJob) -> BatchStatus:
         bestbnd=job.progress.bound if job.HasField("progress") else known.bound,
         remark=(place + job.queued.reason or job.failure.message or stopper).replace("\n", "; "),
         warnings=tuple(job.summary.warnings),
+        checked=checked_of(job.summary),
+        engine=f"{job.engine}:{job.engine_version}" if job.engine else None,
     )
 
 

@@ -50,7 +50,7 @@ class Envr:
         return Model(ModelState(self._session, checks.text(name)), self)
 
     def getEngine(self) -> str:
-        """The engine that solves this session's models, and its version: `copt:8.0.5`."""
+        """This session's engine and its version: `copt:8.0.5`. See also `Model.getEngine`."""
         return self._session.engine
 
     def close(self) -> None:

@@ -9,6 +9,7 @@ from coptcluster._api.building import ModelBuilding
 from coptcluster._errors import no_result
 from coptcluster._modelling.bounded import Constraint
 from coptcluster._modelling.expressions import LinExpr, QuadExpr, Var
+from coptcluster._modelling.results import SOLVE
 from coptcluster._modelling.shapes import shaped_like
 from coptcluster._modelling.side import QConstraint
 from coptcluster._modelling.tables import Table
@@ -123,6 +124,18 @@ class ModelQueries(ModelBuilding):
         """What the reader, the engine and the check of the last solution had to say."""
         last = self._state.life.results.last()
         return list(last.warnings if last else self._state.reader_warnings)
+
+    def getChecked(self) -> str | None:
+        """What backs the status of the last solve, apart from the solver's word: "certificate",
+        "second search" or "solution". None if nothing does.
+        """
+        solve = self._state.life.results.by_kind.get(SOLVE)
+        return solve.checked if solve else None
+
+    def getEngine(self) -> str | None:
+        """The engine that gave the last run's result, which may differ from the Envr's."""
+        last = self._state.life.results.last()
+        return last.engine if last else None
 
     def getJobId(self) -> str | None:
         """The id of the last run, by which the cluster's tools know it."""

@@ -41,7 +41,9 @@ class Carryover:
         if not self.lost_nodes:
             return last
         if self._best is not None and self._beats(last.objective):
-            last = replace(last, objective=self._best.objective, arrays=self._best.arrays)
+            # What was checked is the last attempt's solution, and not this one.
+            best = self._best
+            last = replace(last, objective=best.objective, arrays=best.arrays, checked=None)
         moved = "the solve moved to another node after losing " + " and ".join(self.lost_nodes)
         return replace(
             last,

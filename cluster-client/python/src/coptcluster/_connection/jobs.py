@@ -9,6 +9,12 @@ from coptcluster._wire.messages import Figures, JobOrder, JobSummary
 from coptcluster._wire.uploads import Payload
 
 
+def checked_of(summary: JobSummary) -> str | None:
+    """What backs the status. A check from a later release claims nothing."""
+    known = summary.checked in ("certificate", "second search", "solution")
+    return summary.checked if known else None
+
+
 @dataclass(frozen=True)
 class Task:
     order: JobOrder
@@ -34,6 +40,9 @@ class JobResult:
     job: str = ""
     node: str = ""
     attempts: int = 0
+    checked: str | None = None
+    # The engine that gave the answer, as in "scip:10.0.0".
+    engine: str = ""
 
     @classmethod
     def of(cls, summary: JobSummary, arrays: Bundle) -> "JobResult":
@@ -48,6 +57,8 @@ class JobResult:
             warnings=tuple(summary.warnings),
             stopped_by=summary.stopped_by,
             node_leaving=summary.node_leaving,
+            checked=checked_of(summary),
+            engine=summary.engine,
         )
 
     @property

@@ -165,6 +165,7 @@ class _Run:
         return self._result(result)
 
     def _result(self, ending: JobResult) -> JobResult:
+        ending = replace(ending, engine=ending.engine or self._session.engine)
         named = self._latest_begun()
         if named is None:
             return replace(ending, node=self._session.node)

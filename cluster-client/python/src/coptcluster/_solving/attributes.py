@@ -123,7 +123,7 @@ def attribute(state: ModelState, name: str) -> float:
         raise no_result(f'"{name}" is no attribute that is known before a solve')
     if key not in last.attributes:
         raise no_result(
-            f'{state.session.engine} gave no attribute "{name}";'
+            f'{last.engine} gave no attribute "{name}";'
             " check the name, or call requestAttr before solving"
         )
     return checks.written(last.attributes[key])

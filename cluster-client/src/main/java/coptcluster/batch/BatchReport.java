@@ -11,6 +11,7 @@ import coptcluster.protocol.Wire;
 import coptcluster.solving.JobReport;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a batch job's status means, in the same words wherever it is shown. */
@@ -39,6 +40,13 @@ public final class BatchReport {
       case BATCH_STATE_ENDED -> SolveStatus.of(job.getSummary().getStatus()).name();
       case BATCH_STATE_QUEUED, BATCH_STATE_UNSPECIFIED, UNRECOGNIZED -> "QUEUED";
     };
+  }
+
+  /** Its engine, as in {@code highs:1.12.0}; empty if it has never started. */
+  public static Optional<String> engine(Wire.BatchJob job) {
+    return job.getEngine().isEmpty()
+        ? Optional.empty()
+        : Optional.of(new EngineVersion(job.getEngine(), job.getEngineVersion()).toString());
   }
 
   /** Why it waits, why it failed or who stopped it, on one line; or nothing. */

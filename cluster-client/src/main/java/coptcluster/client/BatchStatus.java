@@ -5,6 +5,7 @@ import coptcluster.model.Summary;
 import coptcluster.model.packed.Bundle;
 import coptcluster.protocol.Wire;
 import java.util.List;
+import java.util.Optional;
 
 /** A batch job at the moment when it was asked for. */
 public final class BatchStatus {
@@ -38,6 +39,16 @@ public final class BatchStatus {
   /** The best bound; NaN if none is known. */
   public double getBestBnd() {
     return summary.figures().bound();
+  }
+
+  /** What backs the status, as in {@link Model#getChecked}. Empty until the job has ended. */
+  public Optional<String> getChecked() {
+    return summary.checked().label();
+  }
+
+  /** The engine that gave the result or, until then, that of the latest attempt, if any. */
+  public Optional<String> getEngine() {
+    return BatchReport.engine(job);
   }
 
   /** Why the job waits, why it failed or who stopped it; otherwise empty. */

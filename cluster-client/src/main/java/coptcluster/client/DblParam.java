@@ -18,5 +18,8 @@ public final class DblParam {
   public static final String TuneTargetTime = "TuneTargetTime";
   public static final String TuneTargetRelGap = "TuneTargetRelGap";
 
+  /** The cluster's own: seconds for checking a verdict. -1 is automatic, and 0 turns that off. */
+  public static final String ConfirmTime = "ConfirmTime";
+
   private DblParam() {}
 }

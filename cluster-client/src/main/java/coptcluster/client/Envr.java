@@ -47,7 +47,10 @@ public final class Envr implements AutoCloseable {
     return new Model(Calls.get(() -> new ModelState(session, closed::get, name)));
   }
 
-  /** The engine that solves this session's models, and its version, as in {@code copt:8.0.5}. */
+  /**
+   * This session's engine and its version, as in {@code copt:8.0.5}. {@link Model#getEngine} names
+   * the one that gave a result.
+   */
   public String getEngine() {
     return session.engine().toString();
   }

@@ -139,6 +139,22 @@ abstract class ModelQueries extends ModelBuilding {
     return state.warnings();
   }
 
+  /**
+   * What backs the status of the last solve, apart from the solver's word: {@code certificate},
+   * {@code second search} or {@code solution}. Empty if nothing does.
+   */
+  public Optional<String> getChecked() {
+    return state.results().checked().label();
+  }
+
+  /**
+   * The engine that gave the last run's result, as in {@code scip:10.0.0}. It may differ from
+   * {@link Envr#getEngine}.
+   */
+  public Optional<String> getEngine() {
+    return state.results().last().map(result -> result.engine().toString());
+  }
+
   /** Who or what stopped the last run before its end, such as an administrator. */
   public Optional<String> getStoppedBy() {
     return state.results().last().map(JobResult::stoppedBy);

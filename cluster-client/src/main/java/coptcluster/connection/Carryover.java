@@ -1,5 +1,6 @@
 package coptcluster.connection;
 
+import coptcluster.model.Checked;
 import coptcluster.model.Progress;
 import coptcluster.model.Summary;
 import coptcluster.model.packed.Bundle;
@@ -63,14 +64,12 @@ final class Carryover {
     if (best != null && beats(objective)) {
       objective = best.figures().objective();
       arrays = best.arrays();
+      // What was checked is the last attempt's solution, and not this one.
+      summary = summary.withChecked(Checked.NOTHING);
     }
     Summary whole =
-        new Summary(
-                summary.status(),
-                new Progress(figures.seconds() + spentSeconds, objective, figures.bound()),
-                summary.attributes(),
-                summary.tuned(),
-                summary.warnings())
+        summary
+            .withFigures(new Progress(figures.seconds() + spentSeconds, objective, figures.bound()))
             .withWarnings(
                 List.of(
                     "the solve moved to another node after losing "

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A job's whole result.
  *
+ * @param engine the one that gave the answer. Pass the session's, which stands only if the summary
+ *     names none
  * @param stoppedBy who or what stopped it, or null if it ran to its end
  * @param attempts on how many nodes it was started
  */
@@ -20,6 +22,10 @@ public record JobResult(
     Bundle arrays,
     @Nullable String stoppedBy,
     int attempts) {
+  public JobResult {
+    engine = summary.engine().isEmpty() ? engine : EngineVersion.parse(summary.engine());
+  }
+
   public boolean hasIis() {
     return arrays.has(Section.IIS_COLUMN_LOWER) || arrays.has(Section.IIS_ROW_LOWER);
   }

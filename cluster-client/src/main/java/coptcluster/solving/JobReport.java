@@ -27,6 +27,7 @@ public final class JobReport {
     fields.put("stoppedBy", result.stoppedBy());
     fields.put("warnings", summary.warnings());
     fields.put("attempts", result.attempts());
+    fields.put("checked", summary.checked().label().orElse(null));
     return fields;
   }
 

@@ -3,6 +3,7 @@ package coptcluster.solving;
 import coptcluster.connection.JobResult;
 import coptcluster.model.Action;
 import coptcluster.model.Basis;
+import coptcluster.model.Checked;
 import coptcluster.model.Parameters;
 import coptcluster.model.Summary;
 import coptcluster.model.packed.Bundle;
@@ -56,6 +57,11 @@ public final class RunResults {
   /** The last run of any kind. */
   public Optional<JobResult> last() {
     return byKind.values().stream().reduce((earlier, later) -> later);
+  }
+
+  /** What backs the status of the last solve. */
+  public Checked checked() {
+    return of(Action.SOLVE).map(result -> result.summary().checked()).orElse(Checked.NOTHING);
   }
 
   Optional<JobResult> of(Action kind) {

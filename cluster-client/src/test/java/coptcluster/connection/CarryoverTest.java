@@ -3,6 +3,7 @@ package coptcluster.connection;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import coptcluster.model.Action;
+import coptcluster.model.Checked;
 import coptcluster.model.Hints;
 import coptcluster.model.Parameters;
 import coptcluster.model.Progress;
@@ -48,7 +49,9 @@ class CarryoverTest {
         "job",
         "c",
         new EngineVersion("highs", "1"),
-        Summary.of(SolveStatus.TIMEOUT, new Progress(5, objective, 21)),
+        Summary.of(SolveStatus.TIMEOUT, new Progress(5, objective, 21))
+            .withChecked(Checked.SOLUTION)
+            .withEngine("scip:2"),
         solution(objective).arrays(),
         null,
         1);
@@ -66,8 +69,8 @@ class CarryoverTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"20, 20", "10, 15", "NaN, 15"})
-  void theResultIsNeverWorseThanWhatWasStreamed(double last, double expected) {
+  @CsvSource({"20, 20, SOLUTION", "10, 15, NOTHING", "NaN, 15, NOTHING"})
+  void theResultIsNeverWorseThanWhatWasStreamed(double last, double expected, Checked checked) {
     carryover.add("a", 30, solution(15));
 
     JobResult whole = carryover.merge(ending(last));
@@ -75,5 +78,7 @@ class CarryoverTest {
     assertThat(whole.summary().figures()).isEqualTo(new Progress(35, expected, 21));
     assertThat(whole.arrays().get(Section.VALUES).get(0)).isEqualTo(expected);
     assertThat(whole.attempts()).isEqualTo(2);
+    assertThat(whole.summary().checked()).isEqualTo(checked);
+    assertThat(whole.engine()).isEqualTo(new EngineVersion("scip", "2"));
   }
 }

@@ -3,6 +3,7 @@ package coptcluster.benchmark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import coptcluster.kit.TestDaemon;
+import coptcluster.model.Checked;
 import coptcluster.server.history.History;
 import coptcluster.server.history.HistoryEntry;
 import coptcluster.server.scheduling.Who;
@@ -74,6 +75,7 @@ final class HistoryBenchmark implements Benchmark {
         30,
         "OPTIMAL",
         "",
-        1);
+        1,
+        Checked.CERTIFICATE);
   }
 }

@@ -75,6 +75,9 @@ final class ResidentCopt implements Engine {
 
   @Override
   public Optional<ParameterInfo> parameter(String name) {
+    if (name.equalsIgnoreCase(Parameters.CONFIRM_TIME.name())) {
+      return Optional.of(Parameters.CONFIRM_TIME);
+    }
     return known.containsKey(name)
         ? known.getOrDefault(name, Optional.empty())
         : withLicense(() -> here.parameter(name));

@@ -2,6 +2,7 @@ package coptcluster.server.history;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import coptcluster.model.Checked;
 import coptcluster.model.Refusal;
 import coptcluster.server.scheduling.Who;
 import coptcluster.server.store.Conditions;
@@ -88,7 +89,7 @@ public final class History implements AutoCloseable {
       sql.afterCommit(() -> listener.accept(entry));
       String stoppedBy = entry.stoppedBy().lines().findFirst().orElse("");
       sql.update(
-          "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+          "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
           entry.job(),
           entry.kind(),
           entry.who().user(),
@@ -104,7 +105,8 @@ public final class History implements AutoCloseable {
           stoppedBy.substring(0, Math.min(stoppedBy.length(), MAX_STOPPED_BY_CHARS)),
           entry.attempts(),
           entry.who().proven(),
-          entry.fingerprint());
+          entry.fingerprint(),
+          entry.checked().label().orElse(""));
     }
     return sql.update(
         "DELETE FROM history WHERE rowid IN (SELECT rowid FROM history WHERE ended < ? LIMIT ?)",
@@ -164,7 +166,8 @@ public final class History implements AutoCloseable {
         peak(row),
         row.getString("status"),
         row.getString("stopped_by"),
-        row.getInt("attempts"));
+        row.getInt("attempts"),
+        Checked.of(row.getString("checked")));
   }
 
   private static double peak(ResultSet row) throws SQLException {

@@ -1,5 +1,6 @@
 package coptcluster.server.history;
 
+import coptcluster.model.Checked;
 import coptcluster.server.scheduling.Who;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param kind "batch" or "interactive"
  * @param fingerprint of the client secret that the job belongs to
  * @param node where it last ran; empty, like the engine, if it never started
+ * @param engine the one that gave its result or, without a result, its session's
  * @param peakMegabytes NaN if it is not known
  * @param status a solver's, or FAILED
  * @param stoppedBy who or what stopped it or made it fail; empty if it ran to its end
@@ -29,7 +31,8 @@ public record HistoryEntry(
     double peakMegabytes,
     String status,
     String stoppedBy,
-    int attempts) {
+    int attempts,
+    Checked checked) {
   public static final String BATCH = "batch";
   public static final String INTERACTIVE = "interactive";
   public static final String FAILED = "FAILED";
@@ -51,6 +54,7 @@ public record HistoryEntry(
     facts.put("status", status);
     facts.put("stoppedBy", stoppedBy.isEmpty() ? null : stoppedBy);
     facts.put("attempts", attempts);
+    facts.put("checked", checked.label().orElse(null));
     return facts;
   }
 }

@@ -1,6 +1,7 @@
 package coptcluster.server.history;
 
 import coptcluster.engine.Engine;
+import coptcluster.model.Checked;
 import coptcluster.model.Refusal;
 import coptcluster.model.Summary;
 import coptcluster.model.run.MemoryUse;
@@ -35,21 +36,35 @@ public final class HistoryRecorder implements JobRunner {
       outcome = runner.run(job, engine, task);
     } catch (RuntimeException | Error e) {
       String cause = e instanceof Refusal refusal ? refusal.getMessage() : "a fault of the server";
-      note(job, job.memoryUse().peakMegabytes(), HistoryEntry.FAILED, cause);
+      note(
+          job,
+          job.lease().engine().toString(),
+          job.memoryUse().peakMegabytes(),
+          HistoryEntry.FAILED,
+          cause,
+          Checked.NOTHING);
       throw e;
     }
     Summary summary = outcome.summary();
     note(
         job,
+        job.engineOf(summary),
         summary
             .attributes()
             .getOrDefault(MemoryUse.PEAK_ATTRIBUTE, job.memoryUse().peakMegabytes()),
         summary.status().name(),
-        job.stoppedBy(summary.status()));
+        job.stoppedBy(summary.status()),
+        summary.checked());
     return outcome;
   }
 
-  private void note(Job job, double peakMegabytes, String status, String stoppedBy) {
+  private void note(
+      Job job,
+      String engine,
+      double peakMegabytes,
+      String status,
+      String stoppedBy,
+      Checked checked) {
     entries.accept(
         new HistoryEntry(
             job.id(),
@@ -57,13 +72,14 @@ public final class HistoryRecorder implements JobRunner {
             job.caller().who(),
             job.caller().owner().fingerprint(),
             node.get(),
-            job.lease().engine().toString(),
+            engine,
             Instant.now(),
             job.waited().toMillis() / 1e3,
             job.age().toNanos() / 1e9,
             peakMegabytes,
             status,
             stoppedBy,
-            1));
+            1,
+            checked));
   }
 }

@@ -52,6 +52,7 @@ public final class JobHooks implements JobRunner {
     Map<String, String> facts = facts(job, task);
     String status = "FAILED";
     String stoppedBy = "";
+    String checked = "";
     try {
       Optional<String> fault =
           settings.prolog().flatMap(program -> call("Prolog", program, job, facts));
@@ -67,11 +68,14 @@ public final class JobHooks implements JobRunner {
       Outcome outcome = runner.run(job, engine, task);
       status = outcome.summary().status().name();
       stoppedBy = job.stoppedBy(outcome.summary().status());
+      checked = outcome.summary().checked().label().orElse("");
+      facts.put("COPT_JOB_ENGINE", job.engineOf(outcome.summary()));
       return outcome;
     } finally {
       // Also after a failed Prolog, which may have done half of its work.
       facts.put("COPT_JOB_STATUS", status);
       facts.put("COPT_JOB_STOPPED_BY", stoppedBy);
+      facts.put("COPT_JOB_CHECKED", checked);
       facts.put("COPT_JOB_SECONDS", Double.toString(job.age().toMillis() / 1e3));
       settings.epilog().ifPresent(program -> call("Epilog", program, job, facts));
     }

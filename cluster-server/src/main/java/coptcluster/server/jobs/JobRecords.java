@@ -150,17 +150,23 @@ final class JobRecords {
 
   static StoredJob ended(StoredJob job, Wire.JobSummary result, long now) {
     Wire.Figures.Builder figures = overall(job, result.getFigures()).toBuilder();
+    Wire.JobSummary.Builder summary = result.toBuilder().clearNodeLeaving();
     if (fallsShort(job, result)) {
       figures.setObjective(job.getStatus().getSummary().getFigures().getObjective());
+      // What was checked is this attempt's solution, and not the one that is kept.
+      summary.clearChecked();
     }
-    Wire.JobSummary.Builder summary = result.toBuilder().setFigures(figures).clearNodeLeaving();
+    summary.setFigures(figures);
     if (result.getStatus() == SolveStatus.INTERRUPTED.code() && !job.getCancelledBy().isEmpty()) {
       summary.setStoppedBy(job.getCancelledBy());
     }
-    return end(
-        job,
-        job.getStatus().toBuilder().setState(Wire.BatchState.BATCH_STATE_ENDED).setSummary(summary),
-        now);
+    Wire.BatchJob.Builder status =
+        job.getStatus().toBuilder().setState(Wire.BatchState.BATCH_STATE_ENDED).setSummary(summary);
+    if (!result.getEngine().isEmpty()) {
+      EngineVersion engine = EngineVersion.parse(result.getEngine());
+      status.setEngine(engine.name()).setEngineVersion(engine.version());
+    }
+    return end(job, status, now);
   }
 
   static StoredJob failed(StoredJob job, Refusal cause, long now) {
@@ -261,9 +267,7 @@ final class JobRecords {
         owner(job),
         job.getFingerprint(),
         status.getNode(),
-        status.getEngine().isEmpty()
-            ? ""
-            : new EngineVersion(status.getEngine(), status.getEngineVersion()).toString(),
+        BatchReport.engine(status).orElse(""),
         Instant.ofEpochMilli(status.getEndedMillis()),
         Math.max(
                 0,
@@ -276,7 +280,8 @@ final class JobRecords {
         summary.attributes().getOrDefault(MemoryUse.PEAK_ATTRIBUTE, Double.NaN),
         BatchReport.status(status),
         status.hasFailure() ? status.getFailure().getMessage() : status.getSummary().getStoppedBy(),
-        status.getAttempts());
+        status.getAttempts(),
+        summary.checked());
   }
 
   private static StoredJob with(StoredJob job, Wire.BatchJob.Builder status) {

@@ -1,6 +1,7 @@
 package coptcluster.server.provision;
 
 import com.google.protobuf.InvalidProtocolBufferException;
+import coptcluster.model.Checked;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.server.command.Invocation;
@@ -88,6 +89,7 @@ final class CheckIns {
         job.getPeakMegabytes(),
         job.getStatus(),
         job.getStoppedBy(),
-        1);
+        1,
+        Checked.of(job.getChecked()));
   }
 }

@@ -40,6 +40,7 @@ final class HistoryOutbox {
                 .setSeconds(entry.seconds())
                 .setPeakMegabytes(entry.peakMegabytes())
                 .setStatus(entry.status())
+                .setChecked(entry.checked().label().orElse(""))
                 .setStoppedBy(
                     stoppedBy.substring(0, Math.min(stoppedBy.length(), MAX_STOPPED_BY_CHARS)))
                 .build());

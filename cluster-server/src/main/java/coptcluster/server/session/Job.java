@@ -2,6 +2,7 @@ package coptcluster.server.session;
 
 import coptcluster.model.Progress;
 import coptcluster.model.SolveStatus;
+import coptcluster.model.Summary;
 import coptcluster.model.packed.Payload;
 import coptcluster.model.packed.Spool;
 import coptcluster.model.run.MemoryUse;
@@ -68,6 +69,11 @@ public final class Job implements Monitor {
     return status == SolveStatus.INTERRUPTED || status == SolveStatus.MEMLIMIT
         ? stop.reason().orElse("")
         : "";
+  }
+
+  /** The engine that gave this result, which is the session's unless the result names another. */
+  public String engineOf(Summary summary) {
+    return summary.engine().isEmpty() ? lease.engine().toString() : summary.engine();
   }
 
   /** For a session's first job, how long the session waited for its token. */

@@ -3,7 +3,7 @@ package coptcluster.server.session;
 import coptcluster.engine.Engine;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
-import coptcluster.model.SolveStatus;
+import coptcluster.model.Summary;
 import coptcluster.model.packed.Payload;
 import coptcluster.model.run.Outcome;
 import coptcluster.model.run.Task;
@@ -64,13 +64,16 @@ final class JobExecution {
           end.getFailure().getMessage().replace("\n", "; "));
     } else {
       String stoppedBy = end.getResult().getStoppedBy();
+      Summary summary = Messages.fromWire(end.getResult());
       LOG.info(
-          "job {} of {} ended {} after {} ms{}",
+          "job {} of {} ended {} after {} ms{}, engine {}{}",
           job.id(),
           job.caller(),
-          SolveStatus.of(end.getResult().getStatus()),
+          summary.status(),
           job.age().toMillis(),
-          stoppedBy.isEmpty() ? "" : ", stopped by " + stoppedBy);
+          stoppedBy.isEmpty() ? "" : ", stopped by " + stoppedBy,
+          job.engineOf(summary),
+          summary.checked().label().map(label -> ", checked: " + label).orElse(""));
     }
   }
 }

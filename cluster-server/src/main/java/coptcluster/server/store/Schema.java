@@ -73,7 +73,8 @@ final class Schema {
 
           ALTER TABLE history ADD COLUMN fingerprint TEXT NOT NULL DEFAULT '';
           CREATE INDEX history_by_fingerprint ON history (fingerprint, ended);
-          """);
+          """,
+          "ALTER TABLE history ADD COLUMN checked TEXT NOT NULL DEFAULT ''");
 
   private Schema() {}
 

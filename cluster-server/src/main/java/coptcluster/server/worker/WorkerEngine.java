@@ -70,6 +70,8 @@ final class WorkerEngine implements Engine {
   public Optional<ParameterInfo> parameter(String name) {
     if (name.equalsIgnoreCase(MEM_LIMIT.name())) {
       return Optional.of(MEM_LIMIT);
+    } else if (name.equalsIgnoreCase(Parameters.CONFIRM_TIME.name())) {
+      return Optional.of(Parameters.CONFIRM_TIME);
     } else if (describer != null) {
       return describer.parameter(name);
     }
@@ -157,7 +159,7 @@ final class WorkerEngine implements Engine {
       Monitor monitor,
       StopSignal stop) {
     WorkerProcess worker = idle.orElseGet(() -> pool.start(load));
-    WorkerJob job = new WorkerJob(worker, pool.spool(), pool.timers(), pool.grace());
+    WorkerJob job = new WorkerJob(worker, version, pool.spool(), pool.timers(), pool.grace());
     try {
       if (!task.action().isConversion()) {
         makeRoomForLicense(worker);

@@ -12,6 +12,7 @@ import coptcluster.model.Summary;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.Payload;
 import coptcluster.model.packed.Spool;
+import coptcluster.model.run.EngineVersion;
 import coptcluster.model.run.MemoryUse;
 import coptcluster.model.run.Monitor;
 import coptcluster.model.run.Outcome;
@@ -40,6 +41,7 @@ final class WorkerJob {
   private static final long SHUTDOWN_LAG_SECONDS = 5;
 
   private final WorkerProcess worker;
+  private final EngineVersion engine;
   private final Spool spool;
   private final ScheduledExecutorService timers;
   private final Duration grace;
@@ -52,6 +54,8 @@ final class WorkerJob {
   private Payload incumbent = Bundle.EMPTY;
   private double objective = Double.NaN;
   private double bound = Double.NaN;
+  private @Nullable Outcome provisional;
+  private @Nullable Future<?> secondSearchLimit;
 
   // Guarded by this, since timers and interrupts come on other threads.
   private final List<Future<?>> pending = new ArrayList<>();
@@ -59,8 +63,14 @@ final class WorkerJob {
   private @Nullable SolveStatus killedAs;
   private String killedWhy = "";
 
-  WorkerJob(WorkerProcess worker, Spool spool, ScheduledExecutorService timers, Duration grace) {
+  WorkerJob(
+      WorkerProcess worker,
+      EngineVersion engine,
+      Spool spool,
+      ScheduledExecutorService timers,
+      Duration grace) {
     this.worker = worker;
+    this.engine = engine;
     this.spool = spool;
     this.timers = timers;
     this.grace = grace;
@@ -71,7 +81,8 @@ final class WorkerJob {
   /**
    * Runs the job; a worker that it leaves unfit is no longer usable.
    *
-   * @throws IOException if the worker died, unless the job was being stopped anyway
+   * @throws IOException if the worker died, unless the job was being stopped anyway or already had
+   *     its answer
    */
   Outcome run(Task task, WorkerWire.Run.Builder request, Monitor monitor, StopSignal stop)
       throws IOException {
@@ -95,7 +106,8 @@ final class WorkerJob {
       if (stop.isRaised()) {
         kill(SolveStatus.INTERRUPTED, "its process ended while the job was stopping");
       }
-      Outcome salvaged = salvage().orElseThrow(() -> e);
+      Outcome salvaged =
+          provisional == null ? salvage().orElseThrow(() -> e) : unconfirmed(provisional);
       return new Outcome(withPeak(salvaged.summary()), salvaged.arrays());
     } finally {
       finish();
@@ -121,7 +133,7 @@ final class WorkerJob {
     return Duration.ofNanos(System.nanoTime() - startNanos);
   }
 
-  /** Ends the job with this status and its best solution so far. */
+  /** Ends the job with its provisional answer, or else with this status and its best solution. */
   synchronized void kill(SolveStatus status, String why) {
     if (!over && killedAs == null) {
       killedAs = status;
@@ -132,7 +144,7 @@ final class WorkerJob {
 
   private synchronized void interrupt() {
     if (!over) {
-      killAfterGrace(0, SolveStatus.INTERRUPTED, "it did not stop when asked");
+      var unused = killAfterGrace(0, SolveStatus.INTERRUPTED, "it did not stop when asked");
       worker.interrupt(number);
     }
   }
@@ -141,10 +153,11 @@ final class WorkerJob {
     OptionalDouble limit = task.parameters().get(Parameters.TIME_LIMIT);
     // In tuning the limit is that of each trial.
     if (limit.isPresent() && limit.getAsDouble() >= 0 && task.action() != Action.TUNE) {
-      killAfterGrace(
-          loadingSeconds(task) + limit.getAsDouble(),
-          SolveStatus.TIMEOUT,
-          "it ran past its TimeLimit");
+      var unused =
+          killAfterGrace(
+              loadingSeconds(task) + limit.getAsDouble(),
+              SolveStatus.TIMEOUT,
+              "it ran past its TimeLimit");
     }
   }
 
@@ -176,9 +189,11 @@ final class WorkerJob {
         : summary.withAttribute(MemoryUse.PEAK_ATTRIBUTE, worker.meter().peakMegabytes());
   }
 
-  private synchronized void killAfterGrace(double seconds, SolveStatus status, String why) {
+  private synchronized Future<?> killAfterGrace(double seconds, SolveStatus status, String why) {
     long millis = (long) (seconds * 1000 + (double) grace.toMillis());
-    pending.add(timers.schedule(() -> kill(status, why), millis, MILLISECONDS));
+    Future<?> timer = timers.schedule(() -> kill(status, why), millis, MILLISECONDS);
+    pending.add(timer);
+    return timer;
   }
 
   private Outcome follow(Monitor monitor) throws IOException {
@@ -194,6 +209,7 @@ final class WorkerJob {
           objective = reply.getIncumbent().getObjective();
           monitor.incumbent(noted(reply.getIncumbent()), incumbent);
         }
+        case PROVISIONAL -> keep(reply.getProvisional(), adopt(reply.getArrays()));
         case RESULT -> {
           Summary summary = Messages.fromWire(reply.getResult());
           // HiGHS reports a failure of its own as this status.
@@ -207,6 +223,26 @@ final class WorkerJob {
         }
         default -> throw new IllegalStateException("a worker sent " + reply.getKindCase());
       }
+    }
+  }
+
+  /** A later answer replaces both the one before it and that one's deadline. */
+  private void keep(WorkerWire.Provisional answer, Payload arrays) {
+    dropProvisional();
+    provisional = new Outcome(Messages.fromWire(answer.getSummary()), arrays);
+    if (Double.isFinite(answer.getSeconds())) {
+      secondSearchLimit =
+          killAfterGrace(answer.getSeconds(), SolveStatus.TIMEOUT, "it ran past its ConfirmTime");
+    }
+  }
+
+  private void dropProvisional() {
+    if (secondSearchLimit != null) {
+      secondSearchLimit.cancel(false);
+    }
+    if (provisional != null) {
+      provisional.close();
+      provisional = null;
     }
   }
 
@@ -235,8 +271,23 @@ final class WorkerJob {
     }
     Summary summary =
         Summary.of(killedAs, new Progress(elapsed().toNanos() / 1e9, objective, bound))
-            .withWarnings(List.of("the solver was killed because " + killedWhy));
+            .withWarnings(List.of("the solver was killed because " + killedWhy))
+            .withEngine(engine.toString());
     return Optional.of(new Outcome(summary, incumbent.retain()));
+  }
+
+  /** The solver's answer stands, since only the search for a fault in it was lost. */
+  private Outcome unconfirmed(Outcome answer) {
+    String why = whyKilled().orElseGet(() -> worker.crash(engine).getMessage().replace("\n", "; "));
+    Summary summary =
+        answer.summary().withWarnings(List.of("the second search did not finish: " + why));
+    return new Outcome(
+        summary.engine().isEmpty() ? summary.withEngine(engine.toString()) : summary,
+        answer.arrays().retain());
+  }
+
+  private synchronized Optional<String> whyKilled() {
+    return killedAs == null ? Optional.empty() : Optional.of("it was killed because " + killedWhy);
   }
 
   private void finish() {
@@ -245,6 +296,7 @@ final class WorkerJob {
       over = true;
       pending.forEach(timer -> timer.cancel(false));
     }
+    dropProvisional();
     incumbent.close();
     // A stop signal may outlive the job, and holds on to it.
     incumbent = Bundle.EMPTY;

@@ -7,6 +7,7 @@ import coptcluster.model.packed.FilePayload;
 import coptcluster.model.packed.Payload;
 import coptcluster.model.packed.Spool;
 import coptcluster.model.run.Monitor;
+import coptcluster.model.run.Outcome;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
 import java.io.BufferedOutputStream;
@@ -22,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a worker sends. Log lines and progress wait a moment for company, so a short job costs one
- * write. An incumbent goes at once, because the worker may be killed at any time.
+ * write. An incumbent or a provisional answer goes at once, because the worker may be killed at any
+ * time.
  */
 final class WorkerOutbox implements Monitor {
   private static final long DELAY_MILLIS = 50;
@@ -78,6 +80,17 @@ final class WorkerOutbox implements Monitor {
         WorkerWire.Reply.newBuilder()
             .setIncumbent(Messages.toWire(figures))
             .setArrays(blob(solution)));
+  }
+
+  @Override
+  public synchronized void provisional(Outcome outcome, double seconds) {
+    send(
+        WorkerWire.Reply.newBuilder()
+            .setProvisional(
+                WorkerWire.Provisional.newBuilder()
+                    .setSummary(Messages.toWire(outcome.summary()))
+                    .setSeconds(seconds))
+            .setArrays(blob(outcome.arrays())));
   }
 
   /** Sends a reply now, after all that was waiting. */

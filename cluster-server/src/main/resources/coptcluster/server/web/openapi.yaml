@@ -65,7 +65,7 @@ paths:
       parameters:
         - {name: name, in: query, required: true, schema: {type: string}, description: "Its ending gives the format: .mps, .lp, .bin, .cbf or .dat-s, with or without .gz"}
         - {name: set, in: query, schema: {type: array, items: {type: string}}, description: "Solver parameters, such as TimeLimit=60"}
-        - {name: engine, in: query, schema: {type: string}, description: "copt, copt:8.0.5 or highs"}
+        - {name: engine, in: query, schema: {type: string}, description: "copt, copt:8.0.5, highs or scip"}
         - {name: priority, in: query, schema: {type: integer, minimum: 0, maximum: 99}}
         - {name: group, in: query, schema: {type: string}, description: A pool of nodes}
         - {name: threads, in: query, schema: {type: integer, minimum: 0}, description: Threads to reserve}
@@ -304,7 +304,7 @@ components:
       properties:
         job: {type: string}
         node: {type: [string, "null"]}
-        engine: {type: [string, "null"]}
+        engine: {type: [string, "null"], description: "The one that gave the result or, until then, that of the latest attempt"}
         engineVersion: {type: [string, "null"]}
         status: {type: string, description: "QUEUED, RUNNING, FAILED or one of COPT's statuses, such as OPTIMAL"}
         hasSolution: {type: boolean}
@@ -315,6 +315,7 @@ components:
         stoppedBy: {type: [string, "null"]}
         warnings: {type: array, items: {type: string}}
         attempts: {type: integer}
+        checked: {$ref: "#/components/schemas/Checked"}
         name: {type: string}
         sweep: {type: [string, "null"]}
         user: {type: string}
@@ -326,6 +327,10 @@ components:
         reason: {type: [string, "null"], description: Why it waits}
         error: {type: [string, "null"], description: Why it failed}
         errorCode: {type: [integer, "null"]}
+    Checked:
+      type: [string, "null"]
+      enum: [certificate, second search, solution, null]
+      description: What backs the status, apart from the solver's word. Null if nothing does
     Tokens:
       type: object
       required: [used, total]
@@ -420,3 +425,4 @@ components:
         status: {type: string}
         stoppedBy: {type: [string, "null"]}
         attempts: {type: integer}
+        checked: {$ref: "#/components/schemas/Checked"}

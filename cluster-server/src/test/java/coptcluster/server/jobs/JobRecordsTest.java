@@ -3,6 +3,7 @@ package coptcluster.server.jobs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import coptcluster.batch.BatchReport;
+import coptcluster.model.Checked;
 import coptcluster.model.Parameters;
 import coptcluster.model.Progress;
 import coptcluster.model.SolveStatus;
@@ -60,6 +61,34 @@ class JobRecordsTest {
     StoredJob maximising = secondAttempt(10, 50);
     assertThat(end(maximising, SolveStatus.TIMEOUT, 9).getObjective()).isEqualTo(10);
     assertThat(end(maximising, SolveStatus.TIMEOUT, 12).getObjective()).isEqualTo(12);
+  }
+
+  private static StoredJob checkedByScip(double objective) {
+    Summary result =
+        Summary.of(SolveStatus.TIMEOUT, new Progress(70, objective, 0))
+            .withChecked(Checked.SOLUTION)
+            .withEngine("scip:2");
+    return JobRecords.ended(secondAttempt(10, 0), Messages.toWire(result).build(), 5);
+  }
+
+  @Test
+  void anEndedJobNamesTheEngineThatAnsweredAndWhatWasChecked() {
+    StoredJob ended = checkedByScip(9);
+
+    assertThat(BatchReport.fields(ended.getStatus()))
+        .containsEntry("engine", "scip")
+        .containsEntry("engineVersion", "2")
+        .containsEntry("checked", "solution");
+    assertThat(JobRecords.historyEntry(ended).facts())
+        .containsEntry("engine", "scip:2")
+        .containsEntry("checked", "solution");
+  }
+
+  @Test
+  void aCheckIsNotClaimedForAnEarlierAttemptsSolutionOrAfterARerun() {
+    assertThat(BatchReport.fields(checkedByScip(12).getStatus())).containsEntry("checked", null);
+    assertThat(BatchReport.fields(JobRecords.rerun(checkedByScip(9), 6).getStatus()))
+        .containsEntry("checked", null);
   }
 
   @Test

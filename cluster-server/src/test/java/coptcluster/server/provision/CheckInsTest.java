@@ -3,6 +3,7 @@ package coptcluster.server.provision;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import coptcluster.model.Checked;
 import coptcluster.protocol.Wire;
 import coptcluster.server.command.Invocation;
 import coptcluster.server.history.HistoryEntry;
@@ -38,7 +39,8 @@ class CheckInsTest {
         Double.NaN,
         "INTERRUPTED",
         "client",
-        1);
+        1,
+        Checked.SOLUTION);
   }
 
   private void checkIn(Caller caller) {

@@ -1,10 +1,13 @@
 package coptcluster.server.worker;
 
+import static java.util.stream.Collectors.joining;
+
 import com.sun.jna.NativeLibrary;
 import coptcluster.engine.Engine;
 import coptcluster.engine.Solver;
 import coptcluster.engine.SolverLoader;
 import coptcluster.model.Action;
+import coptcluster.model.Checked;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Hints;
 import coptcluster.model.ParameterInfo;
@@ -26,25 +29,37 @@ import coptcluster.testing.SampleProblems;
 import java.nio.DoubleBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 
-/** A solver for a worker that reports two solutions, and then behaves as its settings say. */
+/**
+ * A solver for a worker that reports two solutions, and then behaves as its settings say. Before
+ * that it gives a provisional answer for each of its {@code searches}, with so many seconds.
+ */
 public final class UnrulySolver implements SolverLoader, Solver {
   static final EngineVersion VERSION = new EngineVersion("unruly", "1");
+  static final String SEARCHING = "searching again";
 
   private String behaviour = "";
+  private String searches = "";
 
-  static Engine engine(WorkerPool pool, String behaviour) {
+  static Engine engine(WorkerPool pool, String behaviour, double... searches) {
+    String seconds = Arrays.stream(searches).mapToObj(Double::toString).collect(joining(" "));
     return pool.engine(
-        VERSION, UnrulySolver.class, Map.of("behaviour", behaviour), false, Map.of());
+        VERSION,
+        UnrulySolver.class,
+        Map.of("behaviour", behaviour, "searches", seconds),
+        false,
+        Map.of());
   }
 
   @Override
   public Solver load(Map<String, String> settings) {
     behaviour = settings.get("behaviour");
+    searches = settings.getOrDefault("searches", "");
     if (behaviour.equals("unlicensed")) {
       throw new Refusal(ErrorCode.LICENSE, "no licence");
     } else if (behaviour.equals("stillborn")) {
@@ -72,6 +87,9 @@ public final class UnrulySolver implements SolverLoader, Solver {
       monitor.incumbent(
           new Progress(0, objective, -1), new Bundle.Builder().put(Section.VALUES, values).build());
     }
+    if (!searches.isEmpty()) {
+      answerProvisionally(problem, monitor);
+    }
     switch (behaviour) {
       case "hang" -> new Semaphore(0).acquireUninterruptibly();
       case "throw" -> throw new IllegalStateException("a bug in the binding");
@@ -89,6 +107,22 @@ public final class UnrulySolver implements SolverLoader, Solver {
       default -> {}
     }
     return new Outcome(Summary.of(SolveStatus.UNFINISHED, new Progress(0, 1, -1)), Bundle.EMPTY);
+  }
+
+  /** The answers have the objectives -1, -2 and so on. The log says when the last has gone. */
+  private void answerProvisionally(Problem problem, Monitor monitor) {
+    int objective = 0;
+    for (String seconds : searches.split(" ", -1)) {
+      objective--;
+      DoubleBuffer values = DoubleBuffer.allocate(problem.columns().count()).put(0, objective);
+      Summary answer =
+          Summary.of(SolveStatus.OPTIMAL, new Progress(0, objective, objective))
+              .withChecked(Checked.SOLUTION);
+      monitor.provisional(
+          new Outcome(answer, new Bundle.Builder().put(Section.VALUES, values).build()),
+          Double.parseDouble(seconds));
+    }
+    monitor.log(List.of(SEARCHING));
   }
 
   /** Plays a daemon in the middle of a job that hangs, and prints its worker's process id. */

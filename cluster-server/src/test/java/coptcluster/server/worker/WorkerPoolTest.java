@@ -4,16 +4,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 import static org.awaitility.Awaitility.await;
 
 import coptcluster.engine.Engine;
 import coptcluster.engine.highs.HighsLibraryFile;
 import coptcluster.model.Action;
+import coptcluster.model.Checked;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Hints;
 import coptcluster.model.Parameters;
 import coptcluster.model.Refusal;
 import coptcluster.model.SolveStatus;
+import coptcluster.model.packed.MemoryPayload;
+import coptcluster.model.packed.NamePacking;
 import coptcluster.model.packed.Section;
 import coptcluster.model.packed.Spool;
 import coptcluster.model.run.StopSignal;
@@ -21,6 +25,7 @@ import coptcluster.model.run.Task;
 import coptcluster.testing.SampleProblems;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -161,6 +166,66 @@ class WorkerPoolTest {
   }
 
   @Test
+  @EnabledOnOs({OS.LINUX, OS.MAC})
+  void aCrashInASecondSearchLeavesTheLatestAnswer() {
+    assertAnswerStands(new SolveRecord().run(unruly("abort", 60, 60), LARGE_TASK), -2, "SIGABRT");
+  }
+
+  @Test
+  void aSecondSearchThatHangsIsKilledWithNoTimeLimit() {
+    SolveRecord record = new SolveRecord().run(unruly("hang", 0), LARGE_TASK);
+
+    assertAnswerStands(record, -1, "it ran past its ConfirmTime");
+  }
+
+  @Test
+  void aLaterAnswerLiftsTheDeadlineButNotTheTimeLimit() {
+    Task task = LARGE_TASK.withParameters(Parameters.NONE.with(Parameters.TIME_LIMIT, 3));
+    Engine engine = unruly("hang", 1, Double.POSITIVE_INFINITY);
+
+    assertAnswerStands(new SolveRecord().run(engine, task), -2, "it ran past its TimeLimit");
+  }
+
+  @Test
+  void aSecondSearchThatOutgrowsTheMemLimitLeavesTheAnswer() {
+    Task task = LARGE_TASK.withParameters(Parameters.NONE.with(Parameters.MEM_LIMIT, 100));
+
+    assertAnswerStands(new SolveRecord().run(unruly("swell", 60), task), -1, "its memory limit");
+  }
+
+  @Test
+  void aSecondSearchThatIgnoresAnInterruptLeavesTheAnswerWithItsNames() {
+    byte[] file = "Minimize\n obj: bread\nSubject To\n c: bread >= -1\nEnd\n".getBytes(UTF_8);
+    Task task =
+        new Task(
+            Action.SOLVE,
+            new MemoryPayload(ByteBuffer.wrap(file)),
+            "lp",
+            Parameters.NONE,
+            null,
+            List.of());
+    SolveRecord record = new SolveRecord();
+    CompletableFuture<?> running =
+        CompletableFuture.runAsync(() -> record.run(unruly("hang", 600), task));
+
+    await().atMost(60, SECONDS).until(() -> record.log.contains(UnrulySolver.SEARCHING));
+    record.stop.raise("test");
+    running.join();
+
+    assertAnswerStands(record, -1, "it did not stop when asked");
+    assertThat(NamePacking.unpack(record.arrays()).columns()).containsExactly("bread");
+  }
+
+  @Test
+  void aResultReplacesAProvisionalAnswerAndKeepsItsWorker() {
+    SolveRecord record = new SolveRecord().run(unruly("behave", 60), LARGE_TASK);
+
+    assertThat(record.status()).isEqualTo(SolveStatus.UNFINISHED);
+    assertThat(record.summary().warnings()).noneMatch(text -> text.contains("second search"));
+    assertThat(pool.processCount()).isOne();
+  }
+
+  @Test
   void aWorkerThatDiesBeforeItHasAJobIsNoCrashOfTheSolver() {
     assertFails(
         () -> new SolveRecord().run(unruly("stillborn"), LARGE_TASK),
@@ -268,8 +333,8 @@ class WorkerPoolTest {
         new Spool(spoolFolder, Runnable::run), at, grace, 1, idleLimit, idleLimit);
   }
 
-  private Engine unruly(String behaviour) {
-    return UnrulySolver.engine(pool, behaviour);
+  private Engine unruly(String behaviour, double... searches) {
+    return UnrulySolver.engine(pool, behaviour, searches);
   }
 
   private static List<ProcessHandle> workers() {
@@ -293,8 +358,23 @@ class WorkerPoolTest {
   private void assertKilled(SolveRecord record, SolveStatus status) {
     assertThat(record.status()).isEqualTo(status);
     assertThat(record.objective()).isEqualTo(1);
+    assertThat(record.summary().checked()).isEqualTo(Checked.NOTHING);
+    assertThat(record.summary().engine()).isEqualTo("unruly:1");
     assertThat(record.summary().figures().bound()).isEqualTo(-1);
     assertThat(record.doubles(Section.VALUES)).hasSize(LARGE).startsWith(1);
+    assertThat(pool.processCount()).isZero();
+  }
+
+  private void assertAnswerStands(SolveRecord record, double objective, String cause) {
+    assertThat(record.status()).isEqualTo(SolveStatus.OPTIMAL);
+    assertThat(record.objective()).isEqualTo(objective);
+    assertThat(record.doubles(Section.VALUES)).startsWith(objective);
+    assertThat(record.summary().checked()).isEqualTo(Checked.SOLUTION);
+    assertThat(record.summary().engine()).isEqualTo("unruly:1");
+    assertThat(record.summary().warnings())
+        .singleElement(STRING)
+        .startsWith("the second search did not finish: ")
+        .contains(cause);
     assertThat(pool.processCount()).isZero();
   }
 

@@ -7,6 +7,7 @@ import coptcluster.batch.BatchReport;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Progress;
 import coptcluster.model.Refusal;
+import coptcluster.model.Summary;
 import coptcluster.model.format.text.FileNames;
 import coptcluster.model.format.text.TextTarget;
 import coptcluster.model.packed.Bundle;
@@ -57,7 +58,8 @@ final class BatchOutput {
   }
 
   static String line(Wire.BatchJob job) {
-    Progress figures = BatchReport.result(job, Bundle.EMPTY).summary().figures();
+    Summary summary = BatchReport.result(job, Bundle.EMPTY).summary();
+    Progress figures = summary.figures();
     StringJoiner line =
         new StringJoiner("  ").add(job.getJobId()).add(BatchReport.status(job)).add(job.getName());
     Messages.fromWire(job.getParameters())
@@ -74,6 +76,10 @@ final class BatchOutput {
     }
     if (job.getAttempts() > 1) {
       line.add("Attempts: " + job.getAttempts());
+    }
+    summary.checked().label().ifPresent(label -> line.add("Checked: " + label));
+    if (BatchReport.isOver(job)) {
+      BatchReport.engine(job).ifPresent(engine -> line.add("Engine: " + engine));
     }
     String remark = BatchReport.remark(job);
     return (remark.isEmpty() ? line : line.add("(" + remark + ")")).toString();

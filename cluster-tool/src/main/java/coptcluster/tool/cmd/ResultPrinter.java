@@ -45,7 +45,9 @@ final class ResultPrinter {
       line.append("  Gap: ").append(percent(figures.gap()));
     }
     line.append("  Time: ").append(BigDecimal.valueOf(Math.round(100 * figures.seconds()), 2));
-    out.println(line.append('s'));
+    line.append('s');
+    summary.checked().label().ifPresent(label -> line.append("  Checked: ").append(label));
+    out.println(line);
     StringBuilder origin = new StringBuilder("Engine: ").append(result.engine());
     origin.append("  Node: ").append(result.node());
     if (result.stoppedBy() != null) {

@@ -34,7 +34,8 @@ final class SweepCsv {
           "engineVersion",
           "stoppedBy",
           "error",
-          "warnings");
+          "warnings",
+          "checked");
 
   /** A spreadsheet set up for another locale also begins a new cell after a semicolon. */
   private static final Pattern FORMULA =

@@ -82,6 +82,7 @@ export function jobPage(signal, id) {
       ['User', now.user],
       ['Node', now.node],
       ['Engine', now.engine && `${now.engine} ${now.engineVersion}`],
+      ['Checked', now.checked],
       ['Sweep', now.sweep],
       ['Submitted', moment(now.submitted)],
       ['Started', moment(now.started)],

@@ -4,7 +4,7 @@ import {closeButton, dialog, fill, h, notice, toast} from './view.js';
 /** Asks for a model and its settings, submits it, and goes to its page. */
 export function askForModel(files) {
   const file = h('input', {type: 'file', required: true, accept: '.mps,.lp,.bin,.cbf,.dat-s,.gz'});
-  const engine = h('input', {placeholder: 'The server’s default, or copt or highs', autocapitalize: 'none'});
+  const engine = h('input', {placeholder: 'The server’s default, or copt, highs or scip', autocapitalize: 'none'});
   const parameters = h('textarea', {rows: 2, placeholder: 'TimeLimit=600', spellcheck: false});
   const progress = h('progress', {hidden: true, ariaLabel: 'Upload'});
   const problem = notice('bad');

@@ -3,7 +3,10 @@ package coptcluster.model.check;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** COPT's parameter names, only to word things well: which of them exist is a solver's to say. */
+/**
+ * COPT's parameter names and our own, only to word things well: which of them exist is an engine's
+ * to say.
+ */
 public final class ParameterNames {
   public static final List<String> KNOWN =
       Pattern.compile("\\s+")
@@ -19,6 +22,7 @@ public final class ParameterNames {
       LazyConstraints LinearizeIndicators LinearizeSos NonConvex NLPMuUpdate NLPLinScale SDPMethod
       GPUMode IISMethod FeasRelaxMode TuneTimeLimit TuneTargetTime TuneTargetRelGap TuneMethod
       TuneMode TuneMeasure TunePermutes TuneOutputLevel WriteDualProb MultiObjParamMode RandSeed
+      ConfirmTime
       """)
           .toList();
 

@@ -10,6 +10,12 @@ public record EngineVersion(String name, String version) {
   public static final Comparator<EngineVersion> BY_AGE =
       Comparator.comparing(EngineVersion::numbers, Arrays::compare);
 
+  /** The inverse of {@link #toString}. A bare name has the empty version. */
+  public static EngineVersion parse(String text) {
+    String[] parts = text.split(":", 2);
+    return new EngineVersion(parts[0], parts.length > 1 ? parts[1] : "");
+  }
+
   /** Whether a request in lower case takes this: {@code copt:8} takes 8.0.5, and not 80.1. */
   public boolean matches(String wanted) {
     return name.equals(wanted) || (this + ".").startsWith(wanted + ".");
