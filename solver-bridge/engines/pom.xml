@@ -11,12 +11,12 @@
   </parent>
 
   <artifactId>solver-bridge-engines</artifactId>
-  <description>The engine interface and the bindings to libcopt and HiGHS</description>
+  <description>The engine interface and the bindings to libcopt, HiGHS and SCIP</description>
 
   <properties>
-    <!-- Its native jars hold HiGHS 1.12.0, the version that HighsLibraryFile names. -->
+    <!-- Its native jars hold HiGHS 1.12.0 and SCIP 10.0.0, the versions that BundledLibrary names. -->
     <ortools.version>9.15.6755</ortools.version>
-    <highs.platform>linux-x86-64</highs.platform>
+    <ortools.platform>linux-x86-64</ortools.platform>
   </properties>
 
   <dependencies>
@@ -42,13 +42,14 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <configuration>
-          <includes>*/libhighs.*,*/highs.dll</includes>
-          <outputDirectory>${project.build.outputDirectory}/coptcluster/engine/highs</outputDirectory>
+          <includes>*/libhighs.*,*/highs.dll,*/libscip.*,*/libz.*,*/zlib1.dll</includes>
+          <outputDirectory>${project.build.outputDirectory}/coptcluster/engine/common</outputDirectory>
+          <markersDirectory>${project.build.directory}/unpacked-solvers</markersDirectory>
           <silent>true</silent>
         </configuration>
         <executions>
           <execution>
-            <id>highs-for-this-machine</id>
+            <id>solvers-for-this-machine</id>
             <phase>generate-resources</phase>
             <goals>
               <goal>unpack</goal>
@@ -57,7 +58,7 @@
               <artifactItems>
                 <artifactItem>
                   <groupId>com.google.ortools</groupId>
-                  <artifactId>ortools-${highs.platform}</artifactId>
+                  <artifactId>ortools-${ortools.platform}</artifactId>
                   <version>${ortools.version}</version>
                 </artifactItem>
               </artifactItems>
@@ -78,7 +79,7 @@
         </os>
       </activation>
       <properties>
-        <highs.platform>linux-aarch64</highs.platform>
+        <ortools.platform>linux-aarch64</ortools.platform>
       </properties>
     </profile>
     <profile>
@@ -90,7 +91,7 @@
         </os>
       </activation>
       <properties>
-        <highs.platform>darwin-x86-64</highs.platform>
+        <ortools.platform>darwin-x86-64</ortools.platform>
       </properties>
     </profile>
     <profile>
@@ -102,7 +103,7 @@
         </os>
       </activation>
       <properties>
-        <highs.platform>darwin-aarch64</highs.platform>
+        <ortools.platform>darwin-aarch64</ortools.platform>
       </properties>
     </profile>
     <profile>
@@ -113,7 +114,7 @@
         </os>
       </activation>
       <properties>
-        <highs.platform>win32-x86-64</highs.platform>
+        <ortools.platform>win32-x86-64</ortools.platform>
       </properties>
     </profile>
     <!-- A full build makes a jar that runs anywhere; the launchers' first build fetches less. -->
@@ -130,7 +131,7 @@
             <artifactId>maven-dependency-plugin</artifactId>
             <executions>
               <execution>
-                <id>highs-for-every-platform</id>
+                <id>solvers-for-every-platform</id>
                 <phase>generate-resources</phase>
                 <goals>
                   <goal>unpack</goal>

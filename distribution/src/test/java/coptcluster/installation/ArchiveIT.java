@@ -108,7 +108,17 @@ class ArchiveIT {
             "linux-aarch64/libhighs.so.1",
             "darwin-x86-64/libhighs.1.dylib",
             "darwin-aarch64/libhighs.1.dylib",
-            "win32-x86-64/highs.dll");
+            "win32-x86-64/highs.dll",
+            "linux-x86-64/libscip.so.10.0",
+            "linux-x86-64/libz.so.1",
+            "linux-aarch64/libscip.so.10.0",
+            "linux-aarch64/libz.so.1",
+            "darwin-x86-64/libscip.10.0.dylib",
+            "darwin-x86-64/libz.1.dylib",
+            "darwin-aarch64/libscip.10.0.dylib",
+            "darwin-aarch64/libz.1.dylib",
+            "win32-x86-64/libscip.dll",
+            "win32-x86-64/zlib1.dll");
     assertThat(Program.run(sandbox.launcher("copt_cluster", "--print-service", "systemd")).out())
         .contains("ExecStart=\"" + sandbox.realHome().replace("%", "%%") + "/copt_cluster\"\n");
   }

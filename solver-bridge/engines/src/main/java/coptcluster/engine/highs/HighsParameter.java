@@ -1,54 +1,47 @@
 package coptcluster.engine.highs;
 
+import coptcluster.engine.common.CommonParameter;
 import coptcluster.model.ParameterInfo;
 import coptcluster.model.Parameters;
 import java.util.Optional;
 
 /** The COPT parameters that HiGHS can honour. The defaults are what HiGHS does without them. */
 enum HighsParameter {
-  TIME_LIMIT("TimeLimit", false, 1e20, 0, 1e20),
-  SOLUTION_TIME_LIMIT("SolTimeLimit", false, 1e20, 0, 1e20),
-  NODE_LIMIT("NodeLimit", true, -1, -1, Integer.MAX_VALUE),
-  BARRIER_ITERATION_LIMIT("BarIterLimit", true, Integer.MAX_VALUE, 0, Integer.MAX_VALUE),
-  MATRIX_TOLERANCE("MatrixTol", false, 1e-12, 0, 1e-7),
-  FEASIBILITY_TOLERANCE("FeasTol", false, 1e-7, 1e-9, 1e-4),
-  DUAL_TOLERANCE("DualTol", false, 1e-7, 1e-9, 1e-4),
-  INTEGER_TOLERANCE("IntTol", false, 1e-6, 1e-9, 0.1),
-  PDLP_TOLERANCE("PDLPTol", false, 1e-7, 1e-12, 1e-4),
-  RELATIVE_GAP("RelGap", false, 1e-4, 0, Double.MAX_VALUE),
-  ABSOLUTE_GAP("AbsGap", false, 1e-6, 0, Double.MAX_VALUE),
-  LOGGING("Logging", true, 1, 0, 1),
-  THREADS("Threads", true, -1, -1, 128),
-  PRESOLVE("Presolve", true, -1, -1, 4),
-  SCALING("Scaling", true, -1, -1, 1),
-  LP_METHOD("LpMethod", true, -1, -1, 6),
-  DUAL_PRICE("DualPrice", true, -1, -1, 1),
-  CROSSOVER("Crossover", true, 1, -1, 1),
-  HEURISTIC_LEVEL("HeurLevel", true, -1, -1, 3),
-  MIP_START_MODE("MipStartMode", true, -1, -1, 2),
-  MIP_START_NODE_LIMIT("MipStartNodeLimit", true, -1, -1, Integer.MAX_VALUE),
-  IIS_METHOD("IISMethod", true, -1, -1, 1),
-  FEAS_RELAX_MODE("FeasRelaxMode", true, 0, 0, 1),
-  RANDOM_SEED("RandSeed", true, -1, -1, Integer.MAX_VALUE);
+  TIME_LIMIT(CommonParameter.TIME_LIMIT.info()),
+  SOLUTION_TIME_LIMIT(CommonParameter.SOLUTION_TIME_LIMIT.info()),
+  NODE_LIMIT(CommonParameter.NODE_LIMIT.info()),
+  BARRIER_ITERATION_LIMIT(CommonParameter.BARRIER_ITERATION_LIMIT.info()),
+  MATRIX_TOLERANCE(CommonParameter.MATRIX_TOLERANCE.info()),
+  FEASIBILITY_TOLERANCE(new ParameterInfo("FeasTol", false, 1e-7, 1e-9, 1e-4)),
+  DUAL_TOLERANCE(CommonParameter.DUAL_TOLERANCE.info()),
+  INTEGER_TOLERANCE(CommonParameter.INTEGER_TOLERANCE.info()),
+  PDLP_TOLERANCE(CommonParameter.PDLP_TOLERANCE.info()),
+  RELATIVE_GAP(CommonParameter.RELATIVE_GAP.info()),
+  ABSOLUTE_GAP(CommonParameter.ABSOLUTE_GAP.info()),
+  LOGGING(CommonParameter.LOGGING.info()),
+  THREADS(CommonParameter.THREADS.info()),
+  PRESOLVE(CommonParameter.PRESOLVE.info()),
+  SCALING(CommonParameter.SCALING.info()),
+  LP_METHOD(CommonParameter.LP_METHOD.info()),
+  DUAL_PRICE(CommonParameter.DUAL_PRICE.info()),
+  CROSSOVER(CommonParameter.CROSSOVER.info()),
+  HEURISTIC_LEVEL(CommonParameter.HEURISTIC_LEVEL.info()),
+  MIP_START_MODE(CommonParameter.MIP_START_MODE.info()),
+  MIP_START_NODE_LIMIT(CommonParameter.MIP_START_NODE_LIMIT.info()),
+  IIS_METHOD(CommonParameter.IIS_METHOD.info()),
+  FEAS_RELAX_MODE(CommonParameter.FEAS_RELAX_MODE.info()),
+  RANDOM_SEED(CommonParameter.RANDOM_SEED.info());
 
-  private final String coptName;
-  private final boolean integer;
-  private final double defaultValue;
-  private final double minimum;
-  private final double maximum;
+  @SuppressWarnings("ImmutableEnumChecker") // A record of a string and numbers.
+  private final ParameterInfo info;
 
-  HighsParameter(
-      String coptName, boolean integer, double defaultValue, double minimum, double maximum) {
-    this.coptName = coptName;
-    this.integer = integer;
-    this.defaultValue = defaultValue;
-    this.minimum = minimum;
-    this.maximum = maximum;
+  HighsParameter(ParameterInfo info) {
+    this.info = info;
   }
 
   static Optional<HighsParameter> named(String name) {
     for (HighsParameter parameter : values()) {
-      if (parameter.coptName.equalsIgnoreCase(name)) {
+      if (parameter.info.name().equalsIgnoreCase(name)) {
         return Optional.of(parameter);
       }
     }
@@ -56,14 +49,14 @@ enum HighsParameter {
   }
 
   ParameterInfo info() {
-    return new ParameterInfo(coptName, integer, defaultValue, minimum, maximum);
+    return info;
   }
 
   double in(Parameters parameters) {
-    return or(parameters, defaultValue);
+    return or(parameters, info.defaultValue());
   }
 
   double or(Parameters parameters, double absent) {
-    return parameters.get(coptName).orElse(absent);
+    return parameters.get(info.name()).orElse(absent);
   }
 }

@@ -1,0 +1,145 @@
+package coptcluster.engine.scip;
+
+import coptcluster.model.Columns;
+import coptcluster.model.Cones;
+import coptcluster.model.Extensions;
+import coptcluster.model.Indicators;
+import coptcluster.model.Objective;
+import coptcluster.model.OneSidedRows;
+import coptcluster.model.Problem;
+import coptcluster.model.QuadraticRows;
+import coptcluster.model.QuadraticTerms;
+import coptcluster.model.SosSets;
+import coptcluster.model.SparseVectors;
+import java.nio.ByteBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.IntBuffer;
+import java.util.Arrays;
+
+/** Views of a problem, and problems made from it. */
+final class Problems {
+  private Problems() {}
+
+  /** Whether the problem has quadratic terms or cones. */
+  static boolean isNonlinear(Problem problem) {
+    return problem.objective().quadratic().count() > 0
+        || problem.extensions().quadraticRows().count() > 0
+        || problem.extensions().cones().count() > 0;
+  }
+
+  static boolean isLp(Problem problem) {
+    return !problem.isMip() && !isNonlinear(problem);
+  }
+
+  /** 1 when minimising, and -1 when maximising. */
+  static double direction(Problem problem) {
+    return problem.objective().maximize() ? -1 : 1;
+  }
+
+  static double lower(Columns columns, int column) {
+    double lower = columns.lower().get(column);
+    return columns.types().get(column) == Columns.BINARY ? Math.max(lower, 0) : lower;
+  }
+
+  static double upper(Columns columns, int column) {
+    double upper = columns.upper().get(column);
+    return columns.types().get(column) == Columns.BINARY ? Math.min(upper, 1) : upper;
+  }
+
+  static double lower(OneSidedRows rows, int row) {
+    boolean absent = rows.senses().get(row) == OneSidedRows.LESS_EQUAL;
+    return absent ? Double.NEGATIVE_INFINITY : rows.rightSides().get(row);
+  }
+
+  static double upper(OneSidedRows rows, int row) {
+    boolean absent = rows.senses().get(row) == OneSidedRows.GREATER_EQUAL;
+    return absent ? Double.POSITIVE_INFINITY : rows.rightSides().get(row);
+  }
+
+  /** Without integrality, SOS sets and indicators. */
+  static Problem continuous(Problem problem) {
+    Columns columns = problem.columns();
+    double[] lower = new double[columns.count()];
+    double[] upper = new double[columns.count()];
+    byte[] types = new byte[columns.count()];
+    Arrays.setAll(lower, column -> lower(columns, column));
+    Arrays.setAll(upper, column -> upper(columns, column));
+    Arrays.fill(types, Columns.CONTINUOUS);
+    Extensions more = problem.extensions();
+    return new Problem(
+        problem.objective(),
+        new Columns(DoubleBuffer.wrap(lower), DoubleBuffer.wrap(upper), ByteBuffer.wrap(types)),
+        problem.rows(),
+        problem.matrix(),
+        new Extensions(more.quadraticRows(), SosSets.NONE, Indicators.NONE, more.cones()));
+  }
+
+  static Problem withoutObjective(Problem problem) {
+    return new Problem(
+        Objective.none(problem.columns().count()),
+        problem.columns(),
+        problem.rows(),
+        problem.matrix(),
+        problem.extensions());
+  }
+
+  /** The matrix with one vector for each row. */
+  static SparseVectors byRow(Problem problem) {
+    SparseVectors matrix = problem.matrix();
+    int[] starts = new int[problem.rows().count() + 1];
+    for (int entry = 0; entry < matrix.entryCount(); entry++) {
+      starts[matrix.indices().get(entry) + 1]++;
+    }
+    for (int row = 1; row < starts.length; row++) {
+      starts[row] += starts[row - 1];
+    }
+    int[] next = starts.clone();
+    int[] columns = new int[matrix.entryCount()];
+    double[] values = new double[matrix.entryCount()];
+    for (int column = 0; column < matrix.count(); column++) {
+      for (int entry = matrix.start(column); entry < matrix.end(column); entry++) {
+        int place = next[matrix.indices().get(entry)]++;
+        columns[place] = column;
+        values[place] = matrix.values().get(entry);
+      }
+    }
+    return new SparseVectors(
+        IntBuffer.wrap(starts), IntBuffer.wrap(columns), DoubleBuffer.wrap(values));
+  }
+
+  static int[] indices(SparseVectors vectors, int vector) {
+    int[] indices = new int[vectors.end(vector) - vectors.start(vector)];
+    vectors.indices().get(vectors.start(vector), indices);
+    return indices;
+  }
+
+  static double[] values(SparseVectors vectors, int vector) {
+    double[] values = new double[vectors.end(vector) - vectors.start(vector)];
+    vectors.values().get(vectors.start(vector), values);
+    return values;
+  }
+
+  static double product(SparseVectors vectors, int vector, double[] point) {
+    double sum = 0;
+    for (int entry = vectors.start(vector); entry < vectors.end(vector); entry++) {
+      sum += vectors.values().get(entry) * point[vectors.indices().get(entry)];
+    }
+    return sum;
+  }
+
+  static int[] members(Cones cones, int cone) {
+    int[] members = new int[cones.starts().get(cone + 1) - cones.starts().get(cone)];
+    cones.columns().get(cones.starts().get(cone), members);
+    return members;
+  }
+
+  static QuadraticTerms terms(QuadraticRows rows, int row) {
+    int from = rows.termStarts().get(row);
+    int count = rows.termStarts().get(row + 1) - from;
+    QuadraticTerms all = rows.terms();
+    return new QuadraticTerms(
+        all.first().slice(from, count),
+        all.second().slice(from, count),
+        all.values().slice(from, count));
+  }
+}

@@ -1,0 +1,142 @@
+package coptcluster.engine.scip;
+
+import static coptcluster.engine.scip.ScipApi.check;
+
+import coptcluster.engine.common.SolverRun;
+import coptcluster.model.SolveStatus;
+import java.util.Map;
+
+/** One native SCIP object, for one solve. One thread makes, runs and closes it. */
+final class ScipInstance implements AutoCloseable {
+  private static final int PRESOLVING_STAGE = 5;
+  private static final int PRESOLVED_STAGE = 7;
+  private static final int SOLVING_STAGE = 9;
+  private static final int SOLVED_STAGE = 10;
+
+  /** An object that nothing has used yet, or 0. Making one takes longer than a small solve. */
+  private static long spare;
+
+  private final long scip;
+
+  ScipInstance() {
+    long taken = takeSpare();
+    scip = taken == 0 ? create() : taken;
+  }
+
+  static synchronized void makeSpare() {
+    if (spare == 0) {
+      spare = create();
+    }
+  }
+
+  private static synchronized long takeSpare() {
+    long taken = spare;
+    spare = 0;
+    return taken;
+  }
+
+  private static long create() {
+    long[] made = {0};
+    check(ScipApi.SCIPcreate(made));
+    check(ScipApi.SCIPincludeDefaultPlugins(made[0]));
+    ScipEvents.install(made[0]);
+    check(ScipApi.SCIPsetBoolParam(made[0], "misc/catchctrlc", 0));
+    check(ScipApi.SCIPcreateProbBasic(made[0], "model"));
+    return made[0];
+  }
+
+  long address() {
+    return scip;
+  }
+
+  void set(String name, boolean value) {
+    check(ScipApi.SCIPsetBoolParam(scip, name, value ? 1 : 0));
+  }
+
+  void set(String name, int value) {
+    check(ScipApi.SCIPsetIntParam(scip, name, value));
+  }
+
+  void set(String name, char value) {
+    check(ScipApi.SCIPsetCharParam(scip, name, (byte) value));
+  }
+
+  void set(String name, double value) {
+    check(ScipApi.SCIPsetRealParam(scip, name, value));
+  }
+
+  /** -1 is no limit. */
+  void setNodeLimit(long nodes) {
+    check(ScipApi.SCIPsetLongintParam(scip, "limits/totalnodes", nodes));
+  }
+
+  void silence() {
+    set("display/verblevel", 0);
+    ScipApi.SCIPsetMessagehdlrQuiet(scip, 1);
+  }
+
+  /** Solves in the time that the run has left. */
+  SolveStatus solve(SolverRun run, ScipEvents.Listener listener) {
+    // This makes the LP solver, which another thread may interrupt only once it is whole.
+    int returned = ScipEvents.during(listener, () -> ScipApi.SCIPtransformProb(scip));
+    if (returned == ScipApi.OKAY) {
+      set("limits/time", run.secondsLeft());
+      returned =
+          Interrupter.during(
+              run.stop(),
+              () -> ScipApi.SCIPinterruptLP(scip, 1),
+              () -> ScipEvents.during(listener, () -> ScipApi.SCIPsolve(scip)));
+    }
+    if (returned == ScipApi.NO_MEMORY) {
+      return SolveStatus.MEMLIMIT;
+    } else if (returned != ScipApi.OKAY) {
+      run.warn("SCIP failed: " + ScipEvents.takeError(returned));
+      return SolveStatus.NUMERICAL;
+    }
+    return switch (ScipApi.SCIPgetStatus(scip)) {
+      // 25 is a search that has reached the gap.
+      case 1, 25 -> SolveStatus.OPTIMAL;
+      case 2 -> SolveStatus.INFEASIBLE;
+      case 3 -> SolveStatus.UNBOUNDED;
+      case 4 -> SolveStatus.INF_OR_UNB;
+      case 10, 11 -> SolveStatus.INTERRUPTED;
+      case 20, 21, 22 -> SolveStatus.NODELIMIT;
+      case 23 -> SolveStatus.TIMEOUT;
+      case 24 -> SolveStatus.MEMLIMIT;
+      default -> SolveStatus.UNFINISHED;
+    };
+  }
+
+  /** 0 if there is none. */
+  long bestSolution() {
+    return hasFigures() ? ScipApi.SCIPgetBestSol(scip) : 0;
+  }
+
+  /** NaN while it is unknown. */
+  double bound() {
+    double bound = hasFigures() ? ScipApi.SCIPgetDualbound(scip) : Double.NaN;
+    return Math.abs(bound) < SolverRun.INFINITY ? bound : Double.NaN;
+  }
+
+  Map<String, Double> counts() {
+    boolean known = hasFigures();
+    return Map.of(
+        "SimplexIter", known ? (double) ScipApi.SCIPgetNLPIterations(scip) : 0,
+        "BarrierIter", 0.0,
+        "NodeCnt", known ? (double) ScipApi.SCIPgetNTotalNodes(scip) : 0);
+  }
+
+  /** Between these stages, SCIP's figures may lie in memory that it has freed. */
+  private boolean hasFigures() {
+    int stage = ScipApi.SCIPgetStage(scip);
+    return stage == PRESOLVING_STAGE
+        || stage == PRESOLVED_STAGE
+        || stage == SOLVING_STAGE
+        || stage == SOLVED_STAGE;
+  }
+
+  @Override
+  public void close() {
+    ScipApi.SCIPfree(new long[] {scip});
+  }
+}
