@@ -209,6 +209,7 @@ class Admission:
         frame = Frame(open_session=self._settings.wishes)
         request = frame.open_session
         request.engine = self._engine
+        request.named_no_engine = not self._settings.wishes.engine
         request.ticket = ticket
         request.avoid.extend(self._avoided)
         # A request that may wait never asks for "now or never", which has its own refusal.

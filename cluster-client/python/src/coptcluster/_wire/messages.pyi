@@ -231,7 +231,7 @@ class Done(_message.Message):
     def __init__(self) -> None: ...
 
 class OpenSession(_message.Message):
-    __slots__ = ("priority", "wait_millis", "engine", "threads", "memory_megabytes", "group", "keep_running", "waited_millis", "ticket", "avoid", "resources", "hold_millis", "allocation_secret", "allocate_tokens", "lsf_job", "lenders")
+    __slots__ = ("priority", "wait_millis", "engine", "threads", "memory_megabytes", "group", "keep_running", "waited_millis", "ticket", "avoid", "resources", "hold_millis", "allocation_secret", "allocate_tokens", "lsf_job", "lenders", "named_no_engine")
     PRIORITY_FIELD_NUMBER: _ClassVar[int]
     WAIT_MILLIS_FIELD_NUMBER: _ClassVar[int]
     ENGINE_FIELD_NUMBER: _ClassVar[int]
@@ -248,6 +248,7 @@ class OpenSession(_message.Message):
     ALLOCATE_TOKENS_FIELD_NUMBER: _ClassVar[int]
     LSF_JOB_FIELD_NUMBER: _ClassVar[int]
     LENDERS_FIELD_NUMBER: _ClassVar[int]
+    NAMED_NO_ENGINE_FIELD_NUMBER: _ClassVar[int]
     priority: int
     wait_millis: int
     engine: str
@@ -264,7 +265,8 @@ class OpenSession(_message.Message):
     allocate_tokens: int
     lsf_job: str
     lenders: _containers.RepeatedCompositeFieldContainer[ResumeSession]
-    def __init__(self, priority: _Optional[int] = ..., wait_millis: _Optional[int] = ..., engine: _Optional[str] = ..., threads: _Optional[int] = ..., memory_megabytes: _Optional[int] = ..., group: _Optional[str] = ..., keep_running: _Optional[bool] = ..., waited_millis: _Optional[int] = ..., ticket: _Optional[str] = ..., avoid: _Optional[_Iterable[str]] = ..., resources: _Optional[_Iterable[_Union[ResourceCount, _Mapping]]] = ..., hold_millis: _Optional[int] = ..., allocation_secret: _Optional[str] = ..., allocate_tokens: _Optional[int] = ..., lsf_job: _Optional[str] = ..., lenders: _Optional[_Iterable[_Union[ResumeSession, _Mapping]]] = ...) -> None: ...
+    named_no_engine: bool
+    def __init__(self, priority: _Optional[int] = ..., wait_millis: _Optional[int] = ..., engine: _Optional[str] = ..., threads: _Optional[int] = ..., memory_megabytes: _Optional[int] = ..., group: _Optional[str] = ..., keep_running: _Optional[bool] = ..., waited_millis: _Optional[int] = ..., ticket: _Optional[str] = ..., avoid: _Optional[_Iterable[str]] = ..., resources: _Optional[_Iterable[_Union[ResourceCount, _Mapping]]] = ..., hold_millis: _Optional[int] = ..., allocation_secret: _Optional[str] = ..., allocate_tokens: _Optional[int] = ..., lsf_job: _Optional[str] = ..., lenders: _Optional[_Iterable[_Union[ResumeSession, _Mapping]]] = ..., named_no_engine: _Optional[bool] = ...) -> None: ...
 
 class ResourceCount(_message.Message):
     __slots__ = ("name", "count")

@@ -309,6 +309,7 @@ final class Admission {
             .wishes()
             .toWire()
             .setEngine(engine)
+            .setNamedNoEngine(settings.wishes().engine().isEmpty())
             .setKeepRunning(settings.recovery().keepRunning()));
   }
 

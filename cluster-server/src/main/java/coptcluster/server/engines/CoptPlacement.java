@@ -1,7 +1,7 @@
 package coptcluster.server.engines;
 
 import coptcluster.engine.Engine;
-import coptcluster.engine.catalogue.CoptCatalogue;
+import coptcluster.engine.catalogue.CoptInstaller;
 import coptcluster.engine.copt.CoptFolder;
 import coptcluster.engine.copt.CoptFolderLoader;
 import coptcluster.engine.copt.CoptTrial;
@@ -17,7 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Starts each version of COPT where {@code [Solver] Isolation} puts it. */
-final class CoptPlacement implements CoptCatalogue.Starter, AutoCloseable {
+final class CoptPlacement implements CoptInstaller.Starter, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(CoptPlacement.class);
 
   private final WorkerPool workers;

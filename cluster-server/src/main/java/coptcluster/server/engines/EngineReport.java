@@ -1,80 +1,106 @@
 package coptcluster.server.engines;
 
+import coptcluster.engine.Engine;
+import coptcluster.engine.SolverRecipe;
 import coptcluster.engine.catalogue.Listing;
-import coptcluster.model.Parameters;
+import coptcluster.model.ErrorCode;
+import coptcluster.model.Refusal;
 import coptcluster.model.run.EngineVersion;
 import coptcluster.server.command.Reply;
 import coptcluster.settings.Notice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Puts a scan's findings into words, for the log and for {@code getinfo}. */
-final class EngineReport {
-  private static final String SIZE_LIMITED = "no licence: size-limited, for non-commercial use";
+/**
+ * What one scan of all the providers found, and how that is put into words.
+ *
+ * @param byName in the order of {@link Providers#ALL}
+ */
+record EngineReport(Map<String, EngineProvider.Findings> byName) {
+  static final EngineReport EMPTY = new EngineReport(Map.of());
 
-  private EngineReport() {}
+  EngineProvider.Findings of(String name) {
+    return byName.getOrDefault(name, EngineProvider.Findings.NONE);
+  }
 
-  static List<Notice> notices(Listing listing) {
-    List<Notice> notices = new ArrayList<>();
-    for (Listing.Usable copt : listing.versions()) {
-      notices.add(
-          copt.sizeLimited()
-              ? Notice.warning(title(copt) + " is ready, with " + SIZE_LIMITED)
-              : Notice.info(title(copt) + " is ready"));
+  /** Each solver's newest comes first. */
+  List<Engine> engines() {
+    return all().map(EngineProvider.Version::engine).toList();
+  }
+
+  List<EngineVersion> versions() {
+    return engines().stream().map(Engine::version).toList();
+  }
+
+  /** The newest engine that a request matches. */
+  Optional<Engine> find(String wanted) {
+    return engines().stream().filter(engine -> engine.version().matches(wanted)).findFirst();
+  }
+
+  /** The solver that is the default because it is installed; empty if there is none. */
+  String claimedDefault() {
+    return byName.keySet().stream().filter(name -> of(name).claimsDefault()).findFirst().orElse("");
+  }
+
+  List<SolverRecipe> peers() {
+    return Providers.PEERS.stream().flatMap(name -> of(name).peer().stream()).toList();
+  }
+
+  /** The refusal of a request for a version whose folder was skipped. */
+  Optional<Refusal> faultOf(String wanted) {
+    for (String name : byName.keySet()) {
+      for (Listing.Fault fault : of(name).faults()) {
+        EngineVersion meant = new EngineVersion(name, fault.folder().getFileName().toString());
+        if (meant.matches(wanted)) {
+          return Optional.of(
+              new Refusal(
+                  ErrorCode.ENGINE_UNAVAILABLE,
+                  "%s is installed but does not start: %s\npresent: %s"
+                      .formatted(meant, fault.cause(), String.join(", ", texts(versions())))));
+        }
+      }
     }
-    listing.faults().forEach(fault -> notices.add(Notice.warning("skipped " + fault)));
+    return Optional.empty();
+  }
+
+  /** For the log: the engines and the faults that are new. */
+  List<Notice> newsSince(EngineReport before) {
+    List<Notice> notices = new ArrayList<>();
+    all()
+        .filter(version -> before.all().noneMatch(version::equals))
+        .forEach(version -> notices.addAll(version.notices()));
+    faults().stream()
+        .filter(fault -> !before.faults().contains(fault))
+        .forEach(fault -> notices.add(Notice.warning("skipped " + fault)));
     return notices;
   }
 
-  /** The manual's lines first, as scripts match them. */
-  static void addInfo(Reply reply, Listing listing, EngineVersion highs, String defaultEngine) {
-    reply.line("  # of installed COPT versions is " + listing.versions().size());
-    List<Map<String, Object>> versions = new ArrayList<>();
-    for (Listing.Usable copt : listing.versions()) {
-      String place = copt.engine() instanceof ResidentCopt ? "daemon" : "worker";
-      reply.line(
-          "    %s  runs in %s%s"
-              .formatted(
-                  title(copt),
-                  place.equals("daemon") ? "the daemon" : "workers",
-                  copt.sizeLimited() ? ", " + SIZE_LIMITED : ""));
-      boolean capped =
-          place.equals("worker") || copt.engine().parameter(Parameters.MEM_LIMIT).isPresent();
-      reply.line(
-          capped
-              ? "      its memory can be capped"
-              : "      its memory cannot be capped, as it has no MemLimit and [Solver] Isolation is daemon");
-      versions.add(
-          Map.of(
-              "version",
-              copt.engine().version().version(),
-              "runsIn",
-              place,
-              "canBeCapped",
-              capped,
-              "sizeLimited",
-              copt.sizeLimited()));
-    }
-    listing.faults().forEach(fault -> reply.line("  Skipped " + fault));
+  /** For {@code getinfo}: each provider's own lines and faults, and then what concerns them all. */
+  void addInfo(Reply reply, Map<String, EngineProvider> providers, String defaultEngine) {
+    providers.forEach(
+        (name, provider) -> {
+          provider.addInfo(reply);
+          of(name).faults().forEach(fault -> reply.line("  Skipped " + fault));
+        });
     reply
-        .line("  Bundled engine: HiGHS v" + highs.version())
         .line("  Default engine: " + defaultEngine)
-        .fact("engines", all(listing, highs).stream().map(EngineVersion::toString).toList())
+        .fact("engines", texts(versions()))
         .fact("defaultEngine", defaultEngine)
-        .fact("copt", versions)
-        .fact("skippedEngines", listing.faults().stream().map(Listing.Fault::toString).toList());
+        .fact("skippedEngines", texts(faults()));
   }
 
-  /** Newest COPT first. */
-  static List<EngineVersion> all(Listing listing, EngineVersion highs) {
-    return Stream.concat(
-            listing.versions().stream().map(copt -> copt.engine().version()), Stream.of(highs))
-        .toList();
+  private Stream<EngineProvider.Version> all() {
+    return byName.values().stream().flatMap(found -> found.versions().stream());
   }
 
-  private static String title(Listing.Usable copt) {
-    return "COPT v" + copt.engine().version().version();
+  private List<Listing.Fault> faults() {
+    return byName.values().stream().flatMap(found -> found.faults().stream()).toList();
+  }
+
+  private static List<String> texts(List<?> items) {
+    return items.stream().map(Object::toString).toList();
   }
 }

@@ -11,15 +11,16 @@ import java.util.regex.Pattern;
  * @param defaultEngine empty to let what is installed decide
  */
 public record EngineSettings(String defaultEngine, Isolation isolation, LicenseSettings license) {
-  private static final Pattern ENGINE = Pattern.compile("((copt|highs)(:\\d+(\\.\\d+){0,2})?)?");
+  private static final Pattern ENGINE =
+      Pattern.compile("((" + String.join("|", Providers.names()) + ")(:\\d+(\\.\\d+){0,2})?)?");
 
-  /** Where libcopt runs. */
+  /** Where a solver that can also run inside the daemon does run. */
   public enum Isolation {
     /** In workers. */
     AUTO,
     /** The same as {@link #AUTO}. */
     PROCESS,
-    /** In the daemon, but for files that only libcopt reads, and jobs that have failed over. */
+    /** In the daemon, but for files that only the solver reads, and jobs that have failed over. */
     DAEMON
   }
 
@@ -28,7 +29,10 @@ public record EngineSettings(String defaultEngine, Isolation isolation, LicenseS
     String engine = solver.word("DefaultEngine", "").toLowerCase(Locale.ROOT);
     if (!ENGINE.matcher(engine).matches()) {
       throw solver.invalid(
-          "DefaultEngine", "it must be highs, copt, or copt with a version, as in copt:8.0.5");
+          "DefaultEngine",
+          "it must be one of "
+              + String.join(", ", Providers.names())
+              + ", alone or as NAME:VERSION");
     }
     return new EngineSettings(
         engine, solver.choice("Isolation", Isolation.AUTO), LicenseSettings.read(config));

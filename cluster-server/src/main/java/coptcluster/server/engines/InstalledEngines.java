@@ -1,9 +1,6 @@
 package coptcluster.server.engines;
 
 import coptcluster.engine.Engine;
-import coptcluster.engine.catalogue.CoptCatalogue;
-import coptcluster.engine.catalogue.Listing;
-import coptcluster.engine.copt.CoptSolver;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.model.run.EngineVersion;
@@ -17,8 +14,8 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,7 +25,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,10 +36,9 @@ public final class InstalledEngines implements AutoCloseable {
   private static final Duration SCAN_INTERVAL = Duration.ofSeconds(1);
 
   private final EngineSettings settings;
-  private final Engine highs;
+  private final WorkerPool workers;
   private final Path copies;
-  private final CoptPlacement placement;
-  private final CoptCatalogue catalogue;
+  private final Map<String, EngineProvider> providers = new LinkedHashMap<>();
   private final ScheduledExecutorService scanner =
       Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("engines", true));
 
@@ -53,29 +48,26 @@ public final class InstalledEngines implements AutoCloseable {
   private final List<Routine> routines = new CopyOnWriteArrayList<>();
 
   private volatile @Nullable Engine spare;
-  private volatile Listing listing = Listing.EMPTY;
+  private volatile EngineReport report = EngineReport.EMPTY;
   private volatile Runnable changeListener = () -> {};
 
   /** Looks at nothing until it is started. */
   public InstalledEngines(EngineSettings settings, Path dataFolder, WorkerPool workers) {
     this.settings = settings;
-    highs = workers.highs();
-    everListed.put(highs.version(), highs);
+    this.workers = workers;
     copies = dataFolder.resolve("loaded");
-    placement = new CoptPlacement(workers, settings.isolation());
-    catalogue =
-        new CoptCatalogue(
-            dataFolder.resolve(CoptSolver.NAME),
-            copies,
-            settings.license()::current,
-            placement,
-            InstantSource.system());
+    for (Providers.Entry entry : Providers.ALL) {
+      Path installed = dataFolder.resolve(entry.name());
+      providers.put(
+          entry.name(),
+          entry.create().apply(new Providers.Site(settings, installed, copies, workers)));
+    }
   }
 
   /**
    * Starts what is installed, and returns what the administrator should know of it.
    *
-   * @throws Refusal if libcopt refuses a configured licence
+   * @throws Refusal if a solver refuses a configured licence
    */
   public List<Notice> start() {
     Folders.discard(copies);
@@ -86,17 +78,14 @@ public final class InstalledEngines implements AutoCloseable {
       throw new Refusal(ErrorCode.STORAGE, "cannot make the folder " + copies + ": " + e, e);
     }
     scan();
-    Optional<Listing.Fault> failed = listing.failedLicense();
-    if (failed.isPresent()) {
-      throw new Refusal(ErrorCode.CONFIGURATION, failed.get().toString());
-    }
-    List<Notice> notices = new ArrayList<>(settings.license().notices());
-    notices.addAll(EngineReport.notices(listing));
+    List<Notice> notices = new ArrayList<>();
+    providers.values().forEach(provider -> notices.addAll(provider.checkSettings()));
+    notices.addAll(report.newsSince(EngineReport.EMPTY));
     if (!serves("")) {
       notices.add(
           Notice.warning(
               "the default engine, %s, is not available: only clients that name another are served"
-                  .formatted(defaultEngine(listing))));
+                  .formatted(orDefault("", report))));
     }
     return notices;
   }
@@ -117,9 +106,8 @@ public final class InstalledEngines implements AutoCloseable {
 
   /** A node that lacks the default engine gets the jobs that name one of its own. */
   private void chooseSpare(String wanted) {
-    List<EngineVersion> all = EngineReport.all(listing, highs.version());
-    Engine chosen =
-        engine(all.stream().filter(each -> each.matches(wanted)).findFirst().orElse(all.get(0)));
+    EngineReport now = report;
+    Engine chosen = now.find(wanted).orElseGet(() -> now.engines().get(0));
     if (!chosen.equals(spare)) {
       spare = chosen;
       chosen.keepSpare();
@@ -131,97 +119,78 @@ public final class InstalledEngines implements AutoCloseable {
    * "not installed". A request that it can serve never waits for another version to start.
    */
   public Optional<Refusal> refreshAndCheck(String wanted) {
-    boolean highsForWantOfCopt =
-        wanted.isEmpty() && settings.defaultEngine().isEmpty() && !listing.hasFolders();
-    if (highsForWantOfCopt || !serves(wanted)) {
+    // A solver that was installed a moment ago may claim the default.
+    boolean defaultIsOpen = wanted.isEmpty() && wish(report).isEmpty();
+    if (defaultIsOpen || !serves(wanted)) {
       rescan();
     }
-    Listing now = listing;
-    String named = wanted.isEmpty() ? defaultEngine(now) : wanted;
-    if (serves(wanted)) {
-      return Optional.empty();
-    }
-    return now.faults().stream()
-        .filter(fault -> folderVersion(fault).matches(named))
-        .findFirst()
-        .map(
-            fault ->
-                new Refusal(
-                    ErrorCode.ENGINE_UNAVAILABLE,
-                    "%s is installed but does not start: %s\npresent: %s"
-                        .formatted(
-                            folderVersion(fault),
-                            fault.cause(),
-                            EngineReport.all(now, highs.version()).stream()
-                                .map(EngineVersion::toString)
-                                .collect(Collectors.joining(", ")))));
-  }
-
-  private static EngineVersion folderVersion(Listing.Fault fault) {
-    return new EngineVersion(CoptSolver.NAME, fault.folder().getFileName().toString());
+    EngineReport now = report;
+    return serves(wanted) ? Optional.empty() : now.faultOf(orDefault(wanted, now));
   }
 
   private boolean serves(String wanted) {
-    Listing now = listing;
-    String named = wanted.isEmpty() ? defaultEngine(now) : wanted;
-    return EngineReport.all(now, highs.version()).stream().anyMatch(each -> each.matches(named));
+    EngineReport now = report;
+    return now.find(orDefault(wanted, now)).isPresent();
   }
 
-  /** A COPT folder counts even when it is broken: nobody who installed COPT expects HiGHS. */
-  private String defaultEngine(Listing now) {
-    if (!settings.defaultEngine().isEmpty()) {
-      return settings.defaultEngine();
-    }
-    return now.hasFolders() ? CoptSolver.NAME : highs.version().name();
+  /** With no wish of its own, a root leaves the default to what the nodes below have. */
+  private String wish(EngineReport now) {
+    return settings.defaultEngine().isEmpty() ? now.claimedDefault() : settings.defaultEngine();
+  }
+
+  private String orDefault(String wanted, EngineReport now) {
+    return wanted.isEmpty() ? Offering.defaultEngineFor(wish(now)) : wanted;
   }
 
   private synchronized void rescan() {
-    Listing before = listing;
+    EngineReport before = report;
     scan();
-    if (!listing.equals(before)) {
-      logChanges(before);
+    if (!report.equals(before)) {
+      for (Notice notice : report.newsSince(before)) {
+        LOG.atLevel(notice.level() == Notice.Severity.INFO ? Level.INFO : Level.WARN)
+            .log("{}", notice.text());
+      }
       changeListener.run();
     }
   }
 
-  private void logChanges(Listing before) {
-    List<Listing.Usable> started = new ArrayList<>(listing.versions());
-    List<Listing.Fault> faults = new ArrayList<>(listing.faults());
-    started.removeAll(before.versions());
-    faults.removeAll(before.faults());
-    for (Notice notice : EngineReport.notices(new Listing(started, faults))) {
-      LOG.atLevel(notice.level() == Notice.Severity.INFO ? Level.INFO : Level.WARN)
-          .log("{}", notice.text());
-    }
-  }
-
   private synchronized void scan() {
+    Map<String, EngineProvider.Findings> byName = new LinkedHashMap<>();
     try {
-      Listing found = catalogue.scan();
-      found.versions().forEach(copt -> everListed.put(copt.engine().version(), copt.engine()));
-      listing = found;
+      for (Map.Entry<String, EngineProvider> provider : providers.entrySet()) {
+        byName.put(provider.getKey(), provider.getValue().scan());
+      }
     } catch (InterruptedException stopping) {
       Thread.currentThread().interrupt();
+      return;
     }
+    EngineReport found = new EngineReport(byName);
+    found.engines().forEach(engine -> everListed.put(engine.version(), engine));
+    if (!found.peers().equals(report.peers())) {
+      workers.setPeers(found.peers());
+    }
+    report = found;
   }
 
   /** The offering with the engines last seen, newest first, and the default. It never blocks. */
   public Offering describe(Offering offering) {
-    Listing now = listing;
-    // With no wish of its own, a root leaves the choice to what the nodes below have.
-    boolean hasWish = !settings.defaultEngine().isEmpty() || now.hasFolders();
-    return offering.withEngines(
-        EngineReport.all(now, highs.version()), hasWish ? defaultEngine(now) : "");
+    EngineReport now = report;
+    return offering.withEngines(now.versions(), wish(now));
   }
 
-  /** An engine that {@link #describe} has listed. It never blocks. */
-  public Engine engine(EngineVersion version) {
-    return Objects.requireNonNull(everListed.get(version));
+  /**
+   * An engine that {@link #describe} has listed. It never blocks.
+   *
+   * @param named whether the user asked for it by name; if not, it may pass a task on
+   */
+  public Engine engine(EngineVersion version, boolean named) {
+    Engine engine = Objects.requireNonNull(everListed.get(version));
+    return named ? engine : engine.withFallback();
   }
 
   /** Adds the engines' lines and facts to {@code getinfo}. */
   public void addInfo(Reply reply, String treeDefault) {
-    EngineReport.addInfo(reply, listing, highs.version(), treeDefault);
+    report.addInfo(reply, providers, treeDefault);
   }
 
   @Override
@@ -230,7 +199,7 @@ public final class InstalledEngines implements AutoCloseable {
     routines.forEach(Routine::close);
     // Also ends the trial of a library that a scan is waiting for.
     scanner.shutdownNow();
-    placement.close();
+    providers.values().forEach(EngineProvider::close);
     Folders.discard(copies);
   }
 }

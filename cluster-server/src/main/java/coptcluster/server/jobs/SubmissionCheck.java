@@ -92,12 +92,15 @@ final class SubmissionCheck {
         .desk()
         .offering()
         .engineFor(needs.orEngine(context.desk().defaultEngine()))
-        .ifPresent(engine -> checkParameters(Messages.fromWire(order.getParameters()), engine));
+        .ifPresent(
+            engine ->
+                checkParameters(
+                    Messages.fromWire(order.getParameters()), engine, !needs.engine().isEmpty()));
   }
 
-  private void checkParameters(Parameters parameters, EngineVersion engine) {
+  private void checkParameters(Parameters parameters, EngineVersion engine, boolean named) {
     try {
-      ParameterCheck.checked(parameters, engine, name -> parameter(engine, name));
+      ParameterCheck.checked(parameters, engine, name -> parameter(engine, named, name));
     } catch (Refusal refusal) {
       // An engine that does not start here may start on another node, or later.
       if (refusal.code() != ErrorCode.ENGINE_UNAVAILABLE) {
@@ -106,10 +109,10 @@ final class SubmissionCheck {
     }
   }
 
-  private Optional<ParameterInfo> parameter(EngineVersion engine, String name) {
+  private Optional<ParameterInfo> parameter(EngineVersion engine, boolean named, String name) {
     return Optional.ofNullable(
         known.computeIfAbsent(
-            engine + " " + name,
-            unused -> context.engines().engine(engine).parameter(name).orElse(null)));
+            engine + " " + named + " " + name,
+            unused -> context.engines().engine(engine, named).parameter(name).orElse(null)));
   }
 }

@@ -15,6 +15,7 @@ import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
@@ -23,7 +24,6 @@ import java.util.function.Consumer;
  * disk, and is deleted when this is closed.
  */
 public final class ElasticNode implements Elasticity {
-  static final String COPT_FOLDER = "copt";
 
   private final Invitation invitation;
   private final Path dataFolder;
@@ -38,8 +38,10 @@ public final class ElasticNode implements Elasticity {
     try {
       dataFolder = Files.createTempDirectory(temporary, name + ".");
       DataFolder.giveName(dataFolder, NodeAllocation.nodeName(name));
-      if (Files.isDirectory(invitation.coptFolder())) {
-        Files.createSymbolicLink(dataFolder.resolve(COPT_FOLDER), invitation.coptFolder());
+      for (Map.Entry<String, Path> folder : invitation.engineFolders().entrySet()) {
+        if (Files.isDirectory(folder.getValue())) {
+          Files.createSymbolicLink(dataFolder.resolve(folder.getKey()), folder.getValue());
+        }
       }
     } catch (IOException e) {
       throw new Refusal(
@@ -67,8 +69,8 @@ public final class ElasticNode implements Elasticity {
       if (!own.contains(engine)) {
         throw new Refusal(
             ErrorCode.ENGINE_UNAVAILABLE,
-            "the root has %s, which does not start on this node; check that it can read %s and the licence"
-                .formatted(engine, invitation.coptFolder()));
+            "the root has %s, which does not start on this node; check that it can read %s and any licence"
+                .formatted(engine, invitation.engineFolders().get(engine.split(":", 2)[0])));
       }
     }
     KeyExchange key = new KeyExchange(invitation.key());

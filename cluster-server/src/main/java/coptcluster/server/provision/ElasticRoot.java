@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import coptcluster.server.access.login.KeyRing;
 import coptcluster.server.command.Reply;
 import coptcluster.server.config.ConfigFile;
+import coptcluster.server.engines.Providers;
 import coptcluster.server.memory.MemoryBudget;
 import coptcluster.server.memory.MemorySettings;
 import coptcluster.server.routine.Routine;
@@ -22,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -152,7 +154,8 @@ final class ElasticRoot implements Elasticity {
               // A root on loopback can only have children on its own machine, and wants no more.
               daemon.bound().isLoopbackAddress() ? daemon.main().bind() : "",
               settings.tokens(),
-              coptFolder(),
+              Providers.names().stream()
+                  .collect(Collectors.toMap(name -> name, this::engineFolder)),
               own.engines().stream().map(Object::toString).toList(),
               own.defaultEngine(),
               settings.idle(),
@@ -161,12 +164,12 @@ final class ElasticRoot implements Elasticity {
     }
 
     /** The DataFolder may be on the root's own disk, with a link to a shared folder in it. */
-    private Path coptFolder() {
-      Path folder = daemon.main().dataFolder().resolve(ElasticNode.COPT_FOLDER);
+    private Path engineFolder(String name) {
+      Path folder = daemon.main().dataFolder().resolve(name);
       try {
         return folder.toRealPath();
       } catch (IOException e) {
-        return folder; // No COPT is installed.
+        return folder; // No version is installed.
       }
     }
   }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
 /**
@@ -25,7 +26,7 @@ import java.util.function.UnaryOperator;
  * @param root its address
  * @param configFile the root's {@code cls.ini}, whose relative paths start at {@code base}
  * @param bind empty for all interfaces
- * @param coptFolder where the root has its versions of COPT
+ * @param engineFolders where the root has installed versions, by the solver's name
  * @param engines those that the root has counted on
  */
 public record Invitation(
@@ -36,13 +37,15 @@ public record Invitation(
     Path logsFolder,
     String bind,
     int tokens,
-    Path coptFolder,
+    Map<String, Path> engineFolders,
     List<String> engines,
     String defaultEngine,
     Duration idle,
     Duration wallTime) {
   /** The option of {@code copt_cluster} that makes it read one. */
   public static final String OPTION = "--elastic-node";
+
+  private static final String FOLDER = "folder.";
 
   /**
    * The script must {@code exec}: Slurm takes the job for over when its first process ends. The
@@ -57,7 +60,7 @@ public record Invitation(
     values.setProperty("logsFolder", logsFolder.toString());
     values.setProperty("bind", bind);
     values.setProperty("tokens", Integer.toString(tokens));
-    values.setProperty("coptFolder", coptFolder.toString());
+    engineFolders.forEach((name, folder) -> values.setProperty(FOLDER + name, folder.toString()));
     values.setProperty("engines", String.join(",", engines));
     values.setProperty("defaultEngine", defaultEngine);
     values.setProperty("idle", idle.toString());
@@ -86,6 +89,12 @@ public record Invitation(
           }
           return values.getProperty(name);
         };
+    Map<String, Path> engineFolders = new TreeMap<>();
+    for (String name : values.stringPropertyNames()) {
+      if (name.startsWith(FOLDER)) {
+        engineFolders.put(name.substring(FOLDER.length()), Path.of(value.apply(name)));
+      }
+    }
     return new Invitation(
         PersonalKey.parse(value.apply("key")).orElseThrow(Invitation::notFromRoot),
         value.apply("root"),
@@ -94,7 +103,7 @@ public record Invitation(
         Path.of(value.apply("logsFolder")),
         value.apply("bind"),
         Integer.parseInt(value.apply("tokens")),
-        Path.of(value.apply("coptFolder")),
+        engineFolders,
         List.of(value.apply("engines").split(",", -1)),
         value.apply("defaultEngine"),
         Duration.parse(value.apply("idle")),

@@ -120,7 +120,15 @@ final class Ledger {
     Holdings.Share share = holding.inShare ? tally.share(issued.needs()) : null;
     Request granted = share == null ? bearer : bearer.withNeeds(bearer.needs().within(share));
     tally.lease(holding, granted, now);
-    return Optional.of(new Lease(granted, holding.engine));
+    return Optional.of(
+        new Lease(granted, holding.engine, share != null && allocationNamesEngine(issued.needs())));
+  }
+
+  private boolean allocationNamesEngine(Needs session) {
+    return Stream.concat(leases.values().stream(), tickets.values().stream())
+        .map(holding -> holding.request.needs())
+        .filter(needs -> needs.allocate() > 0 && needs.allocation().equals(session.allocation()))
+        .anyMatch(needs -> !needs.engine().isEmpty());
   }
 
   private static boolean hasRunOut(Holding ticket, long now) {

@@ -41,9 +41,11 @@ public record Needs(
 
   /** These needs, with that engine if they name none. */
   public Needs orEngine(String fallback) {
-    return engine.isEmpty()
-        ? new Needs(fallback, group, threads, memoryMegabytes, resources, allocation, allocate)
-        : this;
+    return engine.isEmpty() ? withEngine(fallback) : this;
+  }
+
+  Needs withEngine(String changed) {
+    return new Needs(changed, group, threads, memoryMegabytes, resources, allocation, allocate);
   }
 
   public int tokens() {

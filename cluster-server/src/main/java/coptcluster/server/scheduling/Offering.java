@@ -128,7 +128,12 @@ public record Offering(
 
   /** What a request that names no engine gets where no other node has a say. */
   public String ownDefaultEngine() {
-    return defaultEngine.isEmpty() ? "highs" : defaultEngine;
+    return defaultEngineFor(defaultEngine);
+  }
+
+  /** The default of a node with this wish, which may be empty. */
+  public static String defaultEngineFor(String wish) {
+    return wish.isEmpty() ? "highs" : wish;
   }
 
   /** The newest engine that a request matches: {@code copt:8} takes 8.0.5, and not 80.1. */

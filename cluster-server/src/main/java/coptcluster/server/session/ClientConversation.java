@@ -74,10 +74,13 @@ final class ClientConversation implements Conversation {
         lease -> {
           applicant = null;
           try {
-            lease.ifPresent(
-                granted ->
-                    begin(
-                        id, sessions.open(granted, peer, wish.getKeepRunning(), waiting.waited())));
+            lease
+                .map(granted -> wish.getNamedNoEngine() ? granted.withEngineUnnamed() : granted)
+                .ifPresent(
+                    granted ->
+                        begin(
+                            id,
+                            sessions.open(granted, peer, wish.getKeepRunning(), waiting.waited())));
           } catch (Refusal refusal) {
             waiting.withdraw(() -> peer.send(Messages.failure(id, refusal)));
           }

@@ -86,7 +86,7 @@ final class Session {
             .setEngine(lease.engine().name())
             .setEngineVersion(lease.engine().version())
             .build();
-    this.engine = context.engines().engine(lease.engine());
+    this.engine = context.engines().engine(lease.engine(), lease.isEngineNamed());
   }
 
   static long now() {

@@ -1,6 +1,7 @@
 package coptcluster.server.worker;
 
 import coptcluster.engine.Engine;
+import coptcluster.engine.FallbackEngine;
 import coptcluster.engine.Solver;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.ParameterInfo;
@@ -24,6 +25,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An engine whose every run has a worker to itself. */
@@ -42,23 +44,40 @@ final class WorkerEngine implements Engine {
   private final EngineVersion version;
   private final WorkerWire.Load load;
   private final @Nullable Solver describer;
+  private final boolean fallsBack;
   private final Map<String, Optional<ParameterInfo>> described =
       new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
 
-  /**
-   * Without a {@code describer}, a worker is asked about the parameters that are not {@code known}.
-   */
+  /** A worker is asked about the parameters that are not {@code known}. */
   WorkerEngine(
       WorkerPool pool,
       EngineVersion version,
       WorkerWire.Load load,
-      @Nullable Solver describer,
       Map<String, Optional<ParameterInfo>> known) {
     described.putAll(known);
     this.pool = pool;
     this.version = version;
     this.load = load;
+    describer = null;
+    fallsBack = false;
+  }
+
+  /** A free solver describes its parameters in the daemon, without loading its library. */
+  WorkerEngine(WorkerPool pool, FreeSolver solver) {
+    this(pool, solver.load(), solver.describer(), false);
+  }
+
+  private WorkerEngine(WorkerPool pool, WorkerWire.Load load, Solver describer, boolean fallsBack) {
+    this.pool = pool;
+    this.version = describer.version();
+    this.load = load;
     this.describer = describer;
+    this.fallsBack = fallsBack;
+  }
+
+  @Override
+  public Engine withFallback() {
+    return describer == null ? this : new WorkerEngine(pool, load, describer, true);
   }
 
   @Override
@@ -73,7 +92,10 @@ final class WorkerEngine implements Engine {
     } else if (name.equalsIgnoreCase(Parameters.CONFIRM_TIME.name())) {
       return Optional.of(Parameters.CONFIRM_TIME);
     } else if (describer != null) {
-      return describer.parameter(name);
+      Stream<Solver> others =
+          fallsBack ? pool.peersOf(load).stream().map(FreeSolver::describer) : Stream.empty();
+      return FallbackEngine.union(
+          Stream.concat(Stream.of(describer), others).map(solver -> solver.parameter(name)));
     }
     Optional<ParameterInfo> info =
         described.containsKey(name) ? described.getOrDefault(name, Optional.empty()) : ask(name);
@@ -142,6 +164,7 @@ final class WorkerEngine implements Engine {
       WorkerWire.Run.Builder request =
           WorkerWire.Run.newBuilder()
               .setOrder(Messages.toWire(task))
+              .setFallsBack(fallsBack)
               .setModel(WirePayloads.of(model));
       if (start != null) {
         request.setStart(WirePayloads.of(start));

@@ -3,13 +3,7 @@ package coptcluster.server.worker;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import coptcluster.engine.Engine;
-import coptcluster.engine.FileEngine;
-import coptcluster.engine.LocalEngine;
 import coptcluster.engine.NativeHeap;
-import coptcluster.engine.Solver;
-import coptcluster.engine.SolverLoader;
-import coptcluster.model.Parameters;
 import coptcluster.model.Refusal;
 import coptcluster.model.packed.Payload;
 import coptcluster.model.run.Outcome;
@@ -33,14 +27,14 @@ import org.jspecify.annotations.Nullable;
  * request also solves it, which saves a hand-over, so interrupts come by standard input.
  */
 public final class WorkerMain {
-  private static final long STACK_BYTES = 64 << 20;
+  static final long STACK_BYTES = 64 << 20;
 
   /** A shorter job cannot have grown by much, and is not worth the time of a clean-up. */
   private static final long TRIM_AFTER_NANOS = MILLISECONDS.toNanos(100);
 
   private static final long USUAL_HEAP_BYTES = 32 << 20;
 
-  private volatile @Nullable Solver solver;
+  private volatile @Nullable WorkerSolvers solvers;
   private long running;
   private long interrupted;
   private StopSignal stop = new StopSignal();
@@ -69,9 +63,9 @@ public final class WorkerMain {
 
   /** A licence server that does not answer must not keep the process alive. */
   private void returnLicenseBeforeExit() {
-    Solver loaded = solver;
+    WorkerSolvers loaded = solvers;
     if (loaded != null) {
-      CompletableFuture.runAsync(loaded::returnLicense, call -> new Thread(call).start())
+      CompletableFuture.runAsync(loaded.own()::returnLicense, call -> new Thread(call).start())
           .completeOnTimeout(null, WorkerLicense.RETURN_LIMIT.toMillis(), MILLISECONDS)
           .join();
     }
@@ -81,26 +75,23 @@ public final class WorkerMain {
     try (SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(socket))) {
       InputStream requests = new BufferedInputStream(Channels.newInputStream(channel), 1 << 16);
       WorkerOutbox outbox = new WorkerOutbox(Channels.newOutputStream(channel));
-      Engine engine = null;
       WorkerWire.Request request;
       while ((request = WorkerWire.Request.parseDelimitedFrom(requests)) != null) {
         WorkerWire.Reply.Builder reply = WorkerWire.Reply.newBuilder();
         try {
           switch (request.getKindCase()) {
             case LOAD -> {
-              Solver loaded = load(request.getLoad());
-              solver = loaded;
-              engine = new FileEngine(new LocalEngine(loaded));
+              solvers = new WorkerSolvers(request.getLoad());
               reply.setReady(Wire.Done.getDefaultInstance());
             }
             case HOLD_LICENSE -> {
               holdLicense(request.getHoldLicense());
               reply.setReady(Wire.Done.getDefaultInstance());
             }
-            case RUN -> runAndTrim(requireNonNull(engine), request.getRun(), outbox, reply);
+            case RUN -> runAndTrim(request.getRun(), outbox, reply);
             default ->
                 reply.setParameter(
-                    requireNonNull(engine)
+                    requireNonNull(solvers)
                         .parameter(request.getDescribeParameter())
                         .map(Messages::toWire)
                         .orElse(Wire.ParameterDescription.getDefaultInstance()));
@@ -108,38 +99,28 @@ public final class WorkerMain {
         } catch (Refusal refusal) {
           reply.setFailure(Messages.toWire(refusal));
         }
-        outbox.send(reply.setUnsound(solver != null && !solver.isSound()));
+        outbox.send(reply.setUnsound(solvers != null && !solvers.areSound()));
         if (reply.hasResult()) {
-          requireNonNull(engine).prepare();
+          requireNonNull(solvers).prepare();
         }
       }
-    } catch (IOException | ReflectiveOperationException e) {
+    } catch (IOException e) {
       throw new IllegalStateException(e);
     }
   }
 
   private void holdLicense(boolean hold) {
     if (hold) {
-      requireNonNull(solver).takeLicense();
+      requireNonNull(solvers).own().takeLicense();
     } else {
-      requireNonNull(solver).returnLicense();
+      requireNonNull(solvers).own().returnLicense();
     }
   }
 
-  private static Solver load(WorkerWire.Load load) throws ReflectiveOperationException {
-    SolverLoader loader =
-        Class.forName(load.getLoader())
-            .asSubclass(SolverLoader.class)
-            .getConstructor()
-            .newInstance();
-    return loader.load(load.getSettingsMap());
-  }
-
-  private void runAndTrim(
-      Engine engine, WorkerWire.Run run, WorkerOutbox outbox, WorkerWire.Reply.Builder reply) {
+  private void runAndTrim(WorkerWire.Run run, WorkerOutbox outbox, WorkerWire.Reply.Builder reply) {
     long start = System.nanoTime();
     try {
-      run(engine, run, outbox, reply);
+      run(run, outbox, reply);
     } finally {
       if (System.nanoTime() - start > TRIM_AFTER_NANOS) {
         if (Runtime.getRuntime().totalMemory() > USUAL_HEAP_BYTES) {
@@ -150,17 +131,12 @@ public final class WorkerMain {
     }
   }
 
-  private void run(
-      Engine engine, WorkerWire.Run run, WorkerOutbox outbox, WorkerWire.Reply.Builder reply) {
+  private void run(WorkerWire.Run run, WorkerOutbox outbox, WorkerWire.Reply.Builder reply) {
     outbox.accept(run.getOutputPrefix());
     Payload start = run.hasStart() ? WirePayloads.borrow(run.getStart()) : null;
     Task task = Messages.fromWire(run.getOrder(), WirePayloads.borrow(run.getModel()), start);
-    // A conversion has no licence with which to ask the solver.
-    if (task.action().isConversion() || engine.parameter(Parameters.MEM_LIMIT).isEmpty()) {
-      // The daemon holds this process to it.
-      task = task.withParameters(task.parameters().without(Parameters.MEM_LIMIT));
-    }
-    try (Outcome outcome = engine.run(task, outbox, begin(run.getNumber()))) {
+    StopSignal signal = begin(run.getNumber());
+    try (Outcome outcome = requireNonNull(solvers).run(task, run.getFallsBack(), outbox, signal)) {
       reply.setArrays(outbox.blob(outcome.arrays())).setResult(Messages.toWire(outcome.summary()));
     }
   }

@@ -11,12 +11,16 @@ import org.jspecify.annotations.Nullable;
  * so that a short job pays for none of it. Safe for many threads.
  */
 final class WorkerMeter {
+  /** A worker that has been idle for so many samples may have loaded its peers meanwhile. */
+  private static final int LONG_PAUSE_SAMPLES = 3;
+
   private final Supplier<OptionalLong> residentBytes;
   private final double inflation;
 
   // Guarded by this.
   private long idleBytes;
   private boolean idleSizeStale;
+  private long idleSamples;
   private @Nullable Consumer<MemoryUse> listener;
   private double peakMegabytes;
 
@@ -34,6 +38,10 @@ final class WorkerMeter {
   }
 
   synchronized void begin(Consumer<MemoryUse> sampled) {
+    if (idleSamples >= LONG_PAUSE_SAMPLES) {
+      measureIdle();
+    }
+    idleSamples = 0;
     listener = sampled;
     peakMegabytes = 0;
   }
@@ -60,8 +68,11 @@ final class WorkerMeter {
                 peakMegabytes = Math.max(peakMegabytes, megabytes);
                 job.accept(new MemoryUse(megabytes, peakMegabytes));
               });
-    } else if (idleSizeStale) {
-      measureIdle();
+    } else {
+      idleSamples++;
+      if (idleSizeStale) {
+        measureIdle();
+      }
     }
   }
 }

@@ -2,9 +2,7 @@ package coptcluster.server.worker;
 
 import coptcluster.engine.Engine;
 import coptcluster.engine.SolverLoader;
-import coptcluster.engine.highs.HighsLibraryFile;
-import coptcluster.engine.highs.HighsLoader;
-import coptcluster.engine.highs.HighsSolver;
+import coptcluster.engine.SolverRecipe;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.ParameterInfo;
 import coptcluster.model.Refusal;
@@ -64,8 +62,6 @@ public final class WorkerPool implements AutoCloseable {
   private final Path folder;
   private final Duration grace;
   private final double inflation;
-  private final WorkerWire.Load highsLoad;
-  private final Engine highs;
   private final ScheduledThreadPoolExecutor timers;
 
   /** For what may block, which must not hold up a kill that is due. */
@@ -74,6 +70,7 @@ public final class WorkerPool implements AutoCloseable {
 
   private final List<Routine> routines;
   private final AtomicBoolean idleWorkerDied = new AtomicBoolean();
+  private volatile List<FreeSolver> peers = List.of();
 
   /** Shared by all who are starting a worker, so that closing can wait for them. */
   private final ReadWriteLock starting = new ReentrantReadWriteLock();
@@ -114,10 +111,6 @@ public final class WorkerPool implements AutoCloseable {
     this.folder = folder.toAbsolutePath();
     this.grace = grace;
     Folders.discard(scratch());
-    highsLoad = load(HighsLoader.class, Map.of(HighsLoader.FOLDER, this.folder.toString()), false);
-    highs =
-        new WorkerEngine(
-            this, HighsSolver.VERSION, highsLoad, new HighsSolver(this.folder), Map.of());
     timers = new ScheduledThreadPoolExecutor(1, new DefaultThreadFactory("worker-timers", true));
     timers.setRemoveOnCancelPolicy(true);
     // Once the pool is closed its workers are dead, and a timer has nothing left to do.
@@ -134,9 +127,14 @@ public final class WorkerPool implements AutoCloseable {
     return Routine.start(name, pause, pause, () -> step.accept(limit));
   }
 
-  /** The bundled HiGHS. */
-  public Engine highs() {
-    return highs;
+  /** Where bundled libraries are unpacked. */
+  public Path libraryFolder() {
+    return folder;
+  }
+
+  /** An engine on a solver that needs no licence. */
+  public Engine freeEngine(SolverRecipe recipe) {
+    return new WorkerEngine(this, FreeSolver.of(recipe));
   }
 
   /**
@@ -152,7 +150,27 @@ public final class WorkerPool implements AutoCloseable {
       Map<String, String> settings,
       boolean leased,
       Map<String, Optional<ParameterInfo>> known) {
-    return new WorkerEngine(this, version, load(loader, settings, leased), null, known);
+    WorkerWire.Load load =
+        load(version, SolverRecipe.of(loader, settings)).setLeased(leased).build();
+    return new WorkerEngine(this, version, load, known);
+  }
+
+  /**
+   * Names the free solvers, best first, that each worker has beside its own. Workers that have
+   * others are replaced once they are idle.
+   */
+  public void setPeers(List<SolverRecipe> recipes) {
+    peers = recipes.stream().map(FreeSolver::of).toList();
+    synchronized (this) {
+      workers.forEach(WorkerProcess::markUnfit);
+    }
+    retireIdle(Duration.ZERO);
+    restoreSpare();
+  }
+
+  /** A process can hold only one version of a solver. */
+  List<FreeSolver> peersOf(WorkerWire.Load load) {
+    return peers.stream().filter(peer -> !peer.load().getName().equals(load.getName())).toList();
   }
 
   /** The workers that exist, busy or idle. */
@@ -226,10 +244,10 @@ public final class WorkerPool implements AutoCloseable {
     starting.readLock().lock();
     try {
       requireOpen();
-      if (load.equals(highsLoad)) {
-        HighsLibraryFile.unpack(folder);
-      }
-      WorkerProcess worker = new WorkerProcess(scratch(), load, inflation, timers);
+      WorkerSolvers.recipe(load).unpack();
+      WorkerWire.Load.Builder withPeers = load.toBuilder();
+      peersOf(load).forEach(peer -> withPeers.addPeers(peer.load()));
+      WorkerProcess worker = new WorkerProcess(scratch(), withPeers.build(), inflation, timers);
       synchronized (this) {
         workers.add(worker);
       }
@@ -376,12 +394,10 @@ public final class WorkerPool implements AutoCloseable {
     return folder.resolve("running");
   }
 
-  private static WorkerWire.Load load(
-      Class<?> loader, Map<String, String> settings, boolean leased) {
+  static WorkerWire.Load.Builder load(EngineVersion version, SolverRecipe recipe) {
     return WorkerWire.Load.newBuilder()
-        .setLoader(loader.getName())
-        .putAllSettings(settings)
-        .setLeased(leased)
-        .build();
+        .setName(version.name())
+        .setLoader(recipe.loader())
+        .putAllSettings(recipe.settings());
   }
 }

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -33,7 +34,7 @@ class InvitationTest {
         logs,
         "",
         2,
-        folder.resolve("copt"),
+        Map.of("copt", folder.resolve("copt"), "highs", folder.resolve("highs")),
         List.of("copt:8.0.5", "highs:1.12.0"),
         "copt",
         Duration.ofSeconds(5),

@@ -66,7 +66,7 @@ class FileJobsTest extends EngineFixture {
 
   @Override
   protected Engine engine() {
-    return pool.highs();
+    return FreeEngines.highs(pool);
   }
 
   @Override

@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.within;
 
 import coptcluster.engine.Engine;
 import coptcluster.engine.LocalEngine;
-import coptcluster.engine.highs.HighsSolver;
 import coptcluster.model.Action;
 import coptcluster.model.Basis;
 import coptcluster.model.ErrorCode;
@@ -33,7 +32,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The contract, and the places where HiGHS left to itself would give a wrong answer. */
 class HighsInProcessTest extends EngineContract {
-  private final Engine engine = new LocalEngine(new HighsSolver(Path.of("target")));
+  private final Engine engine = new LocalEngine(FreeEngines.highsRecipe(Path.of("target")).load());
 
   @Override
   protected Engine engine() {

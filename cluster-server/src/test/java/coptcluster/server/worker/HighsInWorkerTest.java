@@ -24,7 +24,7 @@ class HighsInWorkerTest extends EngineContract {
 
   @Override
   protected Engine engine() {
-    return pool.highs();
+    return FreeEngines.highs(pool);
   }
 
   @Override

@@ -41,6 +41,16 @@ class WorkerMeterTest {
   }
 
   @Test
+  void whatAWorkerLoadsInAPauseIsChargedToNoJob() {
+    meter.measureIdle();
+    List.of(50, 60, 70).forEach(this::sampleAt);
+    meter.begin(heard::add);
+    sampleAt(80);
+
+    assertThat(heard).containsExactly(new MemoryUse(5, 5));
+  }
+
+  @Test
   void shortJobsAndAnIdleWorkerCostOneReadingInAll() {
     for (int job = 0; job < 100; job++) {
       meter.begin(heard::add);

@@ -82,7 +82,7 @@ class WorkerPoolTest {
   @SuppressWarnings("LockOnNonEnclosingClassLiteral") // Holding that lock is the fault to survive.
   void aStartThatBlocksHoldsUpNoCap() {
     Task task = LARGE_TASK.withParameters(Parameters.NONE.with(Parameters.MEM_LIMIT, 100));
-    Thread starter = new Thread(pool.highs()::keepSpare);
+    Thread starter = new Thread(FreeEngines.highs(pool)::keepSpare);
     // Starting a HiGHS worker takes this lock, to unpack the library.
     synchronized (HighsLibraryFile.class) {
       starter.start();
@@ -99,13 +99,16 @@ class WorkerPoolTest {
 
   @Test
   void oneWorkerServesJobAfterJobAndOutlivesARefusal() {
-    pool.highs().keepSpare();
+    FreeEngines.highs(pool).keepSpare();
     List<ProcessHandle> before = workers();
-    assertThat(new SolveRecord().run(pool.highs(), SMALL_TASK).objective()).isEqualTo(36);
+    assertThat(new SolveRecord().run(FreeEngines.highs(pool), SMALL_TASK).objective())
+        .isEqualTo(36);
     Task bad = SMALL_TASK.withParameters(Parameters.NONE.with("Colour", 1));
-    assertThatThrownBy(() -> new SolveRecord().run(pool.highs(), bad)).isInstanceOf(Refusal.class);
-    SolveRecord large = new SolveRecord().run(pool.highs(), LARGE_TASK);
-    SolveRecord again = new SolveRecord().run(pool.highs(), LARGE_TASK.withStart(large.arrays()));
+    assertThatThrownBy(() -> new SolveRecord().run(FreeEngines.highs(pool), bad))
+        .isInstanceOf(Refusal.class);
+    SolveRecord large = new SolveRecord().run(FreeEngines.highs(pool), LARGE_TASK);
+    SolveRecord again =
+        new SolveRecord().run(FreeEngines.highs(pool), LARGE_TASK.withStart(large.arrays()));
     assertThat(again.doubles(Section.VALUES)).hasSize(LARGE).containsOnly(1);
     assertThat(workers()).hasSize(1).isEqualTo(before);
   }
@@ -138,7 +141,7 @@ class WorkerPoolTest {
     pool = pool(folder, Duration.ofMinutes(1), Duration.ofHours(1));
     Task endless = EngineFixture.task(SampleProblems.endlessMip());
     CompletableFuture<?> running =
-        CompletableFuture.runAsync(() -> neighbour.run(pool.highs(), endless));
+        CompletableFuture.runAsync(() -> neighbour.run(FreeEngines.highs(pool), endless));
     SolveRecord victim =
         new SolveRecord()
             .onIncumbent(record -> process(record).ifPresent(ProcessHandle::destroyForcibly));
@@ -248,7 +251,8 @@ class WorkerPoolTest {
   void aWorkerThatDiesWhileIdleCostsNoJob() {
     for (int round = 0; round < 3; round++) {
       workers().forEach(ProcessHandle::destroyForcibly);
-      assertThat(new SolveRecord().run(pool.highs(), SMALL_TASK).objective()).isEqualTo(36);
+      assertThat(new SolveRecord().run(FreeEngines.highs(pool), SMALL_TASK).objective())
+          .isEqualTo(36);
     }
     workers().forEach(ProcessHandle::destroyForcibly);
     await().until(() -> pool.processCount() == 0);
@@ -277,7 +281,7 @@ class WorkerPoolTest {
   void idleWorkersRetireExceptForTheSpare() {
     pool.close();
     pool = pool(folder, Duration.ZERO, Duration.ofMillis(100));
-    pool.highs().keepSpare();
+    FreeEngines.highs(pool).keepSpare();
     List<ProcessHandle> spare = workers();
     assertThat(unruly("behave").parameter("timelimit")).isPresent();
     await().until(() -> pool.processCount() == 1);
@@ -288,7 +292,7 @@ class WorkerPoolTest {
   void aSpareThatDiesWhileIdleIsReplaced() {
     pool.close();
     pool = pool(folder, Duration.ZERO, Duration.ofMillis(100));
-    pool.highs().keepSpare();
+    FreeEngines.highs(pool).keepSpare();
     ProcessHandle spare = workers().get(0);
 
     spare.destroyForcibly();

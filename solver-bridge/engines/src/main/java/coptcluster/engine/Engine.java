@@ -22,6 +22,14 @@ public interface Engine {
     return false;
   }
 
+  /**
+   * The engine for a session that named none. A free engine then passes what it cannot take on to
+   * the other free ones.
+   */
+  default Engine withFallback() {
+    return this;
+  }
+
   /** Makes this the engine of which the node keeps a worker ready. */
   default void keepSpare() {}
 

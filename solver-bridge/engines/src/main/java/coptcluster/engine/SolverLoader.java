@@ -7,8 +7,12 @@ import java.util.Map;
  * implementation is public and has a public constructor without arguments.
  */
 public interface SolverLoader {
+  /** Called in the daemon before it starts a worker, to put the library's files in place. */
+  default void unpack(Map<String, String> settings) {}
+
   /**
-   * Called once in each process, which then runs all its tasks on the result.
+   * Makes the solver. A free one must not load its library until it is run or prepared, since the
+   * daemon asks it about parameters, and every worker has it as a peer.
    *
    * @throws Refusal if the library or its licence is not usable
    */

@@ -1,7 +1,7 @@
 package coptcluster.engine.catalogue;
 
-import coptcluster.engine.copt.CoptFolder;
-import coptcluster.engine.copt.CoptLicense;
+import coptcluster.model.ErrorCode;
+import coptcluster.model.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,22 +12,26 @@ import java.util.stream.Stream;
 /**
  * One version's folder as it stands on the disk. Two are equal while nothing in it has changed.
  *
- * @param stamps the size, time and identity of the library and of each licence file
+ * @param stamps the size, time and identity of the library and of each file that it depends on
  */
-record Installation(Path folder, CoptLicense license, List<String> stamps) {
-  static Installation of(Path folder, CoptLicense nodeLicense) {
-    CoptLicense.KeyFiles own = CoptLicense.KeyFiles.in(folder);
-    CoptLicense license = own.isPresent() ? own : nodeLicense;
-    Stream<Path> licenseFiles =
-        license instanceof CoptLicense.KeyFiles files
-            ? Stream.of(files.license(), files.key())
-            : Stream.empty();
+record Installation(Path folder, Path library, List<String> stamps) {
+  static Installation of(Path folder, Installer<?> installer) {
+    Path library = folder.resolve(installer.libraryName());
     return new Installation(
         folder,
-        license,
-        Stream.concat(Stream.of(folder.resolve(CoptFolder.LIBRARY_NAME)), licenseFiles)
-            .map(Installation::stamp)
+        library,
+        Stream.concat(Stream.of(library), installer.otherFiles(folder).stream())
+            .map(file -> file + " " + stamp(file))
             .toList());
+  }
+
+  /** Refuses a library whose folder bears another version than the library has. */
+  static void requireInFolderOf(Path library, String title, String version) {
+    if (!library.getName(library.getNameCount() - 2).toString().equals(version)) {
+      throw new Refusal(
+          ErrorCode.ENGINE_UNAVAILABLE,
+          "the library is %s %s; name its folder %s".formatted(title, version, version));
+    }
   }
 
   private static String stamp(Path file) {
@@ -37,13 +41,5 @@ record Installation(Path folder, CoptLicense license, List<String> stamps) {
     } catch (IOException e) {
       return "unreadable";
     }
-  }
-
-  String name() {
-    return folder.getFileName().toString();
-  }
-
-  Path library() {
-    return folder.resolve(CoptFolder.LIBRARY_NAME);
   }
 }

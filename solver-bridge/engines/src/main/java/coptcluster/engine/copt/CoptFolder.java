@@ -1,14 +1,13 @@
 package coptcluster.engine.copt;
 
+import coptcluster.engine.LibraryTrial;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
-import java.io.File;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -108,12 +107,7 @@ public record CoptFolder(Path path) {
         .findFirst();
   }
 
-  /** Deletes what it can: Windows keeps a loaded library until its process ends. */
   public void delete() {
-    File[] files = path.toFile().listFiles();
-    if (files != null) {
-      Arrays.stream(files).forEach(File::delete);
-    }
-    path.toFile().delete();
+    LibraryTrial.discard(path);
   }
 }

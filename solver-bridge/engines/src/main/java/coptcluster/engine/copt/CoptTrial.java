@@ -1,46 +1,25 @@
 package coptcluster.engine.copt;
 
-import coptcluster.engine.ChildJvm;
-import coptcluster.model.Action;
-import coptcluster.model.ErrorCode;
-import coptcluster.model.Hints;
+import coptcluster.engine.LibraryTrial;
+import coptcluster.engine.TinyProblem;
 import coptcluster.model.ParameterInfo;
-import coptcluster.model.Parameters;
 import coptcluster.model.Refusal;
 import coptcluster.model.check.ParameterNames;
-import coptcluster.model.packed.Bundle;
 import coptcluster.model.run.EngineVersion;
-import coptcluster.model.run.Monitor;
-import coptcluster.model.run.Outcome;
-import coptcluster.model.run.StopSignal;
-import coptcluster.model.run.Task;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/**
- * Starts a library in a process of its own. Loading a damaged one can raise a signal that no Java
- * code can catch, so only a library that has passed is loaded anywhere else.
- */
+/** The {@link LibraryTrial} of a libcopt. */
 public final class CoptTrial {
-  /** Long enough for a licence server to answer or to be given up. */
-  static final Duration MAX_DURATION = Duration.ofSeconds(60);
-
-  private static final String VERDICT = "verdict: ";
-  private static final String PARAMETER = "parameter: ";
-  private static final String PASSED = "PASSED";
-  private static final int MAX_OUTPUT_BYTES = 1 << 16;
+  /** libcopt tells of trouble with a server on the console alone. */
+  private static final LibraryTrial TRIAL =
+      new LibraryTrial(CoptFolder.LIBRARY_NAME, CoptEnvironment::errorLines);
 
   /**
    * What a library that started says of itself.
@@ -62,55 +41,17 @@ public final class CoptTrial {
    * @throws Refusal that says why the library cannot be used
    */
   public static Passed run(CoptFolder folder) throws IOException, InterruptedException {
-    Path output = folder.path().resolve("trial.log");
-    Process process =
-        ChildJvm.of(folder.path(), CoptTrial.class, folder.path())
-            .redirectOutput(output.toFile())
-            .start();
-    try (InputStream written = Files.newInputStream(output)) {
-      if (!process.waitFor(MAX_DURATION.toSeconds(), TimeUnit.SECONDS)) {
-        throw unusable("did not start within " + MAX_DURATION.toSeconds() + " s");
-      }
-      return judge(new String(written.readNBytes(MAX_OUTPUT_BYTES), StandardCharsets.UTF_8));
-    } finally {
-      process.destroyForcibly().onExit().join();
-      Files.deleteIfExists(output);
-    }
-  }
-
-  private static Passed judge(String output) {
-    String[] verdict =
-        output
-            .lines()
-            .filter(line -> line.startsWith(VERDICT))
-            .findFirst()
-            .orElseThrow(() -> unusable("crashed as it started; it is damaged or half copied"))
-            .substring(VERDICT.length())
-            .split(" ", 2);
-    if (verdict[0].equals(PASSED)) {
-      String[] facts = verdict[1].split(" ", 2);
-      return new Passed(
-          new EngineVersion(CoptSolver.NAME, facts[0]),
-          Boolean.parseBoolean(facts[1]),
-          parameters(output));
-    }
-    // libcopt tells of trouble with a server on the console alone.
-    Stream<String> told =
-        CoptEnvironment.errorLines(output).stream().filter(line -> !verdict[1].contains(line));
-    throw new Refusal(
-        ErrorCode.valueOf(verdict[0]),
-        Stream.concat(Stream.of(verdict[1]), told).collect(Collectors.joining("; ")));
-  }
-
-  private static Map<String, Optional<ParameterInfo>> parameters(String output) {
-    Map<String, Optional<ParameterInfo>> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    ParameterNames.KNOWN.forEach(name -> all.put(name, Optional.empty()));
-    output
-        .lines()
-        .filter(line -> line.startsWith(PARAMETER))
-        .map(line -> parseParameter(line.substring(PARAMETER.length()).split(" ", -1)))
-        .forEach(info -> all.put(info.name(), Optional.of(info)));
-    return Collections.unmodifiableMap(all);
+    List<String> facts = TRIAL.run(folder.path(), CoptTrial.class);
+    Map<String, Optional<ParameterInfo>> parameters = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    ParameterNames.KNOWN.forEach(name -> parameters.put(name, Optional.empty()));
+    facts.stream()
+        .skip(2)
+        .map(line -> parseParameter(line.split(" ", -1)))
+        .forEach(info -> parameters.put(info.name(), Optional.of(info)));
+    return new Passed(
+        new EngineVersion(CoptSolver.NAME, facts.get(0)),
+        Boolean.parseBoolean(facts.get(1)),
+        Collections.unmodifiableMap(parameters));
   }
 
   private static ParameterInfo parseParameter(String[] words) {
@@ -123,59 +64,27 @@ public final class CoptTrial {
   }
 
   private static String parameterLine(ParameterInfo info) {
-    return "%s%s %s %s %s %s\n"
+    return "%s %s %s %s %s"
         .formatted(
-            PARAMETER,
-            info.name(),
-            info.integer(),
-            info.defaultValue(),
-            info.minimum(),
-            info.maximum());
-  }
-
-  private static Refusal unusable(String fault) {
-    return new Refusal(ErrorCode.ENGINE_UNAVAILABLE, CoptFolder.LIBRARY_NAME + " " + fault);
+            info.name(), info.integer(), info.defaultValue(), info.minimum(), info.maximum());
   }
 
   /** The trial's own process, which is given the folder. */
   public static void main(String[] arguments) {
-    Thread orphanGuard = new Thread(CoptTrial::haltWithParent);
-    orphanGuard.setDaemon(true);
-    orphanGuard.start();
-    String verdict;
-    StringBuilder report = new StringBuilder("\n");
-    try (CoptSolver solver = new CoptSolver(new CoptFolder(Path.of(arguments[0])))) {
-      solveOneColumn(solver);
+    LibraryTrial.perform(() -> facts(new CoptFolder(Path.of(arguments[0]))));
+  }
+
+  /** The version, whether it is size-limited, and then the parameters. */
+  private static List<String> facts(CoptFolder folder) {
+    try (CoptSolver solver = new CoptSolver(folder)) {
+      TRIAL.requireSolves(solver, TinyProblem.lp());
+      List<String> facts = new ArrayList<>();
+      facts.add(solver.version().version());
+      facts.add(Boolean.toString(solver.isSizeLimited()));
       for (String name : ParameterNames.KNOWN) {
-        solver.parameter(name).ifPresent(info -> report.append(parameterLine(info)));
+        solver.parameter(name).ifPresent(info -> facts.add(parameterLine(info)));
       }
-      verdict = PASSED + " " + solver.version().version() + " " + solver.isSizeLimited();
-    } catch (Refusal e) {
-      verdict = e.code() + " " + e.getMessage();
-    } catch (LinkageError e) {
-      verdict = ErrorCode.ENGINE_UNAVAILABLE + " " + e.getMessage();
-    }
-    System.out.writeBytes((report + VERDICT + verdict + "\n").getBytes(StandardCharsets.UTF_8));
-    System.out.flush();
-    Runtime.getRuntime().halt(0);
-  }
-
-  private static void solveOneColumn(CoptSolver solver) {
-    Task task = Task.of(Action.SOLVE, Bundle.EMPTY, Parameters.NONE);
-    Outcome outcome =
-        solver.run(task, CoptWarmUp.tinyLp(), Hints.NONE, Monitor.NONE, new StopSignal());
-    if (outcome.summary().figures().objective() != 1) {
-      throw unusable("gave a wrong answer to a problem with one variable");
-    }
-  }
-
-  private static void haltWithParent() {
-    try {
-      System.in.readAllBytes();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    } finally {
-      Runtime.getRuntime().halt(1);
+      return facts;
     }
   }
 }

@@ -40,7 +40,7 @@ final class Convexity {
     if (!new Convexity(hessian, maximize).holds()) {
       throw new Refusal(
           ErrorCode.NONCONVEX,
-          "HiGHS does not support a non-convex quadratic objective; use a COPT engine");
+          "HiGHS does not support a non-convex quadratic objective; use the scip engine, or a COPT engine");
     }
   }
 
@@ -109,7 +109,7 @@ final class Convexity {
     if (Arrays.stream(widths).asLongStream().sum() > MAX_FACTOR_ENTRIES) {
       throw new Refusal(
           ErrorCode.LIMIT_EXCEEDED,
-          "the quadratic objective is too large to prove convex for HiGHS; use a COPT engine");
+          "the quadratic objective is too large to prove convex for HiGHS; use the scip engine, or a COPT engine");
     }
     double[][] rows = new double[places.length][];
     Arrays.setAll(rows, row -> new double[widths[row] + 1]);

@@ -7,17 +7,20 @@ import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
+import coptcluster.model.run.EngineVersion;
 import java.nio.DoubleBuffer;
 import java.nio.IntBuffer;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** HiGHS's C functions. Every platform that we carry it for has 64-bit pointers. */
 final class HighsApi {
   static final int ERROR = -1;
 
-  private static boolean loaded;
+  private static @Nullable EngineVersion loaded;
 
   private HighsApi() {}
 
@@ -25,12 +28,12 @@ final class HighsApi {
     void invoke(int type, long message, long output, long input, long user);
   }
 
-  /** Loads the library, once for the process. */
-  static synchronized void load(Path folder) {
-    if (loaded) {
-      return;
+  /** Loads a library unless the process has one, and returns the version of the one it has. */
+  static synchronized EngineVersion load(Supplier<Path> library) {
+    if (loaded != null) {
+      return loaded;
     }
-    Path file = HighsLibraryFile.unpack(folder).toAbsolutePath();
+    Path file = library.get().toAbsolutePath();
     // RTLD_NOW | RTLD_LOCAL, so that no other library's calls land in this one.
     Map<String, Integer> options =
         Platform.isWindows()
@@ -41,11 +44,16 @@ final class HighsApi {
     } catch (LinkageError e) {
       throw new Refusal(ErrorCode.ENGINE_UNAVAILABLE, "cannot load HiGHS: " + e.getMessage(), e);
     }
-    if (!Highs_version().equals(HighsLibraryFile.VERSION)) {
-      throw new IllegalStateException(file + " is HiGHS " + Highs_version());
-    }
-    loaded = true;
+    loaded = new EngineVersion(HighsSolver.NAME, Highs_version());
+    return loaded;
   }
+
+  /** Whether the library that has been loaded is of this version or a later one. */
+  static synchronized boolean isAtLeast(String version) {
+    return Objects.requireNonNull(loaded).isAtLeast(version);
+  }
+
+  static native int Highs_getSizeofHighsInt(long highs);
 
   static native String Highs_version();
 

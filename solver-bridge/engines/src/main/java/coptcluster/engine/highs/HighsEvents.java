@@ -16,7 +16,7 @@ final class HighsEvents implements AutoCloseable {
   private static final int IMPROVING_MIP_SOLUTION = 4;
   private static final int MIP_INTERRUPT = 6;
 
-  // Offsets in HighsCallbackDataOut.
+  // Offsets in HighsCallbackDataOut, the same in 1.12.0 and 1.16.1.
   private static final int OBJECTIVE = 40;
   private static final int DUAL_BOUND = 72;
   private static final int SOLUTION = 88;
@@ -49,6 +49,10 @@ final class HighsEvents implements AutoCloseable {
     this.instance = instance;
     this.listener = listener;
     BY_INSTANCE.put(instance, this);
+    // Later versions would print the log as well; in 1.12 this would silence the callback too.
+    if (HighsApi.isAtLeast("1.13")) {
+      HighsApi.Highs_setBoolOptionValue(instance, "log_to_console", 0);
+    }
     HighsApi.Highs_setCallback(instance, CALLBACK, instance);
     for (int type = LOG; type <= IMPROVING_MIP_SOLUTION; type++) {
       HighsApi.Highs_startCallback(instance, type);

@@ -25,6 +25,9 @@ final class HighsIis {
   private static final double INFINITY = Double.POSITIVE_INFINITY;
   private static final int ROW_PRIORITY_STRATEGY = 1;
 
+  /** The same in the bit map of HiGHS 1.13 and later: from the LP (2), and irreducible (4). */
+  private static final int ROW_PRIORITY_BITS = 6;
+
   private final HighsRun run;
   private final Problem problem;
   private final int columnCount;
@@ -65,7 +68,8 @@ final class HighsIis {
       } else if (status != SolveStatus.INFEASIBLE) {
         return run.withoutResult(status);
       }
-      highs.set("iis_strategy", ROW_PRIORITY_STRATEGY);
+      highs.set(
+          "iis_strategy", HighsApi.isAtLeast("1.13") ? ROW_PRIORITY_BITS : ROW_PRIORITY_STRATEGY);
       suspects = columnCount == 0 ? new BitSet() : highs.suspects();
     }
     try (HighsInstance highs =

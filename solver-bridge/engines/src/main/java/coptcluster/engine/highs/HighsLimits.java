@@ -35,13 +35,19 @@ final class HighsLimits {
 
   static Refusal unsupported(String feature) {
     return new Refusal(
+        ErrorCode.UNSUPPORTED,
+        "HiGHS does not support " + feature + "; use the scip engine, or a COPT engine");
+  }
+
+  static Refusal onlyInCopt(String feature) {
+    return new Refusal(
         ErrorCode.UNSUPPORTED, "HiGHS does not support " + feature + "; use a COPT engine");
   }
 
   /** Refuses a cost that HiGHS would take for infinite, and warns of such bounds. */
   static void checkLargeValues(Problem problem, Consumer<String> warnings) {
     if (countOfSize(problem.objective().costs(), INFINITY, Double.MAX_VALUE) > 0) {
-      throw unsupported("costs of 1e20 or more");
+      throw onlyInCopt("costs of 1e20 or more");
     }
     double largest = Math.nextDown(Problem.INFINITE_BOUND);
     int bounds =

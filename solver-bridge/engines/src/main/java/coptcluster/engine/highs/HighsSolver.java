@@ -11,21 +11,51 @@ import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Supplier;
 
-/** The bundled HiGHS. Only a run loads the library, so a daemon may ask it about parameters. */
+/** HiGHS. Only a run loads the library, and a process can hold only one version. */
 public final class HighsSolver implements Solver {
-  public static final EngineVersion VERSION = new EngineVersion("highs", HighsLibraryFile.VERSION);
+  public static final String NAME = "highs";
 
-  private final Path folder;
+  /** That of the bundled library. */
+  public static final EngineVersion VERSION = new EngineVersion(NAME, HighsLibraryFile.VERSION);
 
-  /** The library is looked for in {@code folder}, and unpacked there if it is missing. */
+  /** Earlier versions call some small MIPs optimal or infeasible when they are not. */
+  private static final String FIRST_TRUSTED_VERSION = "1.16.1";
+
+  private final EngineVersion version;
+  private final Supplier<Path> library;
+
+  /** The bundled library is looked for in {@code folder}, and unpacked there if it is missing. */
   public HighsSolver(Path folder) {
-    this.folder = folder;
+    this(VERSION, () -> HighsLibraryFile.unpack(folder));
+  }
+
+  private HighsSolver(EngineVersion version, Supplier<Path> library) {
+    this.version = version;
+    this.library = library;
+  }
+
+  /** On a library that has passed a {@link HighsTrial}. */
+  public static HighsSolver installed(Path library, String version) {
+    return new HighsSolver(new EngineVersion(NAME, version), () -> library);
   }
 
   @Override
   public EngineVersion version() {
-    return VERSION;
+    return version;
+  }
+
+  @Override
+  public boolean isTrustedWithMips() {
+    return version.isAtLeast(FIRST_TRUSTED_VERSION);
+  }
+
+  private void loadLibrary() {
+    EngineVersion loaded = HighsApi.load(library);
+    if (!loaded.equals(version)) {
+      throw new IllegalStateException("this process has " + loaded + ", and not " + version);
+    }
   }
 
   @Override
@@ -35,14 +65,14 @@ public final class HighsSolver implements Solver {
 
   @Override
   public void prepare() {
-    HighsApi.load(folder);
+    loadLibrary();
     HighsInstance.makeSpare();
   }
 
   @Override
   public Outcome run(Task task, Problem problem, Hints hints, Monitor monitor, StopSignal stop) {
     HighsLimits.requireSupported(problem.extensions());
-    HighsApi.load(folder);
+    loadLibrary();
     HighsRun run = new HighsRun(task.parameters(), monitor, stop);
     HighsLimits.checkLargeValues(problem, run::warn);
     return switch (task.action()) {
@@ -50,7 +80,7 @@ public final class HighsSolver implements Solver {
       case SOLVE_LP -> new HighsSolve(run, problem, false).solve(hints, monitor);
       case COMPUTE_IIS -> new HighsIis(run, problem).compute();
       case FEAS_RELAX -> new HighsRelaxation(run, problem, hints.penalties()).compute();
-      case TUNE -> throw HighsLimits.unsupported("tuning");
+      case TUNE -> throw HighsLimits.onlyInCopt("tuning");
       case READ, WRITE -> throw new IllegalStateException("a conversion reached the solver");
     };
   }

@@ -27,15 +27,15 @@ class CoptCatalogueTest {
   private Path root;
   private CoptLicense nodeLicense = new CoptLicense.Unconfigured();
   private Instant now = Instant.EPOCH;
-  private CoptCatalogue catalogue;
+  private CoptInstaller installer;
+  private Catalogue<CoptInstaller.Version> catalogue;
   private boolean starterFails;
 
   @BeforeEach
   void makeCatalogue() {
     root = folder.resolve("copt");
-    catalogue =
-        new CoptCatalogue(
-            root, folder.resolve("copies"), () -> nodeLicense, this::start, () -> now);
+    installer = new CoptInstaller(folder.resolve("copies"), () -> nodeLicense, this::start);
+    catalogue = new Catalogue<>(root, installer, () -> now);
   }
 
   private Engine start(CoptFolder copy, CoptTrial.Passed trial) {
@@ -49,7 +49,7 @@ class CoptCatalogueTest {
     return CoptLibraries.standIn(root.resolve(version), version, macros);
   }
 
-  private static List<String> versions(Listing listing) {
+  private static List<String> versions(Listing<CoptInstaller.Version> listing) {
     return listing.versions().stream().map(usable -> usable.engine().version().version()).toList();
   }
 
@@ -84,7 +84,7 @@ class CoptCatalogueTest {
     Files.createDirectories(root.resolve("8.0.4"));
     Files.write(root.resolve(CoptLibraries.FILE_NAME), whole);
 
-    Listing listing = catalogue.scan();
+    Listing<CoptInstaller.Version> listing = catalogue.scan();
 
     assertThat(versions(listing)).containsExactly("8.0.5");
     assertThat(listing.faults())
@@ -107,9 +107,9 @@ class CoptCatalogueTest {
     byte[] whole = Files.readAllBytes(library);
 
     Files.write(library, Arrays.copyOf(whole, 100));
-    Listing during = catalogue.scan();
+    Listing<?> during = catalogue.scan();
     Files.write(library, whole);
-    Listing after = catalogue.scan();
+    Listing<?> after = catalogue.scan();
 
     assertThat(during.faults()).hasSize(1);
     assertThat(during.versions().get(0).engine()).isSameAs(first);
@@ -123,13 +123,14 @@ class CoptCatalogueTest {
     CoptLicense own = license(install("9.0.1").getParent(), "good");
     nodeLicense = license(folder, "of last year");
 
-    Listing listing = catalogue.scan();
+    Listing<CoptInstaller.Version> listing = catalogue.scan();
 
-    assertThat(listing.versions()).extracting(Listing.Usable::license).containsExactly(own);
-    assertThat(listing.failedLicense().orElseThrow().cause()).contains("Expired: of last year");
-    Listing.Usable other =
-        new Listing.Usable(listing.versions().get(0).engine(), nodeLicense, false);
-    assertThat(new Listing(List.of(other), listing.faults()).failedLicense()).isEmpty();
+    assertThat(listing.versions()).extracting(CoptInstaller.Version::license).containsExactly(own);
+    assertThat(installer.failedLicense(listing).orElseThrow().cause())
+        .contains("Expired: of last year");
+    CoptInstaller.Version other =
+        new CoptInstaller.Version(listing.versions().get(0).engine(), nodeLicense, false);
+    assertThat(installer.failedLicense(new Listing<>(List.of(other), listing.faults()))).isEmpty();
   }
 
   @Test
@@ -150,7 +151,7 @@ class CoptCatalogueTest {
     starterFails = false;
     assertThat(catalogue.scan().versions()).isEmpty();
 
-    now = now.plus(CoptCatalogue.RETRY_INTERVAL);
+    now = now.plus(Catalogue.RETRY_INTERVAL);
 
     assertThat(versions(catalogue.scan())).containsExactly("8.0.5");
   }

@@ -1,9 +1,5 @@
 package coptcluster.engine.catalogue;
 
-import coptcluster.engine.Engine;
-import coptcluster.engine.copt.CoptFolder;
-import coptcluster.engine.copt.CoptLicense;
-import coptcluster.engine.copt.CoptTrial;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.model.run.EngineVersion;
@@ -21,56 +17,40 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Follows the folders {@code <root>/<version>}, each with a libcopt. One thread at a time. */
-public final class CoptCatalogue {
+/**
+ * Follows the folders {@code <root>/<version>}, each with a library of one solver. One thread at a
+ * time.
+ *
+ * @param <V> a version that has started
+ */
+public final class Catalogue<V extends Listing.Usable> {
   /** A fault can pass with no change to the files, as when a licence server comes back. */
   static final Duration RETRY_INTERVAL = Duration.ofMinutes(1);
 
   /** Files that change within this time are still being copied, and are left to a later scan. */
   private static final Duration SETTLE_TIME = Duration.ofMillis(100);
 
-  /** Makes the engine for a library that has passed its trial. */
-  @FunctionalInterface
-  public interface Starter {
-    Engine start(CoptFolder copy, CoptTrial.Passed trial);
-  }
-
   private record Attempt(Installation installation, Instant time, Listing.@Nullable Fault fault) {}
 
   private final Path root;
-  private final Path copies;
-  private final Supplier<CoptLicense> nodeLicense;
-  private final Starter starter;
+  private final Installer<V> installer;
   private final InstantSource clock;
   private final Map<Path, Attempt> attempts = new HashMap<>();
-  private final Map<Path, Listing.Usable> usable = new HashMap<>();
+  private final Map<Path, V> usable = new HashMap<>();
 
-  /**
-   * Nothing is read before the first scan.
-   *
-   * @param copies where the private copies go, which the caller deletes once no engine runs
-   * @param nodeLicense for versions that have none in their own folder
-   */
-  public CoptCatalogue(
-      Path root,
-      Path copies,
-      Supplier<CoptLicense> nodeLicense,
-      Starter starter,
-      InstantSource clock) {
+  /** Nothing is read before the first scan. */
+  public Catalogue(Path root, Installer<V> installer, InstantSource clock) {
     this.root = root;
-    this.copies = copies;
-    this.nodeLicense = nodeLicense;
-    this.starter = starter;
+    this.installer = installer;
     this.clock = clock;
   }
 
   /** Starts what is new or changed, which may take long. */
-  public Listing scan() throws InterruptedException {
+  public Listing<V> scan() throws InterruptedException {
     List<Installation> seen;
     List<Installation> settled;
     try {
@@ -82,8 +62,7 @@ public final class CoptCatalogue {
       }
     } catch (IOException | UncheckedIOException e) {
       String cause = "the folder cannot be read: " + e;
-      return listing(
-          List.of(new Listing.Fault(root, nodeLicense.get(), ErrorCode.ENGINE_UNAVAILABLE, cause)));
+      return listing(List.of(new Listing.Fault(root, ErrorCode.ENGINE_UNAVAILABLE, cause)));
     }
     Set<Path> folders = seen.stream().map(Installation::folder).collect(Collectors.toSet());
     attempts.keySet().retainAll(folders);
@@ -103,10 +82,10 @@ public final class CoptCatalogue {
     return listing(faults);
   }
 
-  private Listing listing(List<Listing.Fault> faults) {
-    Comparator<Listing.Usable> byAge =
+  private Listing<V> listing(List<Listing.Fault> faults) {
+    Comparator<V> byAge =
         Comparator.comparing(version -> version.engine().version(), EngineVersion.BY_AGE);
-    return new Listing(
+    return new Listing<>(
         usable.values().stream().sorted(byAge.reversed()).toList(), List.copyOf(faults));
   }
 
@@ -114,23 +93,20 @@ public final class CoptCatalogue {
     if (Files.notExists(root, LinkOption.NOFOLLOW_LINKS)) {
       return List.of();
     }
-    CoptLicense license = nodeLicense.get();
     try (Stream<Path> entries = Files.list(root)) {
       return entries
-          .filter(CoptCatalogue::isMeantAsVersion)
+          .filter(this::isMeantAsVersion)
           .sorted()
-          .map(folder -> Installation.of(folder, license))
+          .map(folder -> Installation.of(folder, installer))
           .toList();
     }
   }
 
-  /**
-   * A library in the wrong place, or a dangling link, counts: it must not leave HiGHS in charge.
-   */
-  private static boolean isMeantAsVersion(Path entry) {
+  /** A library in the wrong place, or a dangling link, counts: it must be reported. */
+  private boolean isMeantAsVersion(Path entry) {
     String name = entry.getFileName().toString();
     return !name.startsWith(".")
-        && (!Files.isRegularFile(entry) || name.equals(CoptFolder.LIBRARY_NAME));
+        && (!Files.isRegularFile(entry) || name.equals(installer.libraryName()));
   }
 
   private boolean isDue(Installation installation) {
@@ -152,30 +128,16 @@ public final class CoptCatalogue {
     return new Attempt(installation, clock.instant(), fault);
   }
 
-  private Listing.Usable start(Installation installation) throws IOException, InterruptedException {
+  private V start(Installation installation) throws IOException, InterruptedException {
     if (!Files.isRegularFile(installation.library())) {
       throw new Refusal(
           ErrorCode.ENGINE_UNAVAILABLE,
-          "no library; it goes in " + root.resolve("VERSION").resolve(CoptFolder.LIBRARY_NAME));
+          "no library; it goes in " + root.resolve("VERSION").resolve(installer.libraryName()));
     }
-    CoptFolder copy = CoptFolder.create(copies, installation.library(), installation.license());
-    try {
-      CoptTrial.Passed passed = CoptTrial.run(copy);
-      String version = passed.version().version();
-      if (!version.equals(installation.name())) {
-        throw new Refusal(
-            ErrorCode.ENGINE_UNAVAILABLE,
-            "the library is COPT " + version + "; name its folder " + version);
-      }
-      Engine engine = starter.start(copy, passed);
-      return new Listing.Usable(engine, installation.license(), passed.sizeLimited());
-    } catch (IOException | InterruptedException | RuntimeException e) {
-      copy.delete();
-      throw e;
-    }
+    return installer.start(installation.library());
   }
 
   private static Listing.Fault fault(Installation installation, ErrorCode code, String cause) {
-    return new Listing.Fault(installation.folder(), installation.license(), code, cause);
+    return new Listing.Fault(installation.folder(), code, cause);
   }
 }

@@ -1,0 +1,30 @@
+package coptcluster.server.worker;
+
+import coptcluster.engine.Engine;
+import coptcluster.engine.SolverRecipe;
+import coptcluster.engine.highs.HighsLoader;
+import coptcluster.engine.highs.HighsTrial;
+import java.nio.file.Path;
+
+/** The free engines in workers, for tests. */
+final class FreeEngines {
+  /**
+   * Names a folder such as {@code DataFolder/highs/1.16.1}, to test that HiGHS in place of ours.
+   */
+  private static final String INSTALLED_HIGHS = "COPTCLUSTER_TEST_HIGHS";
+
+  private FreeEngines() {}
+
+  static SolverRecipe highsRecipe(Path unpackTo) {
+    String installed = System.getenv(INSTALLED_HIGHS);
+    return installed == null
+        ? HighsLoader.bundled(unpackTo)
+        : HighsLoader.installed(
+            Path.of(installed, HighsTrial.LIBRARY_NAME),
+            Path.of(installed).getFileName().toString());
+  }
+
+  static Engine highs(WorkerPool pool) {
+    return pool.freeEngine(highsRecipe(pool.libraryFolder()));
+  }
+}
