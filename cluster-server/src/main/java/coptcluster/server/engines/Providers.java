@@ -2,6 +2,8 @@ package coptcluster.server.engines;
 
 import coptcluster.engine.copt.CoptSolver;
 import coptcluster.engine.highs.HighsSolver;
+import coptcluster.engine.scip.ScipLoader;
+import coptcluster.engine.scip.ScipSolver;
 import coptcluster.server.worker.WorkerPool;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,10 +25,13 @@ public final class Providers {
   static final List<Entry> ALL =
       List.of(
           new Entry(CoptSolver.NAME, CoptProvider::new),
-          new Entry(HighsSolver.NAME, HighsProvider::new));
+          new Entry(HighsSolver.NAME, HighsProvider::new),
+          new Entry(
+              ScipSolver.VERSION.name(),
+              site -> new BundledProvider("SCIP", ScipLoader::bundled, site.workers())));
 
   /** The free solvers, in the order in which a worker turns to them for a check or a fallback. */
-  static final List<String> PEERS = List.of(HighsSolver.NAME);
+  static final List<String> PEERS = List.of(ScipSolver.VERSION.name(), HighsSolver.NAME);
 
   private Providers() {}
 

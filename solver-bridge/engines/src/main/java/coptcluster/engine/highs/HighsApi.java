@@ -1,17 +1,11 @@
 package coptcluster.engine.highs;
 
 import com.sun.jna.Callback;
-import com.sun.jna.Library;
-import com.sun.jna.Native;
-import com.sun.jna.NativeLibrary;
-import com.sun.jna.Platform;
-import coptcluster.model.ErrorCode;
-import coptcluster.model.Refusal;
+import coptcluster.engine.common.BundledLibrary;
 import coptcluster.model.run.EngineVersion;
 import java.nio.DoubleBuffer;
 import java.nio.IntBuffer;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -33,17 +27,7 @@ final class HighsApi {
     if (loaded != null) {
       return loaded;
     }
-    Path file = library.get().toAbsolutePath();
-    // RTLD_NOW | RTLD_LOCAL, so that no other library's calls land in this one.
-    Map<String, Integer> options =
-        Platform.isWindows()
-            ? Map.of()
-            : Map.of(Library.OPTION_OPEN_FLAGS, Platform.isMac() ? 6 : 2);
-    try {
-      Native.register(HighsApi.class, NativeLibrary.getInstance(file.toString(), options));
-    } catch (LinkageError e) {
-      throw new Refusal(ErrorCode.ENGINE_UNAVAILABLE, "cannot load HiGHS: " + e.getMessage(), e);
-    }
+    BundledLibrary.HIGHS.bind(HighsApi.class, library.get());
     loaded = new EngineVersion(HighsSolver.NAME, Highs_version());
     return loaded;
   }
