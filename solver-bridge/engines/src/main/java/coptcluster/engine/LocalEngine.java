@@ -1,4 +1,5 @@
 package coptcluster.engine;
+import coptcluster.engine.verdict.CheckedSolver;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Hints;
@@ -31,6 +32,7 @@ public final class LocalEngine implements Engine {
   private final Solver solver;
 
   private final List<Solver> peers;
+  private final Solver careful;
 
   /** An engine whose verdicts only the same solver can put to a second search. */
   public LocalEngine(Solver solver) {
@@ -41,6 +43,7 @@ public final class LocalEngine implements Engine {
   public LocalEngine(Solver solver, List<Solver> peers) {
     this.solver = solver;
     this.peers = List.copyOf(peers);
+    careful = new TrapRemoval(new CheckedSolver(solver, peers));
   }
 
   @Override
@@ -65,13 +68,14 @@ public final class LocalEngine implements Engine {
   public Outcome run(Task task, Monitor monitor, StopSignal stop) {
     Task checked =
         task.withParameters(
-            ParameterCheck.checked(task.parameters(), version(), this::parameter)
-                .without(Parameters.CONFIRM_TIME.name()));
+ParameterCheck.checked(task.parameters(), version(), this::parameter));
     try {
-      Outcome outcome =
-          task.fileFormat().isEmpty()
-              ? runArrays(checked, monitor, stop)
-              : runFile(checked, monitor, stop);
+      if (task.fileFormat().isEmpty()) {
+        return runArrays(checked, monitor, stop);
+      }
+      // We cannot read such a file, so there is nothing to check its answer against.
+      Parameters unchecked = checked.parameters().without(Parameters.CONFIRM_TIME.name());
+      Outcome outcome = runFile(checked.withParameters(unchecked), monitor, stop);
       return new Outcome(outcome.summary().withEngine(version().toString()), outcome.arrays());
     } catch (IOException e) {
       throw new Refusal(ErrorCode.STORAGE, "the server cannot read the job's files: " + e, e);
@@ -95,8 +99,8 @@ public final class LocalEngine implements Engine {
           (next, earlier, listener, signal) -> {
             Hints starts = WarmStart.resumed(next.action(), problem, given, earlier);
             return semis.length == 0
-                ? solver.run(next, problem, starts, listener, signal)
-                : new SemiContinuousRun(solver, new SemiColumns(problem, semis), listener, signal)
+                ? careful.run(next, problem, starts, listener, signal)
+                : new SemiContinuousRun(careful, new SemiColumns(problem, semis), listener, signal)
                     .run(next, starts);
           };
       return new SteadyTimeLimit(

@@ -1,4 +1,5 @@
 package coptcluster.engine;
+import coptcluster.model.Checked;
 
 import coptcluster.model.Action;
 import coptcluster.model.Hints;
@@ -25,6 +26,7 @@ final class SemiContinuousRun extends ForwardingMonitor {
   private final SemiColumns semis;
 
   private final StopSignal stop;
+  private Action action = Action.SOLVE;
   private double direction = 1;
   private double best = Double.POSITIVE_INFINITY;
 
@@ -38,25 +40,31 @@ final class SemiContinuousRun extends ForwardingMonitor {
   Outcome run(Task task, Hints given) {
     Problem problem = semis.rewritten();
     Hints hints = semis.rewritten(given);
-    direction = problem.objective().maximize() ? -1 : 1;
+    action = task.action();
+    direction = problem.objective().direction();
     Outcome outcome = solver.run(task, problem, hints, this, stop);
     if (task.action() == Action.SOLVE
         && outcome.summary().status() == SolveStatus.OPTIMAL
         && leaking(outcome).isPresent()) {
       log(List.of("A semi-continuous column is not quite zero: solving with the least IntTol"));
+      provisional(outcome, Double.POSITIVE_INFINITY);
       outcome = solver.run(stricter(task, outcome.summary()), problem, hints, this, stop);
     }
+    return forUser(outcome);
+  }
+
+  private Outcome forUser(Outcome outcome) {
     Summary summary = outcome.summary();
-    OptionalInt leak = task.action() == Action.SOLVE ? leaking(outcome) : OptionalInt.empty();
+    OptionalInt leak = action == Action.SOLVE ? leaking(outcome) : OptionalInt.empty();
     if (leak.isPresent()) {
       String warning =
           "semi-continuous column %d is neither zero nor within its bounds; lower its upper bound";
-      summary = summary.withWarnings(List.of(warning.formatted(leak.getAsInt())));
+      summary = summary.withChecked(Checked.NOTHING).withWarnings(List.of(warning.formatted(leak.getAsInt())));
       if (summary.status() == SolveStatus.OPTIMAL) {
         summary = summary.withStatus(SolveStatus.IMPRECISE);
       }
     }
-    if (task.action() == Action.FEAS_RELAX) {
+    if (action == Action.FEAS_RELAX) {
       summary = summary.withWarnings(List.of("the bounds of semi-continuous columns were kept"));
     }
     return new Outcome(summary, semis.hide((Bundle) outcome.arrays()));
@@ -70,6 +78,11 @@ final class SemiContinuousRun extends ForwardingMonitor {
     double least = solver.parameter(INTEGER_TOLERANCE).orElseThrow().minimum();
     Parameters parameters = task.parameters().with(INTEGER_TOLERANCE, least);
     return task.withParameters(parameters.afterSpending(first.figures().seconds()));
+  }
+
+  @Override
+  public void provisional(Outcome outcome, double seconds) {
+    super.provisional(forUser(outcome), seconds);
   }
 
   @Override

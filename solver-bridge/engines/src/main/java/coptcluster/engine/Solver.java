@@ -1,4 +1,6 @@
 package coptcluster.engine;
+import coptcluster.model.Parameters;
+import java.util.List;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Hints;
@@ -41,6 +43,17 @@ public interface Solver {
   /** False if the library is known to misjudge some MIPs, so that a second search follows each. */
   default boolean isTrustedWithMips() {
     return true;
+  }
+
+  /**
+   * Settings with which the solver takes another path through a problem, the most promising first.
+   * They are laid over the user's when an answer is to be checked or has failed its check. For an
+   * LP, the first should leave a ray if there is one.
+   */
+  default List<Parameters> otherWays(Problem problem) {
+    return parameter("Presolve").isPresent()
+        ? List.of(Parameters.NONE.with("Presolve", 0))
+        : List.of();
   }
 
   /** See {@link Engine#prepare}. */

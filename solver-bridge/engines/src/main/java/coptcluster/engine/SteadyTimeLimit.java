@@ -1,5 +1,6 @@
 package coptcluster.engine;
 
+import static coptcluster.engine.Sequel.isBetter;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import coptcluster.model.Action;
@@ -82,7 +83,10 @@ final class SteadyTimeLimit {
     Outcome best = runOnTime(attempt, task, Bundle.EMPTY, monitor, stop);
     while (!stop.isRaised() && wasCutShort(best.summary(), clocks.gap() - gap)) {
       gap = clocks.gap();
-      Monitor sequel = new Sequel(monitor, best.summary(), spent());
+      Progress soFar = new Progress(spent(), best.summary().figures().objective(), Double.NaN);
+      Monitor sequel = new Sequel(monitor, soFar, maximizes.test(best.summary()));
+      // This lifts any deadline that the checks of the earlier run had set.
+      monitor.provisional(best, Double.POSITIVE_INFINITY);
       Outcome next = runOnTime(attempt, remainder(), (Bundle) best.arrays(), sequel, stop);
       best = combined(best, next);
     }
@@ -144,7 +148,7 @@ final class SteadyTimeLimit {
     Progress figures =
         new Progress(spent(), summary.figures().objective(), summary.figures().bound());
     return new Outcome(
-        new Summary(status, figures, summary.attributes(), summary.tuned(), summary.warnings())
+        summary.withStatus(status).withFigures(figures)
             .withWarnings(List.of("the server's clock jumped, so the solver was started again")),
         kept.arrays());
   }
@@ -159,41 +163,7 @@ final class SteadyTimeLimit {
             && isBetter(mine.bound(), theirs.bound(), !maximize));
   }
 
-  /** Any figure is better than an unknown one. */
-  private static boolean isBetter(double figure, double other, boolean higher) {
-    return Double.isNaN(other) ? !Double.isNaN(figure) : higher ? figure > other : figure < other;
-  }
-
   private double spent() {
     return clocks.monotonic.getAsDouble() - startSeconds;
-  }
-
-  /** Makes a later run's news follow on from the earlier run's. */
-  private final class Sequel extends ForwardingMonitor {
-    private final Summary earlier;
-    private final double earlierSeconds;
-
-    Sequel(Monitor monitor, Summary earlier, double earlierSeconds) {
-      super(monitor);
-      this.earlier = earlier;
-      this.earlierSeconds = earlierSeconds;
-    }
-
-    @Override
-    public void progress(Progress progress) {
-      super.progress(later(progress));
-    }
-
-    @Override
-    public void incumbent(Progress progress, Payload solution) {
-      if (isBetter(progress.objective(), earlier.figures().objective(), maximizes.test(earlier))) {
-        super.incumbent(later(progress), solution);
-      }
-    }
-
-    private Progress later(Progress progress) {
-      return new Progress(
-          earlierSeconds + progress.seconds(), progress.objective(), progress.bound());
-    }
   }
 }

@@ -50,10 +50,7 @@ final class WarmStart {
         || !IntStream.range(0, count).allMatch(column -> isBound(values.get(column)))) {
       return SparseVectors.NONE;
     }
-    return new SparseVectors(
-        IntBuffer.wrap(new int[] {0, count}),
-        IntBuffer.wrap(IntStream.range(0, count).toArray()),
-        values);
+    return SparseVectors.dense(values);
   }
 
   /** New columns stand at a bound and new rows are basic, so a basis stays one. */

@@ -1,4 +1,5 @@
 package coptcluster.model;
+import java.util.stream.IntStream;
 
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
@@ -24,6 +25,23 @@ public record Columns(DoubleBuffer lower, DoubleBuffer upper, ByteBuffer types) 
   public boolean isInteger(int column) {
     byte type = types.get(column);
     return type == INTEGER || type == BINARY || type == SEMI_INTEGER;
+  }
+
+  /** The same columns, with the bounds of each binary cut to 0 and 1. */
+  public Columns withBinaryBounds() {
+    int[] uncut =
+        IntStream.range(0, count())
+            .filter(i -> types.get(i) == BINARY && (lower.get(i) < 0 || upper.get(i) > 1))
+            .toArray();
+    if (uncut.length == 0) {
+      return this;
+    }
+    Columns cut = new Columns(Buffers.copy(lower), Buffers.copy(upper), types);
+    for (int column : uncut) {
+      cut.lower.put(column, Math.max(lower.get(column), 0));
+      cut.upper.put(column, Math.min(upper.get(column), 1));
+    }
+    return cut;
   }
 
   public boolean isSemi(int column) {

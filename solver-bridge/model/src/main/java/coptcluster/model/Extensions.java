@@ -5,4 +5,9 @@ public record Extensions(
     QuadraticRows quadraticRows, SosSets sosSets, Indicators indicators, Cones cones) {
   public static final Extensions NONE =
       new Extensions(QuadraticRows.NONE, SosSets.NONE, Indicators.NONE, Cones.NONE);
+
+  /** Whether there is no quadratic constraint and no cone. */
+  public boolean isLinear() {
+    return quadraticRows.count() + cones.count() == 0;
+  }
 }

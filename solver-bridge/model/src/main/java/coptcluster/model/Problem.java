@@ -18,6 +18,18 @@ public record Problem(
     return Math.abs(written) >= INFINITE_BOUND ? written * Double.POSITIVE_INFINITY : written;
   }
 
+  public Problem withObjective(Objective changed) {
+    return new Problem(changed, columns, rows, matrix, extensions);
+  }
+
+  public Problem withColumns(Columns changed) {
+    return new Problem(objective, changed, rows, matrix, extensions);
+  }
+
+  public Problem withExtensions(Extensions changed) {
+    return new Problem(objective, columns, rows, matrix, changed);
+  }
+
   /** Whether solving takes a search rather than one continuous solve. */
   public boolean isMip() {
     for (int column = 0; column < columns.count(); column++) {

@@ -1,4 +1,5 @@
 package coptcluster.model;
+import java.util.Comparator;
 
 import java.nio.ByteBuffer;
 import java.util.stream.DoubleStream;
@@ -10,6 +11,15 @@ public record SosSets(ByteBuffer types, SparseVectors members) {
 
   public int count() {
     return types.limit();
+  }
+
+  /** The columns of a set, by ascending weight. */
+  public int[] inOrder(int set) {
+    return IntStream.range(members.start(set), members.end(set))
+        .boxed()
+        .sorted(Comparator.comparingDouble(entry -> members.values().get(entry)))
+        .mapToInt(entry -> members.indices().get(entry))
+        .toArray();
   }
 
   /** A set of type 2 needs this: its weights say who are neighbours, and a tie leaves that open. */

@@ -1,4 +1,5 @@
 package coptcluster.model;
+import java.util.stream.IntStream;
 
 import java.nio.DoubleBuffer;
 import java.nio.IntBuffer;
@@ -10,6 +11,15 @@ import java.nio.IntBuffer;
 public record SparseVectors(IntBuffer starts, IntBuffer indices, DoubleBuffer values) {
   public static final SparseVectors NONE =
       new SparseVectors(Buffers.NO_INTS, Buffers.NO_INTS, Buffers.NO_DOUBLES);
+
+  /** One vector, with an entry for each of these values. */
+  public static SparseVectors dense(DoubleBuffer values) {
+    int count = values.limit();
+    return new SparseVectors(
+        IntBuffer.wrap(new int[] {0, count}),
+        IntBuffer.wrap(IntStream.range(0, count).toArray()),
+        values);
+  }
 
   public int count() {
     return Math.max(0, starts.limit() - 1);

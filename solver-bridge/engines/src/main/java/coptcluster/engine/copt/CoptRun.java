@@ -52,7 +52,7 @@ final class CoptRun {
   private final CoptApi api;
   private final Task task;
   private final StopSignal stop;
-  private Bundle.Builder arrays = new Bundle.Builder();
+  private final Bundle.Builder arrays = new Bundle.Builder();
   private final long startNanos = System.nanoTime();
 
   CoptRun(CoptProblem target, Task task, StopSignal stop) {
@@ -126,29 +126,7 @@ final class CoptRun {
         || CoptSolution.status(target) != SolveStatus.MEMLIMIT) {
       target.check(code, "solve the problem");
     }
-    Summary summary = new CoptSolution(target, problem, arrays).read();
-    if (problem == null || target.count("MipStatus") != 0) {
-      return summary;
-    }
-    return new BarrierVerdict(problem, this::solveInTimeLeft)
-        .overrule(summary, arrays.build(), task.parameters())
-        .map(status -> overruled(summary, status))
-        .orElse(summary);
-  }
-
-  private SolveStatus solveInTimeLeft(Problem linear) {
-    return target.solveAside(linear, solverParameters().afterSpending(seconds()), stop);
-  }
-
-  private Summary overruled(Summary said, SolveStatus status) {
-    arrays = new Bundle.Builder();
-    String warning = "%s ended %s, but an LP over the model's linear part proves it %s";
-    return withoutSolution(status)
-        .withAttribute("HasSol", 0)
-        .withAttribute("HasLpSol", 0)
-        .withAttribute("Status", status.code())
-        .withAttribute("LpStatus", status.code())
-        .withWarnings(List.of(warning.formatted(target.library.version(), said.status(), status)));
+    return new CoptSolution(target, problem, arrays).read();
   }
 
   private Summary computeIis(@Nullable Problem problem) {

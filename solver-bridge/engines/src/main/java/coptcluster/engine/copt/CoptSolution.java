@@ -71,6 +71,8 @@ final class CoptSolution {
       objective = figure("LpObjval");
       bound = status == SolveStatus.OPTIMAL ? objective : Double.NaN;
       readContinuous();
+    } else if (problem != null) {
+      readRays();
     }
     Bundle read = arrays.build();
     int solved = Double.isNaN(objective) ? 0 : 1;
@@ -115,6 +117,19 @@ final class CoptSolution {
         && source.count("Rows") == rowCount
         && api.getBasis(source.handle, columns, rows) == 0) {
       arrays.put(Section.COLUMN_BASIS, narrow(columns)).put(Section.ROW_BASIS, narrow(rows));
+    }
+  }
+
+  private void readRays() {
+    double[] multipliers = new double[source.count("Rows")];
+    if (source.count("HasDualFarkas") != 0
+        && api.getRowInfo(source.handle, "DualFarkas", multipliers.length, null, multipliers) == 0) {
+      arrays.put(Section.DUAL_RAY, DoubleBuffer.wrap(multipliers).slice(0, rowCount));
+    }
+    double[] steps = new double[columnCount];
+    if (source.count("HasPrimalRay") != 0
+        && api.getColInfo(source.handle, "PrimalRay", columnCount, null, steps) == 0) {
+      arrays.put(Section.PRIMAL_RAY, DoubleBuffer.wrap(steps));
     }
   }
 

@@ -1,4 +1,6 @@
 package coptcluster.engine.copt;
+import coptcluster.model.Parameters;
+import java.util.List;
 
 import coptcluster.engine.Solver;
 import coptcluster.model.ErrorCode;
@@ -110,6 +112,16 @@ public final class CoptSolver implements Solver, AutoCloseable {
     try (CoptProblem problem = new CoptProblem(environment(), Monitor.NONE)) {
       return problem.parameter(ParameterNames.spelling(name)).orElse(null);
     }
+  }
+
+  @Override
+  public List<Parameters> otherWays(Problem problem) {
+    Parameters plain = Parameters.NONE.with("Presolve", 0);
+    boolean linear =
+        !problem.isMip()
+            && problem.extensions().isLinear()
+            && problem.objective().quadratic().count() == 0;
+    return List.of(linear ? plain.with("LpMethod", 1).with("ReqFarkasRay", 1) : plain);
   }
 
   @Override

@@ -213,6 +213,37 @@ final class HighsInstance implements AutoCloseable {
     return arrays.build();
   }
 
+  /** The proof of infeasibility, if the run left one. Asked outright, HiGHS would solve for it. */
+  Bundle dualRay() {
+    int[] exists = {0};
+    double[] ray = new double[problem.rows().count()];
+    HighsApi.Highs_getDualRay(highs, exists, null);
+    if (exists[0] != 0) {
+      set("output_flag", false);
+      HighsApi.Highs_getDualRay(highs, exists, ray);
+    }
+    return exists[0] == 0
+        ? Bundle.EMPTY
+        : new Bundle.Builder().put(Section.DUAL_RAY, DoubleBuffer.wrap(ray)).build();
+  }
+
+  /** The same for unboundedness, with the point from which the ray starts. */
+  Bundle primalRay() {
+    Bundle.Builder arrays = new Bundle.Builder();
+    if (hasSolution()) {
+      arrays.put(Section.VALUES, solution(false, false).get(Section.VALUES));
+    }
+    int[] exists = {0};
+    double[] ray = new double[problem.columns().count()];
+    HighsApi.Highs_getPrimalRay(highs, exists, null);
+    if (exists[0] != 0) {
+      set("output_flag", false);
+      HighsApi.Highs_getPrimalRay(highs, exists, ray);
+      arrays.put(Section.PRIMAL_RAY, DoubleBuffer.wrap(ray));
+    }
+    return arrays.build();
+  }
+
   /** The columns, and after them the rows, that HiGHS blames. It may be wrong, or name none. */
   BitSet suspects() {
     int[] columnCount = {0};

@@ -31,6 +31,8 @@ final class HighsOptions {
               HighsParameter.FEASIBILITY_TOLERANCE.or(parameters, DEFAULT_MIP_TOLERANCE)));
     }
     parameters
+        .without(Parameters.CUTOFF)
+        .without(HighsRegularization.PARAMETER)
         .asMap()
         .forEach(
             (name, value) -> apply(HighsParameter.named(name).orElseThrow(), value, kind, highs));

@@ -1,4 +1,11 @@
 package coptcluster.engine.highs;
+import coptcluster.model.Refusal;
+import coptcluster.model.Parameters;
+import java.util.OptionalDouble;
+import coptcluster.model.check.Hessian;
+import coptcluster.model.check.Evaluation;
+import coptcluster.model.ErrorCode;
+import coptcluster.model.check.Convexity;
 
 import coptcluster.engine.highs.HighsOptions.ProblemKind;
 import coptcluster.model.Hints;
@@ -39,9 +46,25 @@ final class HighsSolve {
     if (quadratic && mip) {
       throw HighsLimits.unsupported("a quadratic objective with integer columns (MIQP)");
     } else if (quadratic) {
-      Convexity.require(hessian, problem.objective().maximize());
+      requireConvex();
     }
     kind = mip ? ProblemKind.MIP : quadratic ? ProblemKind.QP : ProblemKind.LP;
+  }
+
+  /** HiGHS looks at the diagonal alone, and would call a saddle point optimal. */
+  private void requireConvex() {
+    Convexity.Result result =
+        Convexity.of(hessian, problem.objective().maximize(), Double.POSITIVE_INFINITY);
+    if (result != Convexity.Result.CONVEX) {
+      boolean large = result == Convexity.Result.TOO_LARGE;
+      String feature =
+          large
+              ? "a quadratic objective that is too large to prove convex"
+              : "a non-convex quadratic objective";
+      throw new Refusal(
+          large ? ErrorCode.LIMIT_EXCEEDED : ErrorCode.NONCONVEX,
+          HighsLimits.unsupported(feature).getMessage());
+    }
   }
 
   /** Progress and incumbents go to {@code monitor}, and the log to the run's own. */
@@ -51,8 +74,7 @@ final class HighsSolve {
     }
     HighsSearch search = new HighsSearch(run, monitor, problem.objective().maximize());
     if (kind == ProblemKind.QP) {
-      return new HighsQuadratic(run, problem, hessian)
-          .solve((shifted, regularization) -> solveRegularized(shifted, regularization, search));
+      return solveQuadratic(hints, search);
     }
     Optional<double[]> start =
         kind == ProblemKind.MIP
@@ -60,6 +82,13 @@ final class HighsSolve {
             : Optional.empty();
     try (HighsInstance highs = run.open(problem, hessian, kind, search)) {
       start.ifPresent(highs::setStart);
+      if (kind == ProblemKind.MIP) {
+        // HiGHS applies this to the minimisation that it makes of every problem.
+        double direction = problem.objective().direction();
+        run.parameters()
+            .get(Parameters.CUTOFF)
+            .ifPresent(cutoff -> highs.set("objective_bound", direction * cutoff));
+      }
       if (kind == ProblemKind.LP && !hints.basis().isEmpty() && !highs.setBasis(hints.basis())) {
         run.warn("HiGHS could not start from the given basis");
       }
@@ -86,10 +115,16 @@ final class HighsSolve {
             .build());
   }
 
-  private Outcome solveRegularized(Problem shifted, double regularization, HighsSearch search) {
-    try (HighsInstance highs = run.open(shifted, hessian, kind, search)) {
+  private Outcome solveQuadratic(Hints hints, HighsSearch search) {
+    OptionalDouble asked = run.parameters().get(HighsRegularization.PARAMETER);
+    double regularization = asked.orElse(HighsRegularization.USUAL);
+    SparseVectors centre = asked.isPresent() ? hints.mipStarts() : SparseVectors.NONE;
+    Problem centred = HighsRegularization.centred(problem, centre, regularization);
+    try (HighsInstance highs = run.open(centred, hessian, kind, search)) {
       highs.set("qp_regularization_value", regularization);
-      highs.set("qp_iteration_limit", HighsQuadratic.iterationLimit(problem));
+      // An active-set method that takes more steps than this is cycling.
+      long size = (long) problem.columns().count() + problem.rows().count();
+      highs.set("qp_iteration_limit", (int) Math.min(Integer.MAX_VALUE, 5_000 + 100 * size));
       return finish(highs, search);
     }
   }
@@ -98,20 +133,25 @@ final class HighsSolve {
     SolveStatus status = run.solve(highs);
     if (status == SolveStatus.INTERRUPTED && search.timedOut()) {
       status = SolveStatus.TIMEOUT;
-    } else if (status == SolveStatus.NUMERICAL
-        && kind != ProblemKind.QP
-        && !highs.lastError().isEmpty()) {
-      run.warn("HiGHS failed: " + highs.lastError());
+    } else if (status == SolveStatus.ITERLIMIT && kind == ProblemKind.QP) {
+      status = SolveStatus.NUMERICAL;
     }
     boolean ended = WITHOUT_SOLUTION.contains(status);
     boolean optimal = status == SolveStatus.OPTIMAL;
     double objective = !ended && highs.hasSolution() ? highs.objective() : Double.NaN;
+    if (kind == ProblemKind.QP && !Double.isNaN(objective)) {
+      objective = Evaluation.objective(problem, highs.solution(false, false).get(Section.VALUES));
+    }
     double bound = optimal ? objective : Double.NaN;
     Bundle arrays = Bundle.EMPTY;
     if (!Double.isNaN(objective)) {
       boolean mip = kind == ProblemKind.MIP;
       arrays = highs.solution(optimal && !mip, kind == ProblemKind.LP);
       arrays = mip ? search.withPool(objective, arrays) : arrays;
+    } else if (kind == ProblemKind.LP && status == SolveStatus.INFEASIBLE) {
+      arrays = highs.dualRay();
+    } else if (kind == ProblemKind.LP && status == SolveStatus.UNBOUNDED) {
+      arrays = highs.primalRay();
     }
     if (kind == ProblemKind.MIP && !ended && (highs.nodeCount() > 0 || !Double.isNaN(objective))) {
       bound = Double.isFinite(highs.dualBound()) ? highs.dualBound() : bound;

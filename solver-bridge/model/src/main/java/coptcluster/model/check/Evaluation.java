@@ -1,4 +1,5 @@
 package coptcluster.model.check;
+import java.util.Arrays;
 
 import coptcluster.model.Objective;
 import coptcluster.model.Problem;
@@ -75,6 +76,22 @@ public final class Evaluation {
       }
     }
     return activities;
+  }
+
+  /** The objective's slope in each column. The size of its largest term is left in {@code scales}. */
+  static double[] gradient(Objective objective, DoubleBuffer point, double[] scales) {
+    double[] slopes = new double[scales.length];
+    objective.costs().get(0, slopes);
+    Arrays.setAll(scales, column -> Math.abs(slopes[column]));
+    QuadraticTerms terms = objective.quadratic();
+    for (int i = 0; i < 2 * terms.count(); i++) {
+      int column = (i % 2 == 0 ? terms.first() : terms.second()).get(i / 2);
+      int other = (i % 2 == 0 ? terms.second() : terms.first()).get(i / 2);
+      double term = terms.values().get(i / 2) * point.get(other);
+      slopes[column] += term;
+      scales[column] = Math.max(scales[column], Math.abs(term));
+    }
+    return slopes;
   }
 
   static Sum objectiveSum(Objective objective, DoubleBuffer point) {

@@ -31,21 +31,29 @@ public final class SolutionCheck {
   private static final double ALLOWANCE = 10;
 
   /** The error to expect of a sum, as a part of its largest term. */
-  private static final double ROUNDING = 1e-8;
+  static final double ROUNDING = 1e-8;
+
+  /** The same, for a solution that must hold as it stands, with no allowance for scaling. */
+  private static final double STRICT_ROUNDING = 1e-12;
 
   private final Problem problem;
   private final Names names;
   private final DoubleBuffer values;
   private final double tolerance;
   private final double integerTolerance;
+  private final boolean strict;
   private final List<String> warnings = new ArrayList<>();
 
-  private SolutionCheck(Problem problem, Names names, DoubleBuffer values, Parameters parameters) {
+  private SolutionCheck(Problem problem, Names names, DoubleBuffer values, Parameters parameters, boolean strict) {
+    this.strict = strict;
     this.problem = problem;
     this.names = names;
     this.values = values;
-    integerTolerance = tolerance(parameters, "IntTol");
-    tolerance = tolerance(parameters, "FeasTol");
+    integerTolerance = strict ? 0 : tolerance(parameters, "IntTol");
+    tolerance =
+        strict
+            ? parameters.get("FeasTol").orElse(DEFAULT_TOLERANCE)
+            : tolerance(parameters, "FeasTol");
   }
 
   /**
@@ -71,7 +79,7 @@ public final class SolutionCheck {
         return List.of("the solution has " + values.get(column) + " for " + names.column(column));
       }
     }
-    SolutionCheck check = new SolutionCheck(problem, names, values, parameters);
+    SolutionCheck check = new SolutionCheck(problem, names, values, parameters, false);
     check.checkContinuous(integral);
     if (integral) {
       check.checkDiscrete();
@@ -80,7 +88,22 @@ public final class SolutionCheck {
     return List.copyOf(check.warnings);
   }
 
-  private static double tolerance(Parameters parameters, String name) {
+  /**
+   * Whether a point is beyond doubt: its integers are whole, and it misses no constraint by more than
+   * {@code FeasTol} itself. Only such a point may count against a solver's verdict.
+   */
+  public static boolean holdsStrictly(Problem problem, DoubleBuffer values, Parameters parameters) {
+    if (values.limit() != problem.columns().count()
+        || !IntStream.range(0, values.limit()).allMatch(i -> Double.isFinite(values.get(i)))) {
+      return false;
+    }
+    SolutionCheck check = new SolutionCheck(problem, Names.NONE, values, parameters, true);
+    check.checkContinuous(true);
+    check.checkDiscrete();
+    return check.warnings.isEmpty();
+  }
+
+  static double tolerance(Parameters parameters, String name) {
     return ALLOWANCE * Math.max(DEFAULT_TOLERANCE, parameters.get(name).orElse(0));
   }
 
@@ -153,7 +176,10 @@ public final class SolutionCheck {
   /** How far a value lies outside a range, or 0 if it is within tolerance of it. */
   private double outside(double value, double lower, double upper, double scale) {
     double distance = Math.max(lower - value, value - upper);
-    double allowed = tolerance + tolerance / ALLOWANCE * Math.abs(value) + ROUNDING * scale;
+    double allowed =
+        strict
+            ? tolerance + STRICT_ROUNDING * Math.max(scale, Math.abs(value))
+            : tolerance + tolerance / ALLOWANCE * Math.abs(value) + ROUNDING * scale;
     return distance > allowed ? distance : 0;
   }
 
@@ -207,12 +233,9 @@ public final class SolutionCheck {
   /** The size of the members beyond the one, or the two neighbours, that may be non-zero. */
   private double sosViolation(int set) {
     SosSets sets = problem.extensions().sosSets();
-    SparseVectors members = sets.members();
     double[] sizes =
-        IntStream.range(members.start(set), members.end(set))
-            .boxed()
-            .sorted(Comparator.comparingDouble(entry -> members.values().get(entry)))
-            .mapToDouble(entry -> outside(values.get(members.indices().get(entry)), 0, 0, 0))
+        Arrays.stream(sets.inOrder(set))
+            .mapToDouble(column -> outside(values.get(column), 0, 0, 0))
             .toArray();
     double allowed = 0;
     for (int i = 0; i < sizes.length; i++) {

@@ -1,4 +1,4 @@
-package coptcluster.engine.highs;
+package coptcluster.model.check;
 
 import coptcluster.model.QuadraticTerms;
 import coptcluster.model.SparseVectors;
@@ -6,12 +6,12 @@ import java.nio.DoubleBuffer;
 import java.nio.IntBuffer;
 import java.util.Arrays;
 
-/** A quadratic objective as HiGHS takes it: the lower triangle of Q in {@code x'Qx / 2}. */
-final class Hessian {
+/** A quadratic objective as a matrix: the lower triangle of Q in {@code x'Qx / 2}. */
+public final class Hessian {
   private Hessian() {}
 
   /** One vector for each column, by ascending row; repeated terms are summed and zeros left out. */
-  static SparseVectors of(QuadraticTerms terms, int columns) {
+  public static SparseVectors of(QuadraticTerms terms, int columns) {
     if (terms.count() == 0) {
       return SparseVectors.NONE;
     }

@@ -1,4 +1,4 @@
-package coptcluster.engine.highs;
+package coptcluster.model.check;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
@@ -6,12 +6,19 @@ import coptcluster.model.SparseVectors;
 import java.util.Arrays;
 
 /**
- * Proves a quadratic objective convex. HiGHS looks at the diagonal alone, and would call a saddle
- * point or a local optimum optimal.
+ * Proves a quadratic objective convex. Without that, a point that no small step improves may be a
+ * saddle point or a local optimum.
  */
-final class Convexity {
+public final class Convexity {
+  /** What the proof came to. */
+  public enum Result {
+    CONVEX,
+    NOT_CONVEX,
+    TOO_LARGE
+  }
+
   /** The largest factor to try: a dense one of 8,000 columns, twice what HiGHS's QP can take. */
-  static final long MAX_FACTOR_ENTRIES = 32_000_000;
+  private static final long MAX_FACTOR_ENTRIES = 32_000_000;
 
   /** How far below zero an eigenvalue may lie, once the diagonal is scaled to ones. */
   private static final double TOLERANCE = 1e-8;
@@ -36,15 +43,12 @@ final class Convexity {
     }
   }
 
-  static void require(SparseVectors hessian, boolean maximize) {
-    if (!new Convexity(hessian, maximize).holds()) {
-      throw new Refusal(
-          ErrorCode.NONCONVEX,
-          "HiGHS does not support a non-convex quadratic objective; use the scip engine, or a COPT engine");
-    }
+  /** Gives up on a factor that would take more than {@code maxSteps} multiplications. */
+  public static Result of(SparseVectors hessian, boolean maximize, double maxSteps) {
+    return new Convexity(hessian, maximize).prove(maxSteps);
   }
 
-  private boolean holds() {
+  private Result prove(double maxSteps) {
     double[] offDiagonal = new double[diagonal.length];
     forEachOffDiagonal(
         (row, column, value) -> {
@@ -54,11 +58,20 @@ final class Convexity {
     boolean dominant = true;
     for (int i = 0; i < diagonal.length; i++) {
       if (diagonal[i] < 0 || (diagonal[i] == 0 && offDiagonal[i] > 0)) {
-        return false;
+        return Result.NOT_CONVEX;
       }
       dominant &= offDiagonal[i] <= diagonal[i] * (1 + TOLERANCE);
     }
-    return dominant || hasCholeskyFactor(envelope(places()));
+    if (dominant) {
+      return Result.CONVEX;
+    }
+    int[] places = places();
+    int[] widths = widths(places);
+    if (Arrays.stream(widths).asLongStream().sum() > MAX_FACTOR_ENTRIES
+        || Arrays.stream(widths).mapToDouble(width -> width / 2.0 * width).sum() > maxSteps) {
+      return Result.TOO_LARGE;
+    }
+    return hasCholeskyFactor(envelope(places, widths)) ? Result.CONVEX : Result.NOT_CONVEX;
   }
 
   /** Reverse breadth-first order, which keeps blocks apart and bands narrow. */
@@ -98,19 +111,19 @@ final class Convexity {
     return places;
   }
 
-  /** Each row from its first non-zero up to the diagonal; a factor has no entry outside them. */
-  private double[][] envelope(int[] places) {
+  /** How far before the diagonal each row has its first non-zero. */
+  private int[] widths(int[] places) {
     int[] widths = new int[places.length];
     forEachOffDiagonal(
         (row, column, value) -> {
           int later = Math.max(places[row], places[column]);
           widths[later] = Math.max(widths[later], Math.abs(places[row] - places[column]));
         });
-    if (Arrays.stream(widths).asLongStream().sum() > MAX_FACTOR_ENTRIES) {
-      throw new Refusal(
-          ErrorCode.LIMIT_EXCEEDED,
-          "the quadratic objective is too large to prove convex for HiGHS; use the scip engine, or a COPT engine");
-    }
+    return widths;
+  }
+
+  /** Each row from its first non-zero up to the diagonal; a factor has no entry outside them. */
+  private double[][] envelope(int[] places, int[] widths) {
     double[][] rows = new double[places.length][];
     Arrays.setAll(rows, row -> new double[widths[row] + 1]);
     forEachOffDiagonal(

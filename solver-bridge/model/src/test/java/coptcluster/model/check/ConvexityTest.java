@@ -1,6 +1,6 @@
-package coptcluster.engine.highs;
+package coptcluster.model.check;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import coptcluster.model.SparseVectors;
 import coptcluster.testing.DenseProblem;
@@ -23,12 +23,11 @@ class ConvexityTest {
           problem.term(factor[i / 3] * factor[i % 3], columns[i / 3], columns[i % 3]);
         }
       }
-      Convexity.require(Hessian.of(problem.build().objective().quadratic(), size), false);
+      SparseVectors squares = Hessian.of(problem.build().objective().quadratic(), size);
+      assertThat(Convexity.of(squares, false, 1e9)).isEqualTo(Convexity.Result.CONVEX);
       problem.term(-0.01, random.nextInt(size), random.nextInt(size));
       SparseVectors bent = Hessian.of(problem.build().objective().quadratic(), size);
-      assertThatThrownBy(() -> Convexity.require(bent, false))
-          .as("round " + round)
-          .hasMessageContaining("non-convex");
+      assertThat(Convexity.of(bent, false, 1e9)).as("round " + round).isEqualTo(Convexity.Result.NOT_CONVEX);
     }
   }
 }

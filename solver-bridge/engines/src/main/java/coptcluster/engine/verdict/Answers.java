@@ -1,0 +1,122 @@
+package coptcluster.engine.verdict;
+import java.util.TreeMap;
+import coptcluster.model.Summary;
+import coptcluster.model.SolveStatus;
+import coptcluster.model.packed.Section;
+import coptcluster.model.Progress;
+import coptcluster.model.Problem;
+import coptcluster.model.run.Outcome;
+import java.util.Map;
+import java.util.List;
+import coptcluster.model.check.Evaluation;
+import java.nio.DoubleBuffer;
+import coptcluster.model.Checked;
+import coptcluster.model.packed.Bundle;
+import coptcluster.model.Buffers;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+/** Reads the solvers' outcomes, and makes the ones that the checks put in their place. */
+final class Answers {
+  /** The attributes that describe a result, and so go when it does. */
+  private static final List<String> OF_THE_RESULT =
+      List.of(
+          """
+          Status LpStatus MipStatus ObjVal ObjBound LpObjval BestObj BestBnd BestGap HasSol HasLpSol
+          HasMipSol HasBasis PoolSols HasDualFarkas HasPrimalRay HasSensitivity SolvingTime
+          """
+              .strip()
+              .split("\\s+"));
+
+  private Answers() {}
+
+  static DoubleBuffer get(Outcome outcome, Section<DoubleBuffer> section) {
+    return ((Bundle) outcome.arrays()).get(section);
+  }
+
+  static DoubleBuffer values(Outcome outcome) {
+    return get(outcome, Section.VALUES);
+  }
+
+  /** Whether the solver ran to its end, and says what the problem is. */
+  static boolean hasVerdict(Outcome outcome) {
+    return switch (outcome.summary().status()) {
+      case OPTIMAL, INFEASIBLE, UNBOUNDED, INF_OR_UNB -> true;
+      default -> false;
+    };
+  }
+
+  /** The outcome as a user gets it: with what was checked, and without what served the check. */
+  static Outcome checked(Outcome outcome, Checked checked) {
+    Bundle.Builder arrays = ((Bundle) outcome.arrays()).toBuilder();
+    arrays.put(Section.DUAL_RAY, Buffers.NO_DOUBLES).put(Section.PRIMAL_RAY, Buffers.NO_DOUBLES);
+    if (!outcome.summary().hasSolution()) {
+      arrays.put(Section.VALUES, Buffers.NO_DOUBLES);
+    }
+    return new Outcome(outcome.summary().withChecked(checked), arrays.build());
+  }
+
+  /** Another status and no solution, with the counters and warnings of {@code old}. */
+  static Outcome withoutSolution(Outcome old, SolveStatus status) {
+    return new Outcome(changed(old.summary(), status, Double.NaN, Double.NaN), Bundle.EMPTY);
+  }
+
+  /** Another status and solution, with the counters and warnings of {@code old}. */
+  static Outcome withSolution(
+      Outcome old, SolveStatus status, Problem problem, DoubleBuffer values, double bound) {
+    double objective = Evaluation.objective(problem, values);
+    Bundle.Builder arrays =
+        new Bundle.Builder()
+            .put(Section.VALUES, values)
+            .put(Section.ROW_ACTIVITIES, DoubleBuffer.wrap(Evaluation.rowActivities(problem, values)))
+            .put(
+                Section.QUADRATIC_ROW_ACTIVITIES,
+                DoubleBuffer.wrap(Evaluation.quadraticRowActivities(problem, values)));
+    if (problem.isMip()) {
+      arrays
+          .put(Section.POOL_OBJECTIVES, DoubleBuffer.wrap(new double[] {objective}))
+          .put(Section.POOL_VALUES, values);
+    }
+    return new Outcome(changed(old.summary(), status, objective, bound), arrays.build());
+  }
+
+  private static Summary changed(Summary old, SolveStatus status, double objective, double bound) {
+    Progress figures = new Progress(old.figures().seconds(), objective, bound);
+    return new Summary(status, figures, lasting(old), List.of(), old.warnings())
+        .withEngine(old.engine());
+  }
+
+  /** Another solver's outcome, with the attributes that only the first solver knows. */
+  static Outcome inPlaceOf(Outcome first, Outcome other) {
+    Summary summary = other.summary();
+    for (Map.Entry<String, Double> known : lasting(first.summary()).entrySet()) {
+      if (!summary.attributes().containsKey(known.getKey())) {
+        summary = summary.withAttribute(known.getKey(), known.getValue());
+      }
+    }
+    return new Outcome(summary, other.arrays());
+  }
+
+  private static Map<String, Double> lasting(Summary summary) {
+    Map<String, Double> kept = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    kept.putAll(summary.attributes());
+    OF_THE_RESULT.forEach(kept::remove);
+    return kept;
+  }
+
+  /** Says what a solver claimed, and what is wrong with that. */
+  static String describe(Outcome answer, String fault) {
+    Summary summary = answer.summary();
+    return summary.engine()
+        + " ended "
+        + summary.status()
+        + (summary.hasSolution() ? " with the objective " + text(summary.figures().objective()) : "")
+        + (fault.isEmpty() ? "" : ", but " + fault);
+  }
+
+  static String text(double number) {
+    return Double.isFinite(number)
+        ? new BigDecimal(number).round(new MathContext(10)).stripTrailingZeros().toPlainString()
+        : Double.toString(number);
+  }
+}

@@ -1,0 +1,77 @@
+package coptcluster.engine.verdict;
+import coptcluster.model.run.Task;
+import coptcluster.model.run.StopSignal;
+import coptcluster.engine.Solver;
+import coptcluster.model.Refusal;
+import coptcluster.model.Problem;
+import coptcluster.model.Parameters;
+import coptcluster.model.run.Outcome;
+import coptcluster.model.run.Monitor;
+import java.util.List;
+import coptcluster.model.Hints;
+import coptcluster.engine.ForwardingSolver;
+import coptcluster.model.ErrorCode;
+import java.util.function.DoubleSupplier;
+import coptcluster.engine.Declined;
+import coptcluster.model.Action;
+
+/** A solver whose every verdict is checked, and replaced if it does not hold. */
+public final class CheckedSolver extends ForwardingSolver {
+  private final Solver solver;
+  private final List<Solver> peers;
+
+  /** The {@code peers} check the solver, and stand in for it where it has failed. */
+  public CheckedSolver(Solver solver, List<Solver> peers) {
+    super(solver);
+    this.solver = solver;
+    this.peers = List.copyOf(peers);
+  }
+
+  @Override
+  public Outcome run(Task task, Problem problem, Hints hints, Monitor monitor, StopSignal stop) {
+    long start = System.nanoTime();
+    DoubleSupplier elapsed = () -> (System.nanoTime() - start) / 1e9;
+    Parameters given = task.parameters().without(Parameters.CONFIRM_TIME.name());
+    Way way = new Way(solver, given);
+    List<Solver> others = peers;
+    Outcome first;
+    try {
+      first = run(way, task, problem, hints, monitor, stop);
+    } catch (Declined declined) {
+      String cause = version() + " cannot be trusted with " + declined.getMessage();
+      if (peers.isEmpty()) {
+        throw new Refusal(ErrorCode.UNSUPPORTED, cause + "; use another engine", declined);
+      }
+      way = standIn(given.afterSpending(elapsed.getAsDouble()));
+      others = peers.subList(1, peers.size());
+      first = run(way, task, problem, hints, monitor, stop);
+      String warning = cause + "; this answer comes from " + way.solver().version();
+      first = new Outcome(first.summary().withWarnings(List.of(warning)), first.arrays());
+    }
+    if (task.action() != Action.SOLVE && task.action() != Action.SOLVE_LP) {
+      return first;
+    }
+    Problem solved = task.action() == Action.SOLVE ? problem : SideProblems.relaxation(problem);
+    TimeBudget time = new TimeBudget(task.parameters(), elapsed);
+    Outcome settled =
+        new Inquiry(solved, way, first, new Inquiry.Means(task, others, time, monitor, stop))
+            .settle();
+    if (given.get("Logging").orElse(1) != 0) {
+      monitor.log(List.of("Checked: " + settled.summary().checked().label().orElse("nothing")));
+    }
+    return settled;
+  }
+
+  /** It does the whole job, so it gets every parameter that it knows. */
+  private Way standIn(Parameters given) {
+    return Way.borrowing(peers.get(0), given, given.asMap().keySet());
+  }
+
+  private static Outcome run(
+      Way way, Task task, Problem problem, Hints hints, Monitor monitor, StopSignal stop) {
+    Outcome outcome =
+        way.solver().run(task.withParameters(way.parameters()), problem, hints, monitor, stop);
+    String engine = way.solver().version().toString();
+    return new Outcome(outcome.summary().withEngine(engine), outcome.arrays());
+  }
+}

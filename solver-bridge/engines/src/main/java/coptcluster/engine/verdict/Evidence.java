@@ -1,0 +1,257 @@
+package coptcluster.engine.verdict;
+import coptcluster.model.SolveStatus;
+import coptcluster.model.check.SolutionCheck;
+import coptcluster.model.packed.Section;
+import coptcluster.model.check.RayCheck;
+import coptcluster.model.Problem;
+import coptcluster.model.Parameters;
+import coptcluster.model.run.Outcome;
+import java.util.Optional;
+import coptcluster.model.check.OptimalityCheck;
+import coptcluster.model.Objective;
+import org.jspecify.annotations.Nullable;
+import coptcluster.model.Names;
+import coptcluster.engine.highs.Hessian;
+import coptcluster.model.check.Evaluation;
+import java.nio.DoubleBuffer;
+import coptcluster.engine.highs.Convexity;
+import coptcluster.model.Checked;
+import coptcluster.model.Buffers;
+import java.util.BitSet;
+
+/**
+ * What our own arithmetic has established about one problem, and what follows from that for a
+ * solver's answer. Nothing enters on a solver's word.
+ */
+final class Evidence {
+  /** Multiplications that a second of a convexity proof is good for, on a slow machine. */
+  private static final double STEPS_PER_SECOND = 5e8;
+
+  private static final String RAY = "a checked ray improves the objective without end";
+  private static final String CONFLICT = "a checked ray proves the model infeasible";
+
+  /** A solution, with the objective that it really has. */
+  record Point(DoubleBuffer values, double objective) {}
+
+  private final Problem problem;
+  private final Tolerances tolerances;
+  private final boolean mip;
+  private final double proofSeconds;
+  private @Nullable Boolean convex;
+
+  /** The best solution that is feasible within the usual allowance. */
+  private @Nullable Point best;
+
+  /** The best solution that is beyond doubt, and so can contradict a verdict. */
+  private @Nullable Point witness;
+
+  private boolean infeasible;
+  private boolean hasRay;
+  private boolean bounded;
+
+  Evidence(Problem problem, Tolerances tolerances, double proofSeconds) {
+    this.problem = problem;
+    this.tolerances = tolerances;
+    this.proofSeconds = proofSeconds;
+    mip = problem.isMip();
+  }
+
+  Optional<Point> best() {
+    return Optional.ofNullable(best);
+  }
+
+  Optional<Point> witness() {
+    return Optional.ofNullable(witness);
+  }
+
+  boolean hasRay() {
+    return hasRay;
+  }
+
+  boolean isBounded() {
+    return bounded;
+  }
+
+  /** The status that the evidence proves with no solver's help. */
+  Optional<SolveStatus> conclusion() {
+    if (witness != null) {
+      return hasRay ? Optional.of(SolveStatus.UNBOUNDED) : Optional.empty();
+    }
+    return infeasible ? Optional.of(SolveStatus.INFEASIBLE) : Optional.empty();
+  }
+
+  /** Takes a point as a witness if it holds strictly, and returns whether it does. */
+  boolean offerWitness(DoubleBuffer values) {
+    if (!SolutionCheck.holdsStrictly(problem, values, tolerances.parameters())) {
+      return false;
+    }
+    Point point = new Point(values, Evaluation.objective(problem, values));
+    witness = better(point, witness);
+    best = better(point, best);
+    return true;
+  }
+
+  private Point better(Point found, @Nullable Point known) {
+    return known == null || beats(found.objective, known.objective) ? found : known;
+  }
+
+  boolean beats(double objective, double other) {
+    return problem.objective().direction() * (objective - other) < 0;
+  }
+
+  /** Takes the proof from a run on the problem's linear rows that ended infeasible, if it holds. */
+  void offerConflict(Outcome outcome) {
+    infeasible =
+        infeasible
+            || RayCheck.isPlainlyInfeasible(problem)
+            || RayCheck.provesInfeasible(problem, Answers.get(outcome, Section.DUAL_RAY));
+  }
+
+  /** Takes a ray of the problem, or of a part of it that is known to have a solution. */
+  void offerRay(Problem part, DoubleBuffer steps) {
+    hasRay = hasRay || RayCheck.improvesWithoutEnd(part, steps);
+  }
+
+  /** Takes the duals of the LP of all rays as proof that none gains, if they are one. */
+  void offerBound(Problem rays, Outcome optimum) {
+    DoubleBuffer duals = Answers.get(optimum, Section.ROW_DUALS);
+    DoubleBuffer standstill = DoubleBuffer.allocate(rays.columns().count());
+    bounded =
+        bounded
+            || (duals.limit() == rays.rows().count()
+                && Math.abs(optimum.summary().figures().objective()) <= 1e-9
+                && new OptimalityCheck(rays, standstill, duals).fit(Buffers.NO_DOUBLES, Parameters.NONE)
+                    == OptimalityCheck.Fit.CLOSE
+                && isConvex());
+  }
+
+  /** Whether duals could prove an optimum of this problem. */
+  boolean isCertifiable() {
+    return !mip && problem.extensions().isLinear() && isConvex();
+  }
+
+  private boolean isConvex() {
+    if (convex == null) {
+      Objective objective = problem.objective();
+      convex =
+          Convexity.of(
+                  Hessian.of(objective.quadratic(), problem.columns().count()),
+                  objective.maximize(),
+                  STEPS_PER_SECOND * proofSeconds)
+              == Convexity.Result.CONVEX;
+    }
+    return convex;
+  }
+
+  /** Takes what is sound in an answer to this problem, and holds the answer to all that is known. */
+  Finding examine(Outcome answer) {
+    return switch (answer.summary().status()) {
+      case OPTIMAL -> examineOptimum(answer);
+      case INFEASIBLE, UNBOUNDED, INF_OR_UNB -> examineNoOptimum(answer);
+      case NUMERICAL -> Finding.fault("");
+      case IMPRECISE -> examineImprecise(answer);
+      default -> Finding.of(isFeasible(answer) ? Checked.SOLUTION : Checked.NOTHING);
+    };
+  }
+
+  private Finding examineImprecise(Outcome answer) {
+    boolean feasible = isFeasible(answer);
+    if (hasRay || (infeasible && !feasible)) {
+      return Finding.fault(hasRay ? RAY : CONFLICT);
+    }
+    return Finding.of(feasible ? Checked.SOLUTION : Checked.NOTHING);
+  }
+
+  private Finding examineNoOptimum(Outcome answer) {
+    SolveStatus status = answer.summary().status();
+    if (status != SolveStatus.UNBOUNDED) {
+      offerConflict(answer);
+    }
+    if (status != SolveStatus.INFEASIBLE) {
+      offerRay(problem, Answers.get(answer, Section.PRIMAL_RAY));
+      offerWitness(Answers.values(answer));
+    }
+    if (witness != null && (status == SolveStatus.INFEASIBLE || bounded)) {
+      return Finding.fault(
+          status == SolveStatus.INFEASIBLE
+              ? hasObjective(witness)
+              : "the model has a checked solution, and checked duals bound its objective");
+    } else if (status == SolveStatus.UNBOUNDED && (bounded || (infeasible && witness == null))) {
+      return Finding.fault(bounded ? "checked duals bound the objective" : CONFLICT);
+    }
+    return Finding.of(conclusion().isPresent() ? Checked.CERTIFICATE : Checked.NOTHING);
+  }
+
+  private Finding examineOptimum(Outcome answer) {
+    Optional<String> violation = takeSolution(answer);
+    if (violation.isPresent()) {
+      return tolerances.isInexactByRequest() && isNearlyFeasible(answer)
+          ? Finding.of(Checked.NOTHING)
+          : Finding.fault(violation.get());
+    } else if (hasRay) {
+      return Finding.fault(RAY);
+    } else if (witness != null
+        && beats(witness.objective, tolerances.cutoff(answer.summary().figures()))) {
+      return Finding.fault(hasObjective(witness));
+    } else if (mip || !problem.extensions().isLinear() || !hasDuals(answer)) {
+      return Finding.of(Checked.SOLUTION);
+    }
+    DoubleBuffer reducedCosts = Answers.get(answer, Section.REDUCED_COSTS);
+    return switch (optimality(answer).fit(reducedCosts, tolerances.parameters())) {
+      case CLOSE -> Finding.of(isConvex() ? Checked.CERTIFICATE : Checked.SOLUTION);
+      case ROUGH -> Finding.of(Checked.SOLUTION);
+      case WRONG -> Finding.fault("its duals are not those of an optimum");
+    };
+  }
+
+  /** Whether an answer's duals spare the search for a ray. */
+  boolean rulesOutRays(Outcome answer) {
+    BitSet held = RayCheck.heldColumns(problem);
+    return !mip
+        && answer.summary().hasSolution()
+        && hasDuals(answer)
+        && optimality(answer).rulesOutRays(held, tolerances.parameters());
+  }
+
+  boolean hasDuals(Outcome answer) {
+    return Answers.get(answer, Section.ROW_DUALS).limit() == problem.rows().count()
+        && Answers.get(answer, Section.REDUCED_COSTS).limit() == problem.columns().count();
+  }
+
+  private OptimalityCheck optimality(Outcome answer) {
+    return new OptimalityCheck(
+        problem, Answers.values(answer), Answers.get(answer, Section.ROW_DUALS));
+  }
+
+  private boolean isFeasible(Outcome answer) {
+    return takeSolution(answer).isEmpty();
+  }
+
+  boolean isNearlyFeasible(Outcome answer) {
+    return violation(answer, tolerances.loose()).isEmpty();
+  }
+
+  /** Keeps an answer's solution if it is feasible, and else says what is wrong with it. */
+  private Optional<String> takeSolution(Outcome answer) {
+    Optional<String> violation = violation(answer, tolerances.parameters());
+    if (violation.isEmpty()) {
+      best = better(new Point(Answers.values(answer), answer.summary().figures().objective()), best);
+    }
+    return violation;
+  }
+
+  private Optional<String> violation(Outcome answer, Parameters parameters) {
+    if (!answer.summary().hasSolution()) {
+      return Optional.of("it gave no solution");
+    }
+    double objective = answer.summary().figures().objective();
+    return SolutionCheck.violations(
+            problem, Names.NONE, Answers.values(answer), objective, parameters, true)
+        .stream()
+        .findFirst();
+  }
+
+  private static String hasObjective(Point point) {
+    return "a checked solution has the objective " + Answers.text(point.objective);
+  }
+}

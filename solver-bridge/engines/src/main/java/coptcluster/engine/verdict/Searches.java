@@ -1,0 +1,177 @@
+package coptcluster.engine.verdict;
+import coptcluster.model.Summary;
+import coptcluster.model.SolveStatus;
+import coptcluster.model.check.RayCheck;
+import coptcluster.model.Problem;
+import coptcluster.model.Parameters;
+import coptcluster.model.run.Outcome;
+import java.util.OptionalDouble;
+import java.util.Optional;
+import java.util.List;
+import java.util.stream.IntStream;
+import coptcluster.model.Extensions;
+import coptcluster.model.check.Evaluation;
+import java.util.function.DoubleSupplier;
+import java.nio.DoubleBuffer;
+import coptcluster.model.Columns;
+import java.util.BitSet;
+
+/** The second searches: each solves something on the side, and adds what it finds to the evidence. */
+final class Searches {
+  private final Problem problem;
+  private final Evidence evidence;
+  private final Ways ways;
+  private final SideRuns runs;
+  private final DoubleSupplier moreTime;
+
+  /** {@code moreTime} gives the deadline for checking a solution that would contradict a verdict. */
+  Searches(Problem problem, Evidence evidence, Ways ways, SideRuns runs, DoubleSupplier moreTime) {
+    this.problem = problem;
+    this.evidence = evidence;
+    this.ways = ways;
+    this.runs = runs;
+    this.moreTime = moreTime;
+  }
+
+  /**
+   * Looks for a solution, or for one that beats {@code cutoff}. Returns whether a search ran to its
+   * end and found none.
+   */
+  boolean findsNoSolution(List<Way> challengers, OptionalDouble cutoff, double deadline) {
+    for (Way way : challengers) {
+      Optional<Outcome> searched = search(way, cutoff, deadline);
+      if (searched.isEmpty()) {
+        continue;
+      }
+      Summary summary = searched.get().summary();
+      if (summary.hasSolution() && beats(Answers.values(searched.get()), cutoff)) {
+        polish(Answers.values(searched.get()));
+        if (evidence.witness().filter(found -> beats(found.values(), cutoff)).isPresent()) {
+          if (summary.status() == SolveStatus.OPTIMAL) {
+            ways.prefer(way);
+          }
+          return false;
+        }
+        // It pruned by a solution that is none, so its end proves nothing.
+      } else if (summary.status() == SolveStatus.INFEASIBLE
+          || (summary.status() == SolveStatus.OPTIMAL && cutoff.isPresent())) {
+        if (cutoff.isEmpty()) {
+          evidence.offerConflict(searched.get());
+        }
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Optional<Outcome> search(Way way, OptionalDouble cutoff, double deadline) {
+    if (cutoff.isEmpty()) {
+      return runs.aside(way, SideProblems.withoutObjective(problem), deadline)
+          .map(Searches::ofBoundedProblem);
+    }
+    // With a gap, the search would end at a solution that is near the cutoff but does not beat it.
+    Way exact = way.with("RelGap", 0);
+    Optional<Outcome> searched =
+        runs.aside(exact.with(Parameters.CUTOFF, cutoff.getAsDouble()), problem, deadline);
+    if (searched.filter(Searches::mayBeUnbounded).isEmpty()) {
+      return searched;
+    } else if (problem.objective().quadratic().count() > 0) {
+      findRay(deadline);
+      return Optional.empty();
+    }
+    return runs.aside(way, SideProblems.beating(problem, cutoff.getAsDouble()), deadline)
+        .map(Searches::ofBoundedProblem);
+  }
+
+  private static boolean mayBeUnbounded(Outcome outcome) {
+    SolveStatus status = outcome.summary().status();
+    return status == SolveStatus.UNBOUNDED || status == SolveStatus.INF_OR_UNB;
+  }
+
+  private static Outcome ofBoundedProblem(Outcome outcome) {
+    return outcome.summary().status() == SolveStatus.INF_OR_UNB
+        ? new Outcome(outcome.summary().withStatus(SolveStatus.INFEASIBLE), outcome.arrays())
+        : outcome;
+  }
+
+  private boolean beats(DoubleBuffer values, OptionalDouble cutoff) {
+    return values.limit() == problem.columns().count()
+        && (cutoff.isEmpty()
+            || evidence.beats(Evaluation.objective(problem, values), cutoff.getAsDouble()));
+  }
+
+  /**
+   * Offers a point as a witness, with its integers rounded and fixed and the rest solved for. That
+   * takes away whatever the point owed to a solver's tolerances.
+   */
+  void polish(DoubleBuffer values) {
+    Columns columns = problem.columns();
+    DoubleBuffer rounded = SideProblems.rounded(problem, values);
+    if (problem.isMip() && !IntStream.range(0, columns.count()).allMatch(columns::isInteger)) {
+      Problem fixed = SideProblems.fixed(problem, rounded);
+      double deadline = moreTime.getAsDouble();
+      for (Way way : ways.plain()) {
+        Optional<Outcome> solved = runs.aside(way, fixed, deadline);
+        if (solved.filter(each -> offer(Answers.values(each))).isPresent()) {
+          return;
+        } else if (solved.filter(Searches::mayBeUnbounded).isPresent()) {
+          break;
+        }
+      }
+    }
+    evidence.offerWitness(rounded);
+  }
+
+  private boolean offer(DoubleBuffer values) {
+    return values.limit() == problem.columns().count()
+        && evidence.offerWitness(SideProblems.rounded(problem, values));
+  }
+
+  /** Looks for a ray along which the objective improves, or for the proof that there is none. */
+  void findRay(double deadline) {
+    BitSet held = RayCheck.heldColumns(problem);
+    if (evidence.hasRay() || evidence.isBounded()) {
+      return;
+    }
+    solveRays(problem, new BitSet(), deadline);
+    if (!held.isEmpty() && !evidence.hasRay() && !evidence.isBounded()) {
+      solveRays(problem, held, deadline);
+    }
+    Extensions more = problem.extensions();
+    if (more.sosSets().count() + more.indicators().count() > 0
+        && !evidence.hasRay()
+        && !evidence.isBounded()) {
+      evidence
+          .witness()
+          .map(point -> SideProblems.branch(problem, point.values()))
+          .ifPresent(branch -> solveRays(branch, RayCheck.heldColumns(branch), deadline));
+    }
+  }
+
+  private void solveRays(Problem part, BitSet held, double deadline) {
+    Problem rays = SideProblems.rays(part, held);
+    for (Way way : ways.plain()) {
+      Optional<Outcome> solved = runs.aside(way, rays, deadline);
+      if (solved.isPresent() && solved.get().summary().status() == SolveStatus.OPTIMAL) {
+        evidence.offerRay(part, Answers.values(solved.get()));
+        if (held.isEmpty() && part.equals(problem)) {
+          evidence.offerBound(rays, solved.get());
+        }
+        return;
+      }
+    }
+  }
+
+  /** Looks for the proof that the linear rows alone conflict. */
+  void findConflict(double deadline) {
+    Problem linear = SideProblems.linearRows(problem);
+    for (Way plain : ways.plain()) {
+      Way way = plain.solver().otherWays(linear).stream().findFirst().map(plain::with).orElse(plain);
+      Optional<Outcome> solved = runs.aside(way, linear, deadline).filter(Answers::hasVerdict);
+      if (solved.isPresent()) {
+        evidence.offerConflict(solved.get());
+        return;
+      }
+    }
+  }
+}

@@ -1,0 +1,195 @@
+package coptcluster.engine.verdict;
+import coptcluster.model.SparseVectors;
+import coptcluster.model.SosSets;
+import coptcluster.model.Rows;
+import coptcluster.model.check.RayCheck;
+import coptcluster.model.QuadraticTerms;
+import coptcluster.engine.ProblemExtender;
+import coptcluster.model.Problem;
+import coptcluster.model.OneSidedRows;
+import coptcluster.model.Objective;
+import java.util.stream.IntStream;
+import coptcluster.model.Indicators;
+import coptcluster.engine.highs.Hessian;
+import coptcluster.model.Extensions;
+import java.nio.DoubleBuffer;
+import java.util.Comparator;
+import coptcluster.model.Columns;
+import java.nio.ByteBuffer;
+import coptcluster.model.Buffers;
+import java.util.BitSet;
+import java.util.Arrays;
+
+/** The problems that are solved in order to learn something about another. */
+final class SideProblems {
+  private static final double INFINITY = Double.POSITIVE_INFINITY;
+
+  private SideProblems() {}
+
+  /** What {@code SOLVE_LP} solves. */
+  static Problem relaxation(Problem problem) {
+    Columns cut = problem.columns().withBinaryBounds();
+    Extensions more = problem.extensions();
+    return problem
+        .withColumns(continuous(cut.lower(), cut.upper()))
+        .withExtensions(
+            new Extensions(more.quadraticRows(), SosSets.NONE, Indicators.NONE, more.cones()));
+  }
+
+  /** Its solutions are those of the problem, and any of them is optimal. */
+  static Problem withoutObjective(Problem problem) {
+    return problem.withObjective(Objective.none(problem.columns().count()));
+  }
+
+  /** An LP that has a solution if the problem has one. */
+  static Problem linearRows(Problem problem) {
+    return withoutObjective(relaxation(problem)).withExtensions(Extensions.NONE);
+  }
+
+  /**
+   * Its solutions are those of the problem that beat {@code cutoff}, and it cannot be unbounded. The
+   * objective must be linear.
+   */
+  static Problem beating(Problem problem, double cutoff) {
+    Objective objective = problem.objective();
+    ProblemExtender extender = new ProblemExtender(withoutObjective(problem));
+    double side = cutoff - objective.constant();
+    int row =
+        objective.maximize() ? extender.addRow(side, INFINITY) : extender.addRow(-INFINITY, side);
+    for (int column = 0; column < problem.columns().count(); column++) {
+      if (objective.costs().get(column) != 0) {
+        extender.addEntry(row, column, objective.costs().get(column));
+      }
+    }
+    return extender.build();
+  }
+
+  /**
+   * An LP over the directions that no bound or linear row stops, and in which the objective does not
+   * bend. No step is longer than 1, and the {@code held} columns stand still.
+   */
+  static Problem rays(Problem problem, BitSet held) {
+    Objective objective = problem.objective();
+    Columns columns = problem.columns();
+    Rows rows = problem.rows();
+    BitSet none = new BitSet();
+    ProblemExtender rays =
+        new ProblemExtender(
+            new Problem(
+                new Objective(objective.maximize(), 0, objective.costs(), QuadraticTerms.NONE),
+                continuous(opened(columns.lower(), held, -1), opened(columns.upper(), held, 1)),
+                new Rows(
+                    opened(rows.lower(), none, -INFINITY),
+                    opened(rows.upper(), none, INFINITY),
+                    Buffers.NO_INTS),
+                problem.matrix(),
+                Extensions.NONE));
+    SparseVectors hessian = Hessian.of(objective.quadratic(), columns.count());
+    for (int column = 0; column < hessian.count(); column++) {
+      int flat = rays.addRow(0, 0);
+      for (int entry = hessian.start(column); entry < hessian.end(column); entry++) {
+        int other = hessian.indices().get(entry);
+        rays.addEntry(flat, other, hessian.values().get(entry));
+        if (other != column) {
+          rays.addEntry(rows.count() + other, column, hessian.values().get(entry));
+        }
+      }
+    }
+    return rays.build();
+  }
+
+  private static DoubleBuffer opened(DoubleBuffer bounds, BitSet held, double whereAbsent) {
+    double[] opened = new double[bounds.limit()];
+    Arrays.setAll(opened, i -> RayCheck.isAbsent(bounds.get(i)) && !held.get(i) ? whereAbsent : 0);
+    return DoubleBuffer.wrap(opened);
+  }
+
+  /** A point with its integer columns rounded. */
+  static DoubleBuffer rounded(Problem problem, DoubleBuffer values) {
+    double[] whole = new double[values.limit()];
+    Arrays.setAll(
+        whole, i -> problem.columns().isInteger(i) ? Math.rint(values.get(i)) : values.get(i));
+    return DoubleBuffer.wrap(whole);
+  }
+
+  /** The continuous problem that is left once all the choices of a rounded point are made. */
+  static Problem fixed(Problem problem, DoubleBuffer point) {
+    Problem branch = branch(problem, point);
+    ProblemExtender fixed = new ProblemExtender(branch);
+    for (int column = 0; column < point.limit(); column++) {
+      if (problem.columns().isInteger(column)) {
+        fix(fixed, branch, column, point.get(column));
+      }
+    }
+    return relaxation(fixed.build());
+  }
+
+  /** The problem with its sets and indicators settled as a rounded point has them. */
+  static Problem branch(Problem problem, DoubleBuffer point) {
+    ProblemExtender branch = new ProblemExtender(problem);
+    Extensions more = problem.extensions();
+    for (int set = 0; set < more.sosSets().count(); set++) {
+      for (int column : zeroMembers(more.sosSets(), set, point)) {
+        fix(branch, problem, column, 0);
+      }
+    }
+    Indicators indicators = more.indicators();
+    for (int i = 0; i < indicators.count(); i++) {
+      int column = indicators.columns().get(i);
+      fix(branch, problem, column, point.get(column));
+      if (point.get(column) == indicators.activeValues().get(i)) {
+        add(branch, indicators.rows(), i);
+      }
+    }
+    return branch
+        .build()
+        .withExtensions(
+            new Extensions(more.quadraticRows(), SosSets.NONE, Indicators.NONE, more.cones()));
+  }
+
+  /** All members but the largest, or the largest pair of neighbours. */
+  private static int[] zeroMembers(SosSets sets, int set, DoubleBuffer point) {
+    int[] members = sets.inOrder(set);
+    int width = sets.types().get(set);
+    int from =
+        IntStream.rangeClosed(0, members.length - width)
+            .boxed()
+            .max(
+                Comparator.comparingDouble(
+                    i -> Math.abs(point.get(members[i])) + Math.abs(point.get(members[i + width - 1]))))
+            .orElse(0);
+    return IntStream.range(0, members.length)
+        .filter(i -> i < from || i >= from + width)
+        .map(i -> members[i])
+        .toArray();
+  }
+
+  /** A value outside the column's bounds leaves them crossed. */
+  private static void fix(ProblemExtender target, Problem problem, int column, double value) {
+    Columns columns = problem.columns();
+    target.changeColumn(
+        column,
+        columns.types().get(column),
+        Math.max(value, columns.lower().get(column)),
+        Math.min(value, columns.upper().get(column)));
+  }
+
+  private static void add(ProblemExtender target, OneSidedRows rows, int index) {
+    double side = rows.rightSides().get(index);
+    byte sense = rows.senses().get(index);
+    int row =
+        target.addRow(
+            sense == OneSidedRows.LESS_EQUAL ? -INFINITY : side,
+            sense == OneSidedRows.GREATER_EQUAL ? INFINITY : side);
+    SparseVectors linear = rows.linear();
+    for (int entry = linear.start(index); entry < linear.end(index); entry++) {
+      target.addEntry(row, linear.indices().get(entry), linear.values().get(entry));
+    }
+  }
+
+  private static Columns continuous(DoubleBuffer lower, DoubleBuffer upper) {
+    byte[] types = new byte[lower.limit()];
+    Arrays.fill(types, Columns.CONTINUOUS);
+    return new Columns(lower, upper, ByteBuffer.wrap(types));
+  }
+}

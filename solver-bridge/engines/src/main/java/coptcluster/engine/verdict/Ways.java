@@ -1,0 +1,63 @@
+package coptcluster.engine.verdict;
+import java.util.stream.Stream;
+import coptcluster.engine.Solver;
+import coptcluster.model.Problem;
+import java.util.Optional;
+import java.util.List;
+import java.util.Comparator;
+import java.util.ArrayList;
+
+/** The ways to solve one problem whose answers have not been found at fault. */
+final class Ways {
+  private final Way first;
+  private final List<Solver> solvers;
+  private final List<Way> open = new ArrayList<>();
+
+  /** The first way and its variants come first, and then each peer with its own. */
+  Ways(Way first, List<Solver> peers, Problem problem) {
+    this.first = first;
+    solvers = Stream.concat(Stream.of(first.solver()), peers.stream()).toList();
+    add(first, problem);
+    peers.forEach(peer -> add(Way.borrowing(peer, first.parameters()), problem));
+  }
+
+  private void add(Way plain, Problem problem) {
+    open.add(plain);
+    plain.solver().otherWays(problem).stream()
+        .map(plain::with)
+        .filter(way -> !way.equals(plain))
+        .forEach(open::add);
+  }
+
+  /** Each solver as it comes, for an LP that is made from the problem. */
+  List<Way> plain() {
+    return solvers.stream().map(solver -> Way.borrowing(solver, first.parameters())).toList();
+  }
+
+  /** Who can check an answer that came this way, with its own solver's other ways first or last. */
+  List<Way> challengers(Way checked, boolean ownFirst) {
+    return open.stream()
+        .filter(way -> !way.equals(checked))
+        .sorted(Comparator.comparing(way -> way.sharesSolverWith(checked) != ownFirst))
+        .toList();
+  }
+
+  void discard(Way way) {
+    open.remove(way);
+  }
+
+  /** A way that has just finished in a second search's time is the quickest to a new answer. */
+  void prefer(Way way) {
+    if (open.remove(way)) {
+      open.add(0, way);
+    }
+  }
+
+  Optional<Way> takeNext() {
+    return open.isEmpty() ? Optional.empty() : Optional.of(open.remove(0));
+  }
+
+  boolean isEmpty() {
+    return open.isEmpty();
+  }
+}
