@@ -1,7 +1,8 @@
 package coptcluster.engine;
+
 import coptcluster.model.ParameterInfo;
-import java.util.Optional;
 import coptcluster.model.run.EngineVersion;
+import java.util.Optional;
 
 /** Answers questions as another solver does, for a subclass to change how a task is run. */
 public abstract class ForwardingSolver implements Solver {

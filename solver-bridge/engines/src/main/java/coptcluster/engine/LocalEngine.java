@@ -1,6 +1,6 @@
 package coptcluster.engine;
-import coptcluster.engine.verdict.CheckedSolver;
 
+import coptcluster.engine.verdict.CheckedSolver;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Hints;
 import coptcluster.model.ParameterInfo;
@@ -67,8 +67,7 @@ public final class LocalEngine implements Engine {
   @Override
   public Outcome run(Task task, Monitor monitor, StopSignal stop) {
     Task checked =
-        task.withParameters(
-ParameterCheck.checked(task.parameters(), version(), this::parameter));
+        task.withParameters(ParameterCheck.checked(task.parameters(), version(), this::parameter));
     try {
       if (task.fileFormat().isEmpty()) {
         return runArrays(checked, monitor, stop);

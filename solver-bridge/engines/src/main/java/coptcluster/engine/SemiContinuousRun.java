@@ -1,7 +1,7 @@
 package coptcluster.engine;
-import coptcluster.model.Checked;
 
 import coptcluster.model.Action;
+import coptcluster.model.Checked;
 import coptcluster.model.Hints;
 import coptcluster.model.Parameters;
 import coptcluster.model.Problem;
@@ -59,7 +59,10 @@ final class SemiContinuousRun extends ForwardingMonitor {
     if (leak.isPresent()) {
       String warning =
           "semi-continuous column %d is neither zero nor within its bounds; lower its upper bound";
-      summary = summary.withChecked(Checked.NOTHING).withWarnings(List.of(warning.formatted(leak.getAsInt())));
+      summary =
+          summary
+              .withChecked(Checked.NOTHING)
+              .withWarnings(List.of(warning.formatted(leak.getAsInt())));
       if (summary.status() == SolveStatus.OPTIMAL) {
         summary = summary.withStatus(SolveStatus.IMPRECISE);
       }

@@ -1,4 +1,5 @@
 package coptcluster.engine;
+
 import coptcluster.model.Progress;
 import coptcluster.model.packed.Payload;
 import coptcluster.model.run.Monitor;

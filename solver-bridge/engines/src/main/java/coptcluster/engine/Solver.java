@@ -1,10 +1,9 @@
 package coptcluster.engine;
-import coptcluster.model.Parameters;
-import java.util.List;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Hints;
 import coptcluster.model.ParameterInfo;
+import coptcluster.model.Parameters;
 import coptcluster.model.Problem;
 import coptcluster.model.Refusal;
 import coptcluster.model.run.EngineVersion;
@@ -13,6 +12,7 @@ import coptcluster.model.run.Outcome;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /**

@@ -9,7 +9,6 @@ import coptcluster.model.Progress;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.Summary;
 import coptcluster.model.packed.Bundle;
-import coptcluster.model.packed.Payload;
 import coptcluster.model.run.Monitor;
 import coptcluster.model.run.Outcome;
 import coptcluster.model.run.StopSignal;
@@ -148,7 +147,9 @@ final class SteadyTimeLimit {
     Progress figures =
         new Progress(spent(), summary.figures().objective(), summary.figures().bound());
     return new Outcome(
-        summary.withStatus(status).withFigures(figures)
+        summary
+            .withStatus(status)
+            .withFigures(figures)
             .withWarnings(List.of("the server's clock jumped, so the solver was started again")),
         kept.arrays());
   }

@@ -1,28 +1,29 @@
 package coptcluster.engine;
-import coptcluster.model.run.Task;
-import coptcluster.model.Summary;
-import coptcluster.model.run.StopSignal;
-import coptcluster.model.SparseVectors;
-import coptcluster.model.SosSets;
-import coptcluster.model.packed.Section;
-import coptcluster.model.check.RayCheck;
-import coptcluster.model.Problem;
-import coptcluster.model.Penalties;
-import coptcluster.model.run.Outcome;
-import coptcluster.model.run.Monitor;
-import java.util.stream.IntStream;
-import java.nio.IntBuffer;
-import coptcluster.model.Hints;
-import coptcluster.model.Extensions;
-import java.nio.DoubleBuffer;
-import coptcluster.model.Columns;
-import java.nio.ByteBuffer;
-import coptcluster.model.packed.Bundle;
-import coptcluster.model.Buffers;
-import coptcluster.model.Basis;
-import java.util.Arrays;
+
 import coptcluster.model.Action;
+import coptcluster.model.Basis;
+import coptcluster.model.Buffers;
+import coptcluster.model.Columns;
+import coptcluster.model.Extensions;
+import coptcluster.model.Hints;
+import coptcluster.model.Penalties;
+import coptcluster.model.Problem;
+import coptcluster.model.SosSets;
+import coptcluster.model.SparseVectors;
+import coptcluster.model.Summary;
+import coptcluster.model.check.RayCheck;
+import coptcluster.model.packed.Bundle;
+import coptcluster.model.packed.Section;
+import coptcluster.model.run.Monitor;
+import coptcluster.model.run.Outcome;
+import coptcluster.model.run.StopSignal;
+import coptcluster.model.run.Task;
+import java.nio.ByteBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.IntBuffer;
+import java.util.Arrays;
 import java.util.function.DoubleUnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * Hands a solver an equivalent problem without the features that solvers are known to get wrong:
@@ -62,10 +63,15 @@ final class TrapRemoval extends ForwardingSolver {
 
   /** A bound that a relaxation may move stays as it is, since the distance from it is reported. */
   private static Columns withWholeBounds(Columns given, Penalties prices, double tolerance) {
-    Columns columns = prices.columnLower().limit() + prices.columnUpper().limit() == 0 ? given.withBinaryBounds() : given;
+    Columns columns =
+        prices.columnLower().limit() + prices.columnUpper().limit() == 0
+            ? given.withBinaryBounds()
+            : given;
     return new Columns(
-        rounded(columns, columns.lower(), prices.columnLower(), bound -> Math.ceil(bound - tolerance)),
-        rounded(columns, columns.upper(), prices.columnUpper(), bound -> Math.floor(bound + tolerance)),
+        rounded(
+            columns, columns.lower(), prices.columnLower(), bound -> Math.ceil(bound - tolerance)),
+        rounded(
+            columns, columns.upper(), prices.columnUpper(), bound -> Math.floor(bound + tolerance)),
         columns.types());
   }
 
@@ -107,7 +113,8 @@ final class TrapRemoval extends ForwardingSolver {
       weights.put(members.values().slice(members.start(set), length));
       starts.put(columns.position());
     }
-    return new SosSets(types.flip(), new SparseVectors(starts.flip(), columns.flip(), weights.flip()));
+    return new SosSets(
+        types.flip(), new SparseVectors(starts.flip(), columns.flip(), weights.flip()));
   }
 
   /** An IIS has a mark for each of the user's sets. */
@@ -133,7 +140,9 @@ final class TrapRemoval extends ForwardingSolver {
         .put(Section.REDUCED_COSTS, Buffers.NO_DOUBLES)
         .put(Section.COLUMN_BASIS, Buffers.NO_BYTES)
         .put(Section.ROW_BASIS, Buffers.NO_BYTES)
-        .put(Section.POOL_OBJECTIVES, DoubleBuffer.wrap(new double[] {summary.figures().objective()}))
+        .put(
+            Section.POOL_OBJECTIVES,
+            DoubleBuffer.wrap(new double[] {summary.figures().objective()}))
         .put(Section.POOL_VALUES, arrays.get(Section.VALUES))
         .build();
   }

@@ -11,7 +11,6 @@ import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.Section;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
-import java.nio.IntBuffer;
 import java.util.stream.IntStream;
 
 /**

@@ -1,7 +1,7 @@
 package coptcluster.model;
-import java.util.Comparator;
 
 import java.nio.ByteBuffer;
+import java.util.Comparator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 

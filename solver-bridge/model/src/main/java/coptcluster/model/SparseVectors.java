@@ -1,8 +1,8 @@
 package coptcluster.model;
-import java.util.stream.IntStream;
 
 import java.nio.DoubleBuffer;
 import java.nio.IntBuffer;
+import java.util.stream.IntStream;
 
 /**
  * Sparse vectors stored end to end: vector {@code i} holds the entries from {@code starts[i]} up to

@@ -123,7 +123,8 @@ final class CoptSolution {
   private void readRays() {
     double[] multipliers = new double[source.count("Rows")];
     if (source.count("HasDualFarkas") != 0
-        && api.getRowInfo(source.handle, "DualFarkas", multipliers.length, null, multipliers) == 0) {
+        && api.getRowInfo(source.handle, "DualFarkas", multipliers.length, null, multipliers)
+            == 0) {
       arrays.put(Section.DUAL_RAY, DoubleBuffer.wrap(multipliers).slice(0, rowCount));
     }
     double[] steps = new double[columnCount];

@@ -1,11 +1,10 @@
 package coptcluster.engine.copt;
-import coptcluster.model.Parameters;
-import java.util.List;
 
 import coptcluster.engine.Solver;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Hints;
 import coptcluster.model.ParameterInfo;
+import coptcluster.model.Parameters;
 import coptcluster.model.Problem;
 import coptcluster.model.Refusal;
 import coptcluster.model.check.ParameterNames;
@@ -15,6 +14,7 @@ import coptcluster.model.run.Outcome;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;

@@ -1,17 +1,18 @@
 package coptcluster.engine.highs;
-import coptcluster.model.SparseVectors;
-import coptcluster.model.Problem;
-import coptcluster.model.Parameters;
+
+import coptcluster.model.Buffers;
 import coptcluster.model.Objective;
+import coptcluster.model.Parameters;
+import coptcluster.model.Problem;
+import coptcluster.model.SparseVectors;
+import java.nio.DoubleBuffer;
 import java.util.List;
 import java.util.stream.DoubleStream;
-import java.nio.DoubleBuffer;
-import coptcluster.model.Buffers;
 
 /**
- * HiGHS's QP solver adds a small regularization to the diagonal of Q. With it, large values pull the
- * optimum towards zero; without it the solver fails more often. Given a point to start from, the
- * costs are shifted so that the pull is towards that point instead.
+ * HiGHS's QP solver adds a small regularization to the diagonal of Q. With it, large values pull
+ * the optimum towards zero; without it the solver fails more often. Given a point to start from,
+ * the costs are shifted so that the pull is towards that point instead.
  */
 final class HighsRegularization {
   /** A parameter that only the server sets. */

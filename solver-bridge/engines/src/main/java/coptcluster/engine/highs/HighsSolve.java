@@ -1,18 +1,17 @@
 package coptcluster.engine.highs;
-import coptcluster.model.Refusal;
-import coptcluster.model.Parameters;
-import java.util.OptionalDouble;
-import coptcluster.model.check.Hessian;
-import coptcluster.model.check.Evaluation;
-import coptcluster.model.ErrorCode;
-import coptcluster.model.check.Convexity;
 
 import coptcluster.engine.highs.HighsOptions.ProblemKind;
+import coptcluster.model.ErrorCode;
 import coptcluster.model.Hints;
+import coptcluster.model.Parameters;
 import coptcluster.model.Problem;
+import coptcluster.model.Refusal;
 import coptcluster.model.Rows;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.SparseVectors;
+import coptcluster.model.check.Convexity;
+import coptcluster.model.check.Evaluation;
+import coptcluster.model.check.Hessian;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.Section;
 import coptcluster.model.run.Monitor;
@@ -21,6 +20,7 @@ import java.nio.DoubleBuffer;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 
 /** Optimises one problem. */

@@ -3,6 +3,7 @@ package coptcluster.engine.highs;
 import coptcluster.engine.Solver;
 import coptcluster.model.Hints;
 import coptcluster.model.ParameterInfo;
+import coptcluster.model.Parameters;
 import coptcluster.model.Problem;
 import coptcluster.model.run.EngineVersion;
 import coptcluster.model.run.Monitor;
@@ -10,6 +11,7 @@ import coptcluster.model.run.Outcome;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -73,6 +75,27 @@ public final class HighsSolver implements Solver {
   public Outcome run(Task task, Problem problem, Hints hints, Monitor monitor, StopSignal stop) {
     HighsLimits.requireSupported(problem.extensions());
     loadLibrary();
+    return isTrustedWithMips()
+        ? act(task, problem, hints, monitor, stop)
+        : HugeIntegers.run(
+            task.action(),
+            problem,
+            monitor,
+            stop,
+            (safe, listener, signal) -> act(task, safe, hints, listener, signal));
+  }
+
+  @Override
+  public List<Parameters> otherWays(Problem problem) {
+    if (problem.objective().quadratic().count() > 0) {
+      return HighsRegularization.otherWays();
+    }
+    Parameters plain = Parameters.NONE.with("Presolve", 0);
+    return List.of(problem.isMip() ? plain : plain.with("LpMethod", 1));
+  }
+
+  private static Outcome act(
+      Task task, Problem problem, Hints hints, Monitor monitor, StopSignal stop) {
     HighsRun run = new HighsRun(task.parameters(), monitor, stop);
     HighsLimits.checkLargeValues(problem, run::warn);
     return switch (task.action()) {

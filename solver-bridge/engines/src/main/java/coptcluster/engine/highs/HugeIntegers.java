@@ -1,21 +1,22 @@
 package coptcluster.engine.highs;
-import coptcluster.model.run.StopSignal;
-import coptcluster.model.SolveStatus;
-import coptcluster.model.packed.Section;
-import coptcluster.model.check.RayCheck;
-import coptcluster.model.Progress;
-import coptcluster.model.Problem;
-import coptcluster.model.packed.Payload;
-import coptcluster.model.run.Outcome;
-import coptcluster.model.run.Monitor;
-import java.util.stream.IntStream;
-import coptcluster.engine.ForwardingMonitor;
-import java.nio.DoubleBuffer;
+
 import coptcluster.engine.Declined;
-import coptcluster.model.Columns;
-import coptcluster.model.packed.Bundle;
-import java.util.Arrays;
+import coptcluster.engine.ForwardingMonitor;
 import coptcluster.model.Action;
+import coptcluster.model.Columns;
+import coptcluster.model.Problem;
+import coptcluster.model.Progress;
+import coptcluster.model.SolveStatus;
+import coptcluster.model.check.RayCheck;
+import coptcluster.model.packed.Bundle;
+import coptcluster.model.packed.Payload;
+import coptcluster.model.packed.Section;
+import coptcluster.model.run.Monitor;
+import coptcluster.model.run.Outcome;
+import coptcluster.model.run.StopSignal;
+import java.nio.DoubleBuffer;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * Keeps integer bounds near 2^31 from an older HiGHS, which holds them in 32 bits and then crashes
@@ -44,7 +45,11 @@ final class HugeIntegers {
         || IntStream.range(0, columns.count()).noneMatch(i -> isWideInteger(columns, i))) {
       return run.on(problem, monitor, stop);
     }
-    Columns opened = new Columns(opened(columns, columns.lower(), -1), opened(columns, columns.upper(), 1), columns.types());
+    Columns opened =
+        new Columns(
+            opened(columns, columns.lower(), -1),
+            opened(columns, columns.upper(), 1),
+            columns.types());
     boolean dropped = !opened.equals(columns);
     if ((dropped && action != Action.SOLVE) || impliesHugeBound(problem.withColumns(opened))) {
       throw new Declined(WHAT);
@@ -67,7 +72,8 @@ final class HugeIntegers {
 
   private static boolean isWideInteger(Columns columns, int column) {
     return columns.isInteger(column)
-        && Math.max(Math.abs(columns.lower().get(column)), Math.abs(columns.upper().get(column))) >= HUGE;
+        && Math.max(Math.abs(columns.lower().get(column)), Math.abs(columns.upper().get(column)))
+            >= HUGE;
   }
 
   private static boolean isHuge(double bound) {

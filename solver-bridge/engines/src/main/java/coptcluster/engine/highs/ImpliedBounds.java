@@ -1,10 +1,11 @@
 package coptcluster.engine.highs;
+
+import coptcluster.model.Buffers;
+import coptcluster.model.Columns;
+import coptcluster.model.Problem;
 import coptcluster.model.SparseVectors;
 import coptcluster.model.check.RayCheck;
-import coptcluster.model.Problem;
 import java.nio.DoubleBuffer;
-import coptcluster.model.Columns;
-import coptcluster.model.Buffers;
 
 /** Works out the bounds that the rows put on the columns, as a solver's presolve does. */
 final class ImpliedBounds {
@@ -51,7 +52,9 @@ final class ImpliedBounds {
         double value = sign * matrix.values().get(entry);
         double own = leastTerm(value, column);
         boolean finite = Double.isFinite(own);
-        if (value != 0 && !RayCheck.isAbsent(sides.get(row)) && least.unbounded[row] == (finite ? 0 : 1)) {
+        if (value != 0
+            && !RayCheck.isAbsent(sides.get(row))
+            && least.unbounded[row] == (finite ? 0 : 1)) {
           double limit = (sign * sides.get(row) - least.sums[row] + (finite ? own : 0)) / value;
           newUpper = value > 0 ? Math.min(newUpper, limit) : newUpper;
           newLower = value < 0 ? Math.max(newLower, limit) : newLower;

@@ -1,21 +1,22 @@
 package coptcluster.engine.verdict;
-import java.util.TreeMap;
-import coptcluster.model.Summary;
-import coptcluster.model.SolveStatus;
-import coptcluster.model.packed.Section;
-import coptcluster.model.Progress;
-import coptcluster.model.Problem;
-import coptcluster.model.run.Outcome;
-import java.util.Map;
-import java.util.List;
-import coptcluster.model.check.Evaluation;
-import java.nio.DoubleBuffer;
-import coptcluster.model.Checked;
-import coptcluster.model.packed.Bundle;
-import coptcluster.model.Buffers;
 
+import coptcluster.model.Buffers;
+import coptcluster.model.Checked;
+import coptcluster.model.Problem;
+import coptcluster.model.Progress;
+import coptcluster.model.SolveStatus;
+import coptcluster.model.Summary;
+import coptcluster.model.check.Evaluation;
+import coptcluster.model.packed.Bundle;
+import coptcluster.model.packed.Section;
+import coptcluster.model.run.Outcome;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.nio.DoubleBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
 /** Reads the solvers' outcomes, and makes the ones that the checks put in their place. */
 final class Answers {
   /** The attributes that describe a result, and so go when it does. */
@@ -68,7 +69,9 @@ final class Answers {
     Bundle.Builder arrays =
         new Bundle.Builder()
             .put(Section.VALUES, values)
-            .put(Section.ROW_ACTIVITIES, DoubleBuffer.wrap(Evaluation.rowActivities(problem, values)))
+            .put(
+                Section.ROW_ACTIVITIES,
+                DoubleBuffer.wrap(Evaluation.rowActivities(problem, values)))
             .put(
                 Section.QUADRATIC_ROW_ACTIVITIES,
                 DoubleBuffer.wrap(Evaluation.quadraticRowActivities(problem, values)));
@@ -110,7 +113,9 @@ final class Answers {
     return summary.engine()
         + " ended "
         + summary.status()
-        + (summary.hasSolution() ? " with the objective " + text(summary.figures().objective()) : "")
+        + (summary.hasSolution()
+            ? " with the objective " + text(summary.figures().objective())
+            : "")
         + (fault.isEmpty() ? "" : ", but " + fault);
   }
 

@@ -1,19 +1,20 @@
 package coptcluster.engine.verdict;
-import coptcluster.model.run.Task;
-import coptcluster.model.run.StopSignal;
-import coptcluster.engine.Solver;
-import coptcluster.model.Refusal;
-import coptcluster.model.Problem;
-import coptcluster.model.Parameters;
-import coptcluster.model.run.Outcome;
-import coptcluster.model.run.Monitor;
-import java.util.List;
-import coptcluster.model.Hints;
-import coptcluster.engine.ForwardingSolver;
-import coptcluster.model.ErrorCode;
-import java.util.function.DoubleSupplier;
+
 import coptcluster.engine.Declined;
+import coptcluster.engine.ForwardingSolver;
+import coptcluster.engine.Solver;
 import coptcluster.model.Action;
+import coptcluster.model.ErrorCode;
+import coptcluster.model.Hints;
+import coptcluster.model.Parameters;
+import coptcluster.model.Problem;
+import coptcluster.model.Refusal;
+import coptcluster.model.run.Monitor;
+import coptcluster.model.run.Outcome;
+import coptcluster.model.run.StopSignal;
+import coptcluster.model.run.Task;
+import java.util.List;
+import java.util.function.DoubleSupplier;
 
 /** A solver whose every verdict is checked, and replaced if it does not hold. */
 public final class CheckedSolver extends ForwardingSolver {

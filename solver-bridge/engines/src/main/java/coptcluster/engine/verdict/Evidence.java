@@ -1,23 +1,24 @@
 package coptcluster.engine.verdict;
+
+import coptcluster.model.check.Convexity;
+import coptcluster.model.check.Hessian;
+import coptcluster.model.Buffers;
+import coptcluster.model.Checked;
+import coptcluster.model.Names;
+import coptcluster.model.Objective;
+import coptcluster.model.Parameters;
+import coptcluster.model.Problem;
 import coptcluster.model.SolveStatus;
+import coptcluster.model.check.Evaluation;
+import coptcluster.model.check.OptimalityCheck;
+import coptcluster.model.check.RayCheck;
 import coptcluster.model.check.SolutionCheck;
 import coptcluster.model.packed.Section;
-import coptcluster.model.check.RayCheck;
-import coptcluster.model.Problem;
-import coptcluster.model.Parameters;
 import coptcluster.model.run.Outcome;
-import java.util.Optional;
-import coptcluster.model.check.OptimalityCheck;
-import coptcluster.model.Objective;
-import org.jspecify.annotations.Nullable;
-import coptcluster.model.Names;
-import coptcluster.engine.highs.Hessian;
-import coptcluster.model.check.Evaluation;
 import java.nio.DoubleBuffer;
-import coptcluster.engine.highs.Convexity;
-import coptcluster.model.Checked;
-import coptcluster.model.Buffers;
 import java.util.BitSet;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What our own arithmetic has established about one problem, and what follows from that for a
@@ -120,7 +121,8 @@ final class Evidence {
         bounded
             || (duals.limit() == rays.rows().count()
                 && Math.abs(optimum.summary().figures().objective()) <= 1e-9
-                && new OptimalityCheck(rays, standstill, duals).fit(Buffers.NO_DOUBLES, Parameters.NONE)
+                && new OptimalityCheck(rays, standstill, duals)
+                        .fit(Buffers.NO_DOUBLES, Parameters.NONE)
                     == OptimalityCheck.Fit.CLOSE
                 && isConvex());
   }
@@ -143,7 +145,9 @@ final class Evidence {
     return convex;
   }
 
-  /** Takes what is sound in an answer to this problem, and holds the answer to all that is known. */
+  /**
+   * Takes what is sound in an answer to this problem, and holds the answer to all that is known.
+   */
   Finding examine(Outcome answer) {
     return switch (answer.summary().status()) {
       case OPTIMAL -> examineOptimum(answer);
@@ -235,7 +239,8 @@ final class Evidence {
   private Optional<String> takeSolution(Outcome answer) {
     Optional<String> violation = violation(answer, tolerances.parameters());
     if (violation.isEmpty()) {
-      best = better(new Point(Answers.values(answer), answer.summary().figures().objective()), best);
+      best =
+          better(new Point(Answers.values(answer), answer.summary().figures().objective()), best);
     }
     return violation;
   }

@@ -1,6 +1,7 @@
 package coptcluster.engine.verdict;
-import java.util.Optional;
+
 import coptcluster.model.Checked;
+import java.util.Optional;
 
 /**
  * What arithmetic says of an answer.

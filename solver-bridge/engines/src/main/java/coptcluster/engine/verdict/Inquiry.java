@@ -1,24 +1,25 @@
 package coptcluster.engine.verdict;
-import coptcluster.model.run.Task;
-import coptcluster.model.Summary;
-import coptcluster.model.run.StopSignal;
-import coptcluster.model.SparseVectors;
-import coptcluster.engine.Solver;
-import coptcluster.model.SolveStatus;
+
 import coptcluster.engine.Sequel;
-import coptcluster.model.Progress;
-import coptcluster.model.Problem;
-import coptcluster.model.Penalties;
-import coptcluster.model.run.Outcome;
-import java.util.OptionalDouble;
-import java.util.Optional;
-import coptcluster.model.run.Monitor;
-import java.util.List;
-import coptcluster.model.Hints;
-import java.nio.DoubleBuffer;
-import coptcluster.model.Checked;
+import coptcluster.engine.Solver;
 import coptcluster.model.Basis;
+import coptcluster.model.Checked;
+import coptcluster.model.Hints;
+import coptcluster.model.Penalties;
+import coptcluster.model.Problem;
+import coptcluster.model.Progress;
+import coptcluster.model.SolveStatus;
+import coptcluster.model.SparseVectors;
+import coptcluster.model.Summary;
+import coptcluster.model.run.Monitor;
+import coptcluster.model.run.Outcome;
+import coptcluster.model.run.StopSignal;
+import coptcluster.model.run.Task;
+import java.nio.DoubleBuffer;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
 
 /** Settles what the answer to one problem is, from the first solver's answer on. */
 final class Inquiry {
@@ -59,8 +60,7 @@ final class Inquiry {
     evidence = new Evidence(problem, tolerances, Math.max(0.1, time.search()));
     ways = new Ways(way, means.peers, problem);
     runs = new SideRuns(means.task, time, stop);
-    searches =
-        new Searches(problem, evidence, ways, runs, () -> allow(provisional, time.repair()));
+    searches = new Searches(problem, evidence, ways, runs, () -> allow(provisional, time.repair()));
   }
 
   Outcome settle() {
@@ -125,7 +125,8 @@ final class Inquiry {
   /** Examines an answer again after a search, which counts for it only if it ran to its end. */
   private Review reexamined(Outcome outcome, boolean agreed) {
     Finding finding = evidence.examine(outcome);
-    return concluded(outcome, agreed && !finding.isFinal() ? Finding.of(Checked.SECOND_SEARCH) : finding);
+    return concluded(
+        outcome, agreed && !finding.isFinal() ? Finding.of(Checked.SECOND_SEARCH) : finding);
   }
 
   private Review reviewSearch(Answer answer, Finding finding, Outcome asItStands) {
@@ -168,7 +169,9 @@ final class Inquiry {
     if (optimal && tolerances.isInexactByRequest()) {
       return new Review(outcome, finding);
     } else if (!evidence.isCertifiable()) {
-      return optimal ? reviewLinearPart(outcome, finding, asItStands) : new Review(outcome, finding);
+      return optimal
+          ? reviewLinearPart(outcome, finding, asItStands)
+          : new Review(outcome, finding);
     } else if (!optimal) {
       double deadline = allow(asItStands, time.search());
       searches.findConflict(deadline);
@@ -183,13 +186,15 @@ final class Inquiry {
     boolean agreed = false;
     for (Way way : ways.challengers(answer.way, rough)) {
       Optional<Outcome> other =
-          runs.run(way.aside(), problem, start(), Monitor.NONE, deadline).filter(Answers::hasVerdict);
+          runs.run(way.aside(), problem, start(), Monitor.NONE, deadline)
+              .filter(Answers::hasVerdict);
       if (other.isEmpty()) {
         continue;
       }
       Finding its = evidence.examine(other.get());
       evidence.offerWitness(Answers.values(other.get()));
-      boolean holds = its.fault().isEmpty() && other.get().summary().status() == SolveStatus.OPTIMAL;
+      boolean holds =
+          its.fault().isEmpty() && other.get().summary().status() == SolveStatus.OPTIMAL;
       Review review = reexamined(outcome, false);
       if (review.finding.fault().isPresent()) {
         ways.prefer(way);
@@ -203,7 +208,9 @@ final class Inquiry {
     return reexamined(outcome, agreed);
   }
 
-  /** No duals prove the optimum of such a problem, but its linear part may show that it has none. */
+  /**
+   * No duals prove the optimum of such a problem, but its linear part may show that it has none.
+   */
   private Review reviewLinearPart(Outcome outcome, Finding finding, Outcome asItStands) {
     boolean feasible = finding.checked() == Checked.SOLUTION;
     if (feasible && evidence.rulesOutRays(outcome)) {
@@ -289,7 +296,11 @@ final class Inquiry {
     Optional<DoubleBuffer> feasible = evidence.best().map(Evidence.Point::values);
     Outcome outcome =
         feasible
-            .or(() -> Optional.of(first.outcome).filter(evidence::isNearlyFeasible).map(Answers::values))
+            .or(
+                () ->
+                    Optional.of(first.outcome)
+                        .filter(evidence::isNearlyFeasible)
+                        .map(Answers::values))
             .map(values -> Answers.withSolution(first.outcome, status, problem, values, Double.NaN))
             .orElseGet(() -> Answers.withoutSolution(first.outcome, status));
     Checked checked = feasible.isPresent() ? Checked.SOLUTION : Checked.NOTHING;
@@ -320,7 +331,8 @@ final class Inquiry {
     Summary summary =
         whole
             .summary()
-            .withFigures(new Progress(time.elapsed() - uncounted, figures.objective(), figures.bound()))
+            .withFigures(
+                new Progress(time.elapsed() - uncounted, figures.objective(), figures.bound()))
             .withWarnings(faults.isEmpty() ? List.of() : List.of(faults.get(0) + "; " + end));
     return new Outcome(summary, whole.arrays());
   }

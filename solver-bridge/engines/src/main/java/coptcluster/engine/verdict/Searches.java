@@ -1,22 +1,25 @@
 package coptcluster.engine.verdict;
-import coptcluster.model.Summary;
-import coptcluster.model.SolveStatus;
-import coptcluster.model.check.RayCheck;
-import coptcluster.model.Problem;
-import coptcluster.model.Parameters;
-import coptcluster.model.run.Outcome;
-import java.util.OptionalDouble;
-import java.util.Optional;
-import java.util.List;
-import java.util.stream.IntStream;
-import coptcluster.model.Extensions;
-import coptcluster.model.check.Evaluation;
-import java.util.function.DoubleSupplier;
-import java.nio.DoubleBuffer;
-import coptcluster.model.Columns;
-import java.util.BitSet;
 
-/** The second searches: each solves something on the side, and adds what it finds to the evidence. */
+import coptcluster.model.Columns;
+import coptcluster.model.Extensions;
+import coptcluster.model.Parameters;
+import coptcluster.model.Problem;
+import coptcluster.model.SolveStatus;
+import coptcluster.model.Summary;
+import coptcluster.model.check.Evaluation;
+import coptcluster.model.check.RayCheck;
+import coptcluster.model.run.Outcome;
+import java.nio.DoubleBuffer;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.DoubleSupplier;
+import java.util.stream.IntStream;
+
+/**
+ * The second searches: each solves something on the side, and adds what it finds to the evidence.
+ */
 final class Searches {
   private final Problem problem;
   private final Evidence evidence;
@@ -24,7 +27,9 @@ final class Searches {
   private final SideRuns runs;
   private final DoubleSupplier moreTime;
 
-  /** {@code moreTime} gives the deadline for checking a solution that would contradict a verdict. */
+  /**
+   * {@code moreTime} gives the deadline for checking a solution that would contradict a verdict.
+   */
   Searches(Problem problem, Evidence evidence, Ways ways, SideRuns runs, DoubleSupplier moreTime) {
     this.problem = problem;
     this.evidence = evidence;
@@ -166,7 +171,8 @@ final class Searches {
   void findConflict(double deadline) {
     Problem linear = SideProblems.linearRows(problem);
     for (Way plain : ways.plain()) {
-      Way way = plain.solver().otherWays(linear).stream().findFirst().map(plain::with).orElse(plain);
+      Way way =
+          plain.solver().otherWays(linear).stream().findFirst().map(plain::with).orElse(plain);
       Optional<Outcome> solved = runs.aside(way, linear, deadline).filter(Answers::hasVerdict);
       if (solved.isPresent()) {
         evidence.offerConflict(solved.get());

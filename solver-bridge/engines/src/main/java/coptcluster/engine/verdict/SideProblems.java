@@ -1,24 +1,25 @@
 package coptcluster.engine.verdict;
-import coptcluster.model.SparseVectors;
-import coptcluster.model.SosSets;
-import coptcluster.model.Rows;
-import coptcluster.model.check.RayCheck;
-import coptcluster.model.QuadraticTerms;
+
 import coptcluster.engine.ProblemExtender;
-import coptcluster.model.Problem;
-import coptcluster.model.OneSidedRows;
-import coptcluster.model.Objective;
-import java.util.stream.IntStream;
-import coptcluster.model.Indicators;
-import coptcluster.engine.highs.Hessian;
-import coptcluster.model.Extensions;
-import java.nio.DoubleBuffer;
-import java.util.Comparator;
-import coptcluster.model.Columns;
-import java.nio.ByteBuffer;
+import coptcluster.model.check.Hessian;
 import coptcluster.model.Buffers;
-import java.util.BitSet;
+import coptcluster.model.Columns;
+import coptcluster.model.Extensions;
+import coptcluster.model.Indicators;
+import coptcluster.model.Objective;
+import coptcluster.model.OneSidedRows;
+import coptcluster.model.Problem;
+import coptcluster.model.QuadraticTerms;
+import coptcluster.model.Rows;
+import coptcluster.model.SosSets;
+import coptcluster.model.SparseVectors;
+import coptcluster.model.check.RayCheck;
+import java.nio.ByteBuffer;
+import java.nio.DoubleBuffer;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.stream.IntStream;
 
 /** The problems that are solved in order to learn something about another. */
 final class SideProblems {
@@ -47,8 +48,8 @@ final class SideProblems {
   }
 
   /**
-   * Its solutions are those of the problem that beat {@code cutoff}, and it cannot be unbounded. The
-   * objective must be linear.
+   * Its solutions are those of the problem that beat {@code cutoff}, and it cannot be unbounded.
+   * The objective must be linear.
    */
   static Problem beating(Problem problem, double cutoff) {
     Objective objective = problem.objective();
@@ -65,8 +66,8 @@ final class SideProblems {
   }
 
   /**
-   * An LP over the directions that no bound or linear row stops, and in which the objective does not
-   * bend. No step is longer than 1, and the {@code held} columns stand still.
+   * An LP over the directions that no bound or linear row stops, and in which the objective does
+   * not bend. No step is longer than 1, and the {@code held} columns stand still.
    */
   static Problem rays(Problem problem, BitSet held) {
     Objective objective = problem.objective();
@@ -156,7 +157,9 @@ final class SideProblems {
             .boxed()
             .max(
                 Comparator.comparingDouble(
-                    i -> Math.abs(point.get(members[i])) + Math.abs(point.get(members[i + width - 1]))))
+                    i ->
+                        Math.abs(point.get(members[i]))
+                            + Math.abs(point.get(members[i + width - 1]))))
             .orElse(0);
     return IntStream.range(0, members.length)
         .filter(i -> i < from || i >= from + width)

@@ -1,19 +1,21 @@
 package coptcluster.engine.verdict;
-import coptcluster.model.run.Task;
-import coptcluster.model.run.StopSignal;
-import coptcluster.model.Refusal;
-import coptcluster.model.Problem;
-import coptcluster.model.Parameters;
-import coptcluster.model.run.Outcome;
-import java.util.Optional;
-import coptcluster.model.run.Monitor;
-import coptcluster.model.Hints;
-import coptcluster.engine.Declined;
-import java.util.concurrent.CompletableFuture;
-import coptcluster.model.packed.Bundle;
-import coptcluster.model.Action;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import coptcluster.engine.Declined;
+import coptcluster.model.Action;
+import coptcluster.model.Hints;
+import coptcluster.model.Parameters;
+import coptcluster.model.Problem;
+import coptcluster.model.Refusal;
+import coptcluster.model.packed.Bundle;
+import coptcluster.model.run.Monitor;
+import coptcluster.model.run.Outcome;
+import coptcluster.model.run.StopSignal;
+import coptcluster.model.run.Task;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
 /** Runs the solves that follow the first, each to a deadline. */
 final class SideRuns {
   private final Task task;

@@ -1,4 +1,5 @@
 package coptcluster.engine.verdict;
+
 import coptcluster.model.Parameters;
 import java.util.function.DoubleSupplier;
 

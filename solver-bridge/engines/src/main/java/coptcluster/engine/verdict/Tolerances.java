@@ -1,10 +1,11 @@
 package coptcluster.engine.verdict;
-import coptcluster.model.check.RayCheck;
-import coptcluster.model.Progress;
-import coptcluster.model.Problem;
+
 import coptcluster.model.Parameters;
-import java.util.stream.IntStream;
+import coptcluster.model.Problem;
+import coptcluster.model.Progress;
+import coptcluster.model.check.RayCheck;
 import java.nio.DoubleBuffer;
+import java.util.stream.IntStream;
 
 /** How exact an answer has to be, by the user's parameters and the kind of problem. */
 final class Tolerances {

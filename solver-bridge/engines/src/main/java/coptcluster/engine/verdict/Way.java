@@ -1,11 +1,12 @@
 package coptcluster.engine.verdict;
-import java.util.TreeMap;
+
 import coptcluster.engine.Solver;
 import coptcluster.model.Parameters;
-import java.util.OptionalDouble;
-import java.util.Map;
-import java.util.List;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.TreeMap;
 
 /** A solver with the parameters to run it under. */
 record Way(Solver solver, Parameters parameters) {

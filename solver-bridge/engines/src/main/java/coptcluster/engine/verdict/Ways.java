@@ -1,11 +1,12 @@
 package coptcluster.engine.verdict;
-import java.util.stream.Stream;
+
 import coptcluster.engine.Solver;
 import coptcluster.model.Problem;
-import java.util.Optional;
-import java.util.List;
-import java.util.Comparator;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The ways to solve one problem whose answers have not been found at fault. */
 final class Ways {

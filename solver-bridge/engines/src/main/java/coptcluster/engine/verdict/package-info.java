@@ -1,4 +1,7 @@
-/** Checks each solver's verdict, and solves again when a check fails. Internal: it may change in any release. */
+/**
+ * Checks each solver's verdict, and solves again when a check fails. Internal: it may change in any
+ * release.
+ */
 @NullMarked
 package coptcluster.engine.verdict;
 

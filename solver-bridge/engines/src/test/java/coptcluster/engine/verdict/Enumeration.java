@@ -1,22 +1,23 @@
 package coptcluster.engine.verdict;
-import coptcluster.model.SparseVectors;
-import coptcluster.model.SosSets;
-import coptcluster.model.Rows;
-import coptcluster.model.QuadraticTerms;
-import coptcluster.model.Problem;
-import java.util.Optional;
-import coptcluster.model.Objective;
-import java.util.List;
-import java.util.stream.IntStream;
-import java.util.function.IntPredicate;
-import coptcluster.model.Indicators;
-import coptcluster.model.Columns;
-import java.math.BigInteger;
-import org.apache.commons.math3.fraction.BigFraction;
-import java.util.Arrays;
-import java.util.ArrayList;
 
 import coptcluster.engine.verdict.ExactLp.Row;
+import coptcluster.model.Columns;
+import coptcluster.model.Indicators;
+import coptcluster.model.Objective;
+import coptcluster.model.Problem;
+import coptcluster.model.QuadraticTerms;
+import coptcluster.model.Rows;
+import coptcluster.model.SosSets;
+import coptcluster.model.SparseVectors;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.apache.commons.math3.fraction.BigFraction;
+
 /**
  * Solves one of the {@link RandomMips} exactly. It lists the values of the narrow integers, and
  * solves for the other columns with fractions. Of those at most one is an integer, and the best
@@ -65,7 +66,9 @@ final class Enumeration {
     }
   }
 
-  /** The optimum of the problem as a minimum: infinity if it is infeasible, minus that if unbounded. */
+  /**
+   * The optimum of the problem as a minimum: infinity if it is infeasible, minus that if unbounded.
+   */
   static double minimum(Problem problem) {
     Enumeration all = new Enumeration(problem);
     SosSets sets = problem.extensions().sosSets();
@@ -97,7 +100,9 @@ final class Enumeration {
     lower = IntStream.range(0, count).mapToDouble(columns.lower()::get).toArray();
     upper = IntStream.range(0, count).mapToDouble(columns.upper()::get).toArray();
     for (Dense row : rows) {
-      if (row.on < 0 && IntStream.range(0, count).allMatch(i -> row.factors[i] == 0 || (row.factors[i] > 0 && lower[i] >= 0))) {
+      if (row.on < 0
+          && IntStream.range(0, count)
+              .allMatch(i -> row.factors[i] == 0 || (row.factors[i] > 0 && lower[i] >= 0))) {
         IntStream.range(0, count)
             .filter(i -> row.factors[i] > 0 && columns.isInteger(i))
             .forEach(i -> upper[i] = Math.min(upper[i], Math.floor(row.upper / row.factors[i])));
@@ -144,11 +149,14 @@ final class Enumeration {
     return sum;
   }
 
-  /** With the listed columns fixed, the objective is {@code constant + costs * x + bend * x * x}. */
+  /**
+   * With the listed columns fixed, the objective is {@code constant + costs * x + bend * x * x}.
+   */
   private void solveRest() {
     Objective objective = problem.objective();
     double direction = objective.direction();
-    double[] costs = IntStream.range(0, count).mapToDouble(i -> direction * objective.costs().get(i)).toArray();
+    double[] costs =
+        IntStream.range(0, count).mapToDouble(i -> direction * objective.costs().get(i)).toArray();
     double bend = 0;
     QuadraticTerms terms = objective.quadratic();
     for (int i = 0; i < terms.count(); i++) {
@@ -171,7 +179,10 @@ final class Enumeration {
     List<Row> all = constraints();
     Optional<List<BigFraction>> point = minimize(cost, bend, all);
     int integer =
-        IntStream.range(0, loose.length).filter(i -> problem.columns().isInteger(loose[i])).findFirst().orElse(-1);
+        IntStream.range(0, loose.length)
+            .filter(i -> problem.columns().isInteger(loose[i]))
+            .findFirst()
+            .orElse(-1);
     if (point.isPresent() && integer >= 0) {
       BigFraction value = point.get().get(integer);
       BigInteger near = value.getNumerator().divide(value.getDenominator());
@@ -189,7 +200,8 @@ final class Enumeration {
 
   private void keep(Row cost, double bend, Optional<List<BigFraction>> point) {
     if (point.isPresent()) {
-      BigFraction square = bend == 0 ? BigFraction.ZERO : point.get().get(0).pow(2).multiply(new BigFraction(bend));
+      BigFraction square =
+          bend == 0 ? BigFraction.ZERO : point.get().get(0).pow(2).multiply(new BigFraction(bend));
       best = Math.min(best, cost.at(point.get()).subtract(cost.side()).add(square).doubleValue());
     }
   }

@@ -1,10 +1,11 @@
 package coptcluster.engine.verdict;
-import java.util.Optional;
-import java.util.List;
-import java.util.stream.IntStream;
+
 import java.math.BigInteger;
-import org.apache.commons.math3.fraction.BigFraction;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.commons.math3.fraction.BigFraction;
 
 /** Solves an LP in a few columns with fractions, by Seidel's method, inside a vast box. */
 final class ExactLp {
@@ -44,14 +45,18 @@ final class ExactLp {
   /** A point at which {@code cost} is least, if there is any point. */
   static Optional<List<BigFraction>> minimize(Row cost, List<Row> rows) {
     int count = cost.factors.size();
-    List<BigFraction> point = cost.factors.stream().map(factor -> BOX.multiply(-sign(factor))).toList();
+    List<BigFraction> point =
+        cost.factors.stream().map(factor -> BOX.multiply(-sign(factor))).toList();
     for (int i = 0; i < rows.size(); i++) {
       Row tight = rows.get(i);
       if (tight.at(point).compareTo(tight.side) <= 0) {
         continue;
       }
       int column =
-          IntStream.range(0, count).filter(j -> sign(tight.factors.get(j)) != 0).findFirst().orElse(-1);
+          IntStream.range(0, count)
+              .filter(j -> sign(tight.factors.get(j)) != 0)
+              .findFirst()
+              .orElse(-1);
       if (column < 0) {
         return Optional.empty();
       }

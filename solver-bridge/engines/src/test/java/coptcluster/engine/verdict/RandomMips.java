@@ -1,31 +1,35 @@
 package coptcluster.engine.verdict;
-import java.util.SplittableRandom;
-import coptcluster.model.SosSets;
-import java.util.Random;
-import coptcluster.model.QuadraticRows;
-import coptcluster.model.Problem;
-import coptcluster.model.OneSidedRows;
-import java.util.List;
-import java.util.stream.IntStream;
-import coptcluster.model.Indicators;
-import coptcluster.model.Extensions;
-import coptcluster.testing.DenseProblem;
-import coptcluster.model.Cones;
-import java.util.Collections;
-import java.util.Arrays;
-import java.util.ArrayList;
 
 import static coptcluster.testing.DenseProblem.INFINITY;
 import static coptcluster.testing.DenseProblem.bytes;
 import static coptcluster.testing.DenseProblem.doubles;
 import static coptcluster.testing.DenseProblem.ints;
 import static coptcluster.testing.DenseProblem.vectors;
+
+import coptcluster.model.Cones;
+import coptcluster.model.Extensions;
+import coptcluster.model.Indicators;
+import coptcluster.model.OneSidedRows;
+import coptcluster.model.Problem;
+import coptcluster.model.QuadraticRows;
+import coptcluster.model.SosSets;
+import coptcluster.testing.DenseProblem;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
 /**
  * Small MIPs of the kinds that solvers get wrong, and that {@link Enumeration} can solve. Every
  * number is a multiple of a quarter, so that doubles hold sums of them exactly.
  */
 final class RandomMips {
-  private static final double[] WIDE = {1e6, 1e9, 2e9, 2147483647, 1e10, INFINITY, INFINITY, INFINITY};
+  private static final double[] WIDE = {
+    1e6, 1e9, 2e9, 2147483647, 1e10, INFINITY, INFINITY, INFINITY
+  };
 
   private final SplittableRandom random;
   private final DenseProblem problem;
@@ -165,7 +169,10 @@ final class RandomMips {
         new OneSidedRows(
             vectors(rows),
             bytes(random.ints(number, 0, 5).map("LLGGE"::charAt).toArray()),
-            doubles(Arrays.stream(rows).mapToDouble(row -> activity(row) + random.nextInt(-4, 5)).toArray())));
+            doubles(
+                Arrays.stream(rows)
+                    .mapToDouble(row -> activity(row) + random.nextInt(-4, 5))
+                    .toArray())));
   }
 
   private double[] coefficients() {

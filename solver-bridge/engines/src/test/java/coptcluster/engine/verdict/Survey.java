@@ -1,21 +1,22 @@
 package coptcluster.engine.verdict;
-import coptcluster.model.run.Task;
-import coptcluster.model.Summary;
-import coptcluster.model.run.StopSignal;
-import coptcluster.engine.Solver;
-import coptcluster.model.SolveStatus;
-import coptcluster.model.Refusal;
-import coptcluster.model.Progress;
-import coptcluster.model.packed.ProblemPacking;
-import coptcluster.model.Problem;
-import coptcluster.model.Parameters;
-import coptcluster.model.run.Monitor;
-import coptcluster.engine.LocalEngine;
-import java.util.List;
-import coptcluster.model.Hints;
-import coptcluster.engine.Engine;
+
 import coptcluster.engine.Declined;
+import coptcluster.engine.Engine;
+import coptcluster.engine.LocalEngine;
+import coptcluster.engine.Solver;
 import coptcluster.model.Action;
+import coptcluster.model.Hints;
+import coptcluster.model.Parameters;
+import coptcluster.model.Problem;
+import coptcluster.model.Progress;
+import coptcluster.model.Refusal;
+import coptcluster.model.SolveStatus;
+import coptcluster.model.Summary;
+import coptcluster.model.packed.ProblemPacking;
+import coptcluster.model.run.Monitor;
+import coptcluster.model.run.StopSignal;
+import coptcluster.model.run.Task;
+import java.util.List;
 
 /** Puts the same random problems to a solver by itself and to its engine, which checks it. */
 final class Survey {
@@ -49,6 +50,12 @@ final class Survey {
 
   @Override
   public String toString() {
-    return solver.version() + ": alone " + unchecked + "; checked " + checked + " " + checked.checked;
+    return solver.version()
+        + ": alone "
+        + unchecked
+        + "; checked "
+        + checked
+        + " "
+        + checked.checked;
   }
 }

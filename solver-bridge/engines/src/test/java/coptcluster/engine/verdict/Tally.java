@@ -1,11 +1,12 @@
 package coptcluster.engine.verdict;
-import coptcluster.model.Summary;
-import coptcluster.model.Problem;
-import java.util.Map;
-import java.util.List;
-import java.util.EnumMap;
+
 import coptcluster.model.Checked;
+import coptcluster.model.Problem;
+import coptcluster.model.Summary;
 import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
 
 /** Counts how a solver's answers compare with the exact ones. */
 final class Tally {

@@ -1,7 +1,5 @@
 package coptcluster.model.check;
 
-import coptcluster.model.ErrorCode;
-import coptcluster.model.Refusal;
 import coptcluster.model.SparseVectors;
 import java.util.Arrays;
 

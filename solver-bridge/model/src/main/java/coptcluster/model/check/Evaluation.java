@@ -1,5 +1,4 @@
 package coptcluster.model.check;
-import java.util.Arrays;
 
 import coptcluster.model.Objective;
 import coptcluster.model.Problem;
@@ -7,6 +6,7 @@ import coptcluster.model.QuadraticRows;
 import coptcluster.model.QuadraticTerms;
 import coptcluster.model.SparseVectors;
 import java.nio.DoubleBuffer;
+import java.util.Arrays;
 
 /** The values that the parts of a problem take at a point. */
 public final class Evaluation {
@@ -78,7 +78,9 @@ public final class Evaluation {
     return activities;
   }
 
-  /** The objective's slope in each column. The size of its largest term is left in {@code scales}. */
+  /**
+   * The objective's slope in each column. The size of its largest term is left in {@code scales}.
+   */
   static double[] gradient(Objective objective, DoubleBuffer point, double[] scales) {
     double[] slopes = new double[scales.length];
     objective.costs().get(0, slopes);

@@ -1,14 +1,15 @@
 package coptcluster.model.check;
-import coptcluster.model.SparseVectors;
-import coptcluster.model.Rows;
-import coptcluster.model.Problem;
-import coptcluster.model.Parameters;
-import java.nio.DoubleBuffer;
-import coptcluster.model.Columns;
-import java.util.BitSet;
-import java.util.Arrays;
 
+import coptcluster.model.Columns;
+import coptcluster.model.Parameters;
+import coptcluster.model.Problem;
+import coptcluster.model.Rows;
+import coptcluster.model.SparseVectors;
 import coptcluster.model.check.Evaluation.Sum;
+import java.nio.DoubleBuffer;
+import java.util.Arrays;
+import java.util.BitSet;
+
 /**
  * Holds a feasible point and its row duals to the conditions for an optimum. The reduced costs are
  * worked out here. Each dual and reduced cost must then be zero or press on a bound, and the gap is

@@ -1,19 +1,20 @@
 package coptcluster.model.check;
-import coptcluster.model.SparseVectors;
-import coptcluster.model.Rows;
-import coptcluster.model.QuadraticTerms;
-import coptcluster.model.Problem;
+
+import coptcluster.model.Columns;
+import coptcluster.model.Extensions;
 import coptcluster.model.Objective;
+import coptcluster.model.Problem;
+import coptcluster.model.QuadraticTerms;
+import coptcluster.model.Rows;
+import coptcluster.model.SparseVectors;
+import coptcluster.model.check.Evaluation.Sum;
+import java.nio.DoubleBuffer;
+import java.nio.IntBuffer;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.nio.IntBuffer;
-import coptcluster.model.Extensions;
-import java.nio.DoubleBuffer;
-import coptcluster.model.Columns;
-import java.util.BitSet;
-import java.util.Arrays;
 
-import coptcluster.model.check.Evaluation.Sum;
 /** Checks the proofs that a problem has no solution, or no best one. */
 public final class RayCheck {
   /** HiGHS and SCIP take a bound of this size for absent, and so do the files of many tools. */
@@ -58,7 +59,8 @@ public final class RayCheck {
     for (int row = 0; row < rows.count(); row++) {
       double lower = rows.lower().get(row);
       double upper = rows.upper().get(row);
-      if (lower > upper || Math.max(least[row] - upper, lower - most[row]) > ROUNDING * scales[row]) {
+      if (lower > upper
+          || Math.max(least[row] - upper, lower - most[row]) > ROUNDING * scales[row]) {
         return true;
       }
     }
@@ -70,8 +72,8 @@ public final class RayCheck {
   }
 
   /**
-   * Whether the linear rows, added up with these multipliers, ask for more than any point within the
-   * column bounds can give. Solvers differ in the sign, so both are tried.
+   * Whether the linear rows, added up with these multipliers, ask for more than any point within
+   * the column bounds can give. Solvers differ in the sign, so both are tried.
    */
   public static boolean provesInfeasible(Problem problem, DoubleBuffer multipliers) {
     return multipliers.limit() == problem.rows().count()
@@ -109,9 +111,9 @@ public final class RayCheck {
   }
 
   /**
-   * Whether every solution can move along these steps for ever, and gains as it goes. The columns of
-   * {@link #heldColumns} take no part. Steps in floating point are rational, so a multiple of them
-   * also keeps integers whole.
+   * Whether every solution can move along these steps for ever, and gains as it goes. The columns
+   * of {@link #heldColumns} take no part. Steps in floating point are rational, so a multiple of
+   * them also keeps integers whole.
    */
   public static boolean improvesWithoutEnd(Problem problem, DoubleBuffer steps) {
     Columns columns = problem.columns();

@@ -11,12 +11,10 @@ import coptcluster.model.Problem;
 import coptcluster.model.QuadraticRows;
 import coptcluster.model.Rows;
 import coptcluster.model.SosSets;
-import coptcluster.model.SparseVectors;
 import coptcluster.model.check.Evaluation.Sum;
 import java.nio.DoubleBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntFunction;
@@ -44,7 +42,8 @@ public final class SolutionCheck {
   private final boolean strict;
   private final List<String> warnings = new ArrayList<>();
 
-  private SolutionCheck(Problem problem, Names names, DoubleBuffer values, Parameters parameters, boolean strict) {
+  private SolutionCheck(
+      Problem problem, Names names, DoubleBuffer values, Parameters parameters, boolean strict) {
     this.strict = strict;
     this.problem = problem;
     this.names = names;
@@ -89,8 +88,8 @@ public final class SolutionCheck {
   }
 
   /**
-   * Whether a point is beyond doubt: its integers are whole, and it misses no constraint by more than
-   * {@code FeasTol} itself. Only such a point may count against a solver's verdict.
+   * Whether a point is beyond doubt: its integers are whole, and it misses no constraint by more
+   * than {@code FeasTol} itself. Only such a point may count against a solver's verdict.
    */
   public static boolean holdsStrictly(Problem problem, DoubleBuffer values, Parameters parameters) {
     if (values.limit() != problem.columns().count()

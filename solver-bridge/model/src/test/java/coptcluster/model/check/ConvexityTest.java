@@ -27,7 +27,9 @@ class ConvexityTest {
       assertThat(Convexity.of(squares, false, 1e9)).isEqualTo(Convexity.Result.CONVEX);
       problem.term(-0.01, random.nextInt(size), random.nextInt(size));
       SparseVectors bent = Hessian.of(problem.build().objective().quadratic(), size);
-      assertThat(Convexity.of(bent, false, 1e9)).as("round " + round).isEqualTo(Convexity.Result.NOT_CONVEX);
+      assertThat(Convexity.of(bent, false, 1e9))
+          .as("round " + round)
+          .isEqualTo(Convexity.Result.NOT_CONVEX);
     }
   }
 }
