@@ -84,7 +84,7 @@ final class Enumeration {
       }
       all.list(0);
     }
-    return all.best < -1e30 ? -INFINITY : all.best;
+    return all.best < -1e20 ? -INFINITY : all.best;
   }
 
   private static double[] dense(SparseVectors vectors, int vector, int length) {
@@ -172,7 +172,7 @@ final class Enumeration {
       }
     }
     double constant = direction * objective.constant();
-    if (constant + least(costs, 1) >= best) {
+    if (cannotBeatBest(costs, constant)) {
       return;
     }
     Row cost = exact(costs, 1, -constant);
@@ -195,6 +195,40 @@ final class Enumeration {
       }
     } else {
       keep(cost, bend, point);
+    }
+  }
+
+  /** A quick look, which spares most of the fractions: each row bounds each loose column. */
+  private boolean cannotBeatBest(double[] costs, double constant) {
+    double[] oldLower = lower.clone();
+    double[] oldUpper = upper.clone();
+    for (int round = 0; round < 3; round++) {
+      for (Dense row : rows) {
+        for (int column : loose) {
+          if (binds(row) && row.factors[column] != 0) {
+            tighten(row.factors, column, 1, row.upper);
+            tighten(row.factors, column, -1, row.lower);
+          }
+        }
+      }
+    }
+    boolean hopeless =
+        Arrays.stream(loose).anyMatch(i -> lower[i] > upper[i]) || constant + least(costs, 1) >= best;
+    lower = oldLower;
+    upper = oldUpper;
+    return hopeless;
+  }
+
+  /** The new bound is a little too wide, so that rounding cannot cut a solution off. */
+  private void tighten(double[] factors, int column, int sign, double side) {
+    double[] others = factors.clone();
+    others[column] = 0;
+    double limit = (sign * side - least(others, sign)) / (sign * factors[column]);
+    double slack = 1e-3 + 1e-9 * Math.abs(limit);
+    if (Double.isFinite(limit) && sign * factors[column] > 0) {
+      upper[column] = Math.min(upper[column], limit + slack);
+    } else if (Double.isFinite(limit)) {
+      lower[column] = Math.max(lower[column], limit - slack);
     }
   }
 

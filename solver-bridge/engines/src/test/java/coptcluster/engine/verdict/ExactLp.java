@@ -9,7 +9,7 @@ import org.apache.commons.math3.fraction.BigFraction;
 
 /** Solves an LP in a few columns with fractions, by Seidel's method, inside a vast box. */
 final class ExactLp {
-  static final BigFraction BOX = new BigFraction(BigInteger.TEN.pow(40));
+  static final BigFraction BOX = new BigFraction(BigInteger.TEN.pow(30));
 
   /** {@code factors * x <= side}. */
   record Row(List<BigFraction> factors, BigFraction side) {

@@ -111,7 +111,7 @@ final class RandomMips {
       problem.column('B', cost(), 0, 1);
     } else {
       int lower = chance(0.7) ? 0 : random.nextInt(-3, 3);
-      int upper = lower + random.nextInt(1, count > 5 ? 5 : 14);
+      int upper = lower + random.nextInt(1, count > 6 ? 4 : count > 4 ? 6 : 14);
       point[column] = random.nextInt(lower, upper + 1);
       problem.column('I', cost(), lower - fraction(), upper + fraction());
     }
