@@ -22,6 +22,8 @@ def test_a_model_waits_for_the_token_and_runs_after_its_program_has_let_go(env, 
     env.close()
     ended = cp.BatchQueue().waitFor(f" {job.upper()}\n")
     assert (ended.status, ended.done, ended.objval) == ("OPTIMAL", True, approx(20))
+    assert (waiting.checked, waiting.engine) == (None, None)
+    assert (ended.checked, ended.engine[:6]) == ("second search", "highs:")
     values = queue.getValues(job)
     assert (values["x"], values["y"], values["C0020002"]) == approx((4, 0, 2))
     assert any("HiGHS" in line for line in queue.readLog(job))

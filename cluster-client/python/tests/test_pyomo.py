@@ -80,6 +80,8 @@ def test_a_quadratic_objective_is_solved_with_a_lent_token(shop, env):
     shop.profit.expr = -((shop.x - 1) ** 2) - (shop.x - shop.y) ** 2 - shop.z
     results = CoptCluster(env=env).solve(shop)
     assert results.solution_status == SolutionStatus.optimal
+    assert results.extra_info.checked == "certificate"
+    assert results.extra_info.engine == env.getEngine()
     assert (shop.x(), shop.y(), results.incumbent_objective) == approx((1, 1, 0), abs=1e-5)
 
 

@@ -17,6 +17,7 @@ def test_an_lp_has_values_duals_and_a_basis(model):
     model.solve()
     assert (model.status, model.LpStatus, model.mipstatus, model.getWarnings()) == (1, 1, 0, [])
     assert (model.objval, x.x, y.X, wood.pi, labour.pi) == approx((21, 3, 1.5, 0.75, 0.5))
+    assert (model.getChecked(), model.getEngine()[:6]) == ("certificate", "highs:")
     assert model.getInfo(COPT.Info.Slack, {"w": wood}) == {"w": approx(24)}
     assert (x.basis, model.getConstrBasis([wood])) == (COPT.BASIS_BASIC, [COPT.BASIS_UPPER])
 
@@ -29,6 +30,16 @@ def test_a_mip_has_no_duals_but_its_relaxation_has(model):
         _ = wood.pi
     model.solveLP()
     assert (model.objval, wood.pi) == approx((21, 0.75))
+
+
+def test_a_mip_gets_a_second_search_unless_it_has_no_confirm_time(model):
+    small(model, COPT.INTEGER)
+    assert (model.getChecked(), model.getEngine()) == (None, None)
+    model.solve()
+    assert model.getChecked() == "second search"
+    model.setParam(COPT.Param.ConfirmTime, 0)
+    model.solve()
+    assert model.getChecked() == "solution"
 
 
 @pytest.mark.parametrize("name", ["binary.lp", "binary.mps"])

@@ -8,9 +8,10 @@ import generate_schema
 from coptcluster._connection import backlog
 from coptcluster._connection.carryover import Carryover
 from coptcluster._connection.exchange import Exchange
-from coptcluster._connection.jobs import Task
+from coptcluster._connection.jobs import JobResult, Task
+from coptcluster._connection.stream import Incumbent
 from coptcluster._wire import framing, uploads
-from coptcluster._wire.bundle import Bundle
+from coptcluster._wire.bundle import EMPTY, Bundle
 from coptcluster._wire.messages import Frame, JobOrder
 from tests.kit import require_module
 
@@ -66,6 +67,14 @@ def test_only_an_attempt_after_a_failover_is_marked_as_one():
     assert not carryover.next_task().order.failed_over
     carryover.add("lost:7878", 1, None)
     assert carryover.next_task().order.failed_over
+
+
+def test_a_check_is_not_claimed_for_the_solution_of_a_lost_attempt():
+    carryover = Carryover(Task(JobOrder(), b""))
+    carryover.add("lost:7878", 1, Incumbent(5, EMPTY))
+    own = carryover.merge(JobResult(cp.COPT.OPTIMAL, objective=5, checked="second search"))
+    kept = carryover.merge(JobResult(cp.COPT.INFEASIBLE, checked="second search"))
+    assert (own.checked, kept.checked, kept.objective) == ("second search", None, 5)
 
 
 def test_a_slow_callback_loses_old_events_but_never_the_best_solution_or_the_end():

@@ -93,6 +93,8 @@ abstract class ApiContract {
     model.solve();
 
     assertOptimum(model, 121);
+    assertThat(model.getChecked()).hasValue("certificate");
+    assertThat(model.getEngine()).hasValue(env.getEngine());
     assertThat(model.getSolution()).containsExactly(new double[] {3, 1.5, 0}, CLOSE);
     assertThat(model.get(DblInfo.Dual, model.getConstrs()))
         .containsExactly(new double[] {0.75, 0.5}, CLOSE);
@@ -124,6 +126,21 @@ abstract class ApiContract {
     model.solveLp();
     assertOptimum(model, 21);
     assertThat(attributes(model, "LpStatus MipStatus")).containsExactly(1, 0);
+  }
+
+  @Test
+  void withNoConfirmTimeOnlyTheSolutionOfAMipIsChecked() throws Exception {
+    Model model = small(env, INTEGER);
+    assertThat(model.getDblParam(DblParam.ConfirmTime)).isEqualTo(-1);
+    model.setDblParam(DblParam.ConfirmTime, 0);
+    model.write(file("unconfirmed.par"));
+    model.resetParam();
+    model.read(file("unconfirmed.par"));
+    model.solve();
+
+    assertThat(model.getChecked()).hasValue("solution");
+    model.setObjConst(1);
+    assertThat(model.getChecked()).isEmpty();
   }
 
   @Test

@@ -72,15 +72,25 @@ class CmdSolveIT {
             """
             \\{"job":"[^"]+","node":"[^"]+:\\d+","engine":"highs","engineVersion":"[\\d.]+",\
             "status":"OPTIMAL","hasSolution":true,"objective":20.0,"bound":20.0,"gap":0.0,\
-            "seconds":[\\d.E-]+,"stoppedBy":null,"warnings":\\[],"attempts":1}
+            "seconds":[\\d.E-]+,"stoppedBy":null,"warnings":\\[],"attempts":1,\
+            "checked":"second search"}
             """);
     assertThat(ended.err()).contains("connecting to cluster server", "HiGHS");
   }
 
   @Test
+  void confirmTimeTurnsTheSecondSearchOffAndIsSuggestedForATypingError() {
+    JsonNode result = daemon.cmd("solve", "small.lp", "--set", "confirmtime=0", "--json").json();
+    assertThat(result.get("checked").asText()).isEqualTo("solution");
+    assertThat(daemon.cmd("solve", "small.lp", "--set", "ConfirmTim=0").err())
+        .contains("did you mean ConfirmTime?");
+  }
+
+  @Test
   void aSolveWithoutASolutionLeavesNoOlderFile() {
     Program.Ended solved = daemon.cmd("solve", "small.lp", "--sol", "plan.sol");
-    assertThat(solved.out()).contains("Status: OPTIMAL  Objective: 20  Time: ");
+    assertThat(solved.out())
+        .containsPattern("Status: OPTIMAL  Objective: 20  Time: \\S+  Checked: second search\n");
     assertThat(folder.resolve("plan.sol")).content().startsWith("# Objective value 20");
 
     TestDaemon.write(folder.resolve("none.lp"), "Minimize\n x\nSubject To\n c: x <= -1\nEnd\n");

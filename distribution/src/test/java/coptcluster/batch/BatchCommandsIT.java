@@ -80,11 +80,13 @@ class BatchCommandsIT {
     assertThat(results)
         .extracting(result -> result.get("objective").asDouble())
         .containsExactly(5.0, 5.0, 8.0, 8.0);
+    assertThat(results).extracting(result -> result.get("checked").asText()).containsOnly("second search");
     assertThat(Files.readAllLines(folder.resolve("week.csv")))
         .hasSize(5)
         .element(1)
         .asString()
-        .startsWith(ids.get(0) + ",'=small.lp,week,OPTIMAL,5,");
+        .startsWith(ids.get(0) + ",'=small.lp,week,OPTIMAL,5,")
+        .contains(",second search,");
 
     assertThat(daemon.cmd("fetch", ids.get(3), "--sol", "large.sol").code()).isZero();
     assertThat(Files.readString(folder.resolve("large.sol"))).containsPattern("(?m)^x +2$");
@@ -194,7 +196,10 @@ class BatchCommandsIT {
       assertThat(queue.getStatus(built).isDone()).isFalse();
       assertThatThrownBy(() -> queue.getValues(built)).isInstanceOf(NoResultException.class);
     }
-    assertThat(queue.waitFor(built).getObjVal()).isEqualTo(14);
+    BatchStatus ended = queue.waitFor(built);
+    assertThat(ended.getObjVal()).isEqualTo(14);
+    assertThat(ended.getChecked()).hasValue("second search");
+    assertThat(ended.getEngine().orElseThrow()).startsWith("highs:");
     assertThat(queue.getValues(built)).isEqualTo(Map.of("x", 4.0, "y", 1.0));
 
     BatchStatus failed =

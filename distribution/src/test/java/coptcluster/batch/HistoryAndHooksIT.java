@@ -53,6 +53,7 @@ class HistoryAndHooksIT {
           .containsExactly("interactive", "batch", "interactive");
       assertThat(history.findValuesAsText("status"))
           .containsExactly("OPTIMAL", "OPTIMAL", "INTERRUPTED");
+      assertThat(history.findValuesAsText("checked")).startsWith("second search", "second search");
       assertThat(history.get(2).get("stoppedBy").asText()).startsWith("administrator");
       assertThat(history.get(1).get("waitSeconds").asDouble()).isPositive();
       assertThat(history.findValues("peakMegabytes")).allMatch(JsonNode::isNumber);
@@ -76,18 +77,19 @@ class HistoryAndHooksIT {
         "echo \"before $COPT_JOB_KIND $COPT_JOB_USER\" >> '"
             + trace
             + "'\ncase $COPT_JOB_PRIORITY in 1) exit 7;; esac");
-    program("epilog", "echo \"after $COPT_JOB_STATUS\" >> '" + trace + "'\nexit 1");
+    program("epilog", "echo \"after $COPT_JOB_STATUS ($COPT_JOB_CHECKED)\" >> '" + trace + "'\nexit 1");
     try (TestDaemon daemon =
         TestDaemon.start(folder, "Prolog = prolog", "Epilog = epilog", "HookTimeLimit = 60")) {
       TestDaemon.write(folder.resolve("small.lp"), scenario(1));
       assertThat(cmdAs(daemon, "$(id);`id`", "solve", "small.lp").code()).isZero();
       assertThat(Files.readAllLines(trace))
-          .containsExactly("before interactive $(id);`id`", "after OPTIMAL");
+          .containsExactly("before interactive $(id);`id`", "after OPTIMAL (second search)");
+      daemon.awaitLog("ended OPTIMAL after .*, engine highs:.*, checked: second search");
 
       BatchClient client = client(daemon, "Priority=1");
       assertThat(BatchReport.remark(end(client, submit(client, scenarioJob("", 1)))))
           .contains("Prolog", "code 7");
-      assertThat(Files.readAllLines(trace)).hasSize(4).endsWith("after FAILED");
+      assertThat(Files.readAllLines(trace)).hasSize(4).endsWith("after FAILED ()");
       assertThat(daemon.command("getusage", "status=FAILED").findValue("seconds").asDouble())
           .as("a failed job has used its token too")
           .isPositive();

@@ -52,6 +52,7 @@ class WebApiIT {
     JsonNode result = Program.run(shell).json();
     assertThat(result.required("status").asText()).isEqualTo("OPTIMAL");
     assertThat(result.required("objective").asDouble()).isCloseTo(1460, within(1e-6));
+    assertThat(result.required("checked").asText()).isEqualTo("second search");
     assertThat(result.at("/parameters/TimeLimit").asInt()).isEqualTo(60);
     assertThat(folder.resolve("warehouses.sol")).content().containsPattern("open_north +1");
   }
