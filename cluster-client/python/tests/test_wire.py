@@ -71,10 +71,11 @@ def test_only_an_attempt_after_a_failover_is_marked_as_one():
 
 def test_a_check_is_not_claimed_for_the_solution_of_a_lost_attempt():
     carryover = Carryover(Task(JobOrder(), b""))
-    carryover.add("lost:7878", 1, Incumbent(5, EMPTY))
+    carryover.add("lost:7878", 1, Incumbent(5, EMPTY, "scip:1"))
     own = carryover.merge(JobResult(cp.COPT.OPTIMAL, objective=5, checked="second search"))
     kept = carryover.merge(JobResult(cp.COPT.INFEASIBLE, checked="second search"))
     assert (own.checked, kept.checked, kept.objective) == ("second search", None, 5)
+    assert kept.engine == "scip:1"
 
 
 def test_a_slow_callback_loses_old_events_but_never_the_best_solution_or_the_end():

@@ -41,9 +41,7 @@ class Carryover:
         if not self.lost_nodes:
             return last
         if self._best is not None and self._beats(last.objective):
-            # What was checked is the last attempt's solution, and not this one.
-            best = self._best
-            last = replace(last, objective=best.objective, arrays=best.arrays, checked=None)
+            last = self._best.put_in(last)
         moved = "the solve moved to another node after losing " + " and ".join(self.lost_nodes)
         return replace(
             last,

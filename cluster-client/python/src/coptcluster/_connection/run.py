@@ -161,7 +161,7 @@ class _Run:
         if self._attempt is not None:
             result = replace(result, bound=self._attempt.stream.bound)
             if known := self._attempt.stream.incumbent:
-                result = replace(result, objective=known.objective, arrays=known.arrays)
+                result = known.put_in(result)
         return self._result(result)
 
     def _result(self, ending: JobResult) -> JobResult:

@@ -1,6 +1,7 @@
 """Follows one job's events, over any number of links, and hands each to a monitor once."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 from coptcluster._connection.exchange import Exchange
@@ -18,6 +19,15 @@ _GAP = (
 class Incumbent(NamedTuple):
     objective: float
     arrays: Bundle
+    # Empty from an older server.
+    engine: str
+
+    def put_in(self, result: JobResult) -> JobResult:
+        """The result with this solution, which nothing has checked, in place of its own."""
+        engine = self.engine or result.engine
+        return replace(
+            result, objective=self.objective, arrays=self.arrays, checked=None, engine=engine
+        )
 
 
 class JobStream:
@@ -50,7 +60,7 @@ class JobStream:
             case "incumbent":
                 self.bound = event.incumbent.bound
                 if Tag.VALUES in arrays:
-                    self.incumbent = Incumbent(event.incumbent.objective, arrays)
+                    self.incumbent = Incumbent(event.incumbent.objective, arrays, event.engine)
                     self._monitor.incumbent(event.incumbent, arrays)
             case "result":
                 self.ended = True

@@ -471,7 +471,7 @@ class JobSummary(_message.Message):
     def __init__(self, status: _Optional[int] = ..., figures: _Optional[_Union[Figures, _Mapping]] = ..., attributes: _Optional[_Iterable[_Union[NamedValue, _Mapping]]] = ..., tuned: _Optional[_Iterable[_Union[ParameterSet, _Mapping]]] = ..., warnings: _Optional[_Iterable[str]] = ..., stopped_by: _Optional[str] = ..., node_leaving: _Optional[bool] = ..., checked: _Optional[str] = ..., engine: _Optional[str] = ...) -> None: ...
 
 class JobEvent(_message.Message):
-    __slots__ = ("sequence", "log", "progress", "incumbent", "result", "failure", "data_size", "data")
+    __slots__ = ("sequence", "log", "progress", "incumbent", "result", "failure", "data_size", "data", "engine")
     SEQUENCE_FIELD_NUMBER: _ClassVar[int]
     LOG_FIELD_NUMBER: _ClassVar[int]
     PROGRESS_FIELD_NUMBER: _ClassVar[int]
@@ -480,6 +480,7 @@ class JobEvent(_message.Message):
     FAILURE_FIELD_NUMBER: _ClassVar[int]
     DATA_SIZE_FIELD_NUMBER: _ClassVar[int]
     DATA_FIELD_NUMBER: _ClassVar[int]
+    ENGINE_FIELD_NUMBER: _ClassVar[int]
     sequence: int
     log: LogLines
     progress: Figures
@@ -488,7 +489,8 @@ class JobEvent(_message.Message):
     failure: Failure
     data_size: int
     data: bytes
-    def __init__(self, sequence: _Optional[int] = ..., log: _Optional[_Union[LogLines, _Mapping]] = ..., progress: _Optional[_Union[Figures, _Mapping]] = ..., incumbent: _Optional[_Union[Figures, _Mapping]] = ..., result: _Optional[_Union[JobSummary, _Mapping]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., data_size: _Optional[int] = ..., data: _Optional[bytes] = ...) -> None: ...
+    engine: str
+    def __init__(self, sequence: _Optional[int] = ..., log: _Optional[_Union[LogLines, _Mapping]] = ..., progress: _Optional[_Union[Figures, _Mapping]] = ..., incumbent: _Optional[_Union[Figures, _Mapping]] = ..., result: _Optional[_Union[JobSummary, _Mapping]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., data_size: _Optional[int] = ..., data: _Optional[bytes] = ..., engine: _Optional[str] = ...) -> None: ...
 
 class Data(_message.Message):
     __slots__ = ("data",)

@@ -65,7 +65,7 @@ final class Carryover {
       objective = best.figures().objective();
       arrays = best.arrays();
       // What was checked is the last attempt's solution, and not this one.
-      summary = summary.withChecked(Checked.NOTHING);
+      summary = summary.withChecked(Checked.NOTHING).withEngine(best.engine());
     }
     Summary whole =
         summary

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows one job's events, over any number of links, and hands each to a monitor once. */
 final class JobStream {
-  /** A solution and the figures that came with it. */
-  record Incumbent(Progress figures, Bundle arrays) {}
+  /** A solution, its figures, and its engine, which an older server leaves empty. */
+  record Incumbent(Progress figures, Bundle arrays, String engine) {}
 
   /** The last event of a job that did not fail. */
   record Ending(Wire.JobSummary summary, Bundle arrays) {}
@@ -55,7 +55,7 @@ final class JobStream {
     switch (event.getKindCase()) {
       case LOG -> monitor.log(event.getLog().getLinesList());
       case PROGRESS -> monitor.progress(note(event.getProgress()));
-      case INCUMBENT -> improve(note(event.getIncumbent()), arrays);
+      case INCUMBENT -> improve(note(event.getIncumbent()), arrays, event.getEngine());
       case RESULT -> {
         ended = true;
         return new Ending(event.getResult(), arrays);
@@ -74,10 +74,10 @@ final class JobStream {
     return Messages.fromWire(figures);
   }
 
-  private void improve(Progress figures, Bundle arrays) {
+  private void improve(Progress figures, Bundle arrays, String engine) {
     boolean whole = arrays.has(Section.VALUES);
     if (whole) {
-      incumbent = new Incumbent(figures, arrays);
+      incumbent = new Incumbent(figures, arrays, engine);
     }
     if (whole && monitor.wantsIncumbents()) {
       monitor.incumbent(figures, arrays);

@@ -169,7 +169,9 @@ final class RemoteRun {
             known == null ? Double.NaN : known.figures().objective(),
             attempt == null ? Double.NaN : attempt.stream().bound());
     return result(
-        Summary.of(status, figures).withWarnings(warnings),
+        Summary.of(status, figures)
+            .withWarnings(warnings)
+            .withEngine(known == null ? "" : known.engine()),
         known == null ? Bundle.EMPTY : known.arrays(),
         stoppedBy);
   }

@@ -34,7 +34,8 @@ class CarryoverTest {
         new Progress(1, objective, 21),
         new Bundle.Builder()
             .put(Section.VALUES, DoubleBuffer.wrap(new double[] {objective}))
-            .build());
+            .build(),
+        "scip:1");
   }
 
   @Test
@@ -69,8 +70,9 @@ class CarryoverTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"20, 20, SOLUTION", "10, 15, NOTHING", "NaN, 15, NOTHING"})
-  void theResultIsNeverWorseThanWhatWasStreamed(double last, double expected, Checked checked) {
+  @CsvSource({"20, 20, SOLUTION, 2", "10, 15, NOTHING, 1", "NaN, 15, NOTHING, 1"})
+  void theResultIsNeverWorseThanWhatWasStreamed(
+      double last, double expected, Checked checked, String version) {
     carryover.add("a", 30, solution(15));
 
     JobResult whole = carryover.merge(ending(last));
@@ -79,6 +81,6 @@ class CarryoverTest {
     assertThat(whole.arrays().get(Section.VALUES).get(0)).isEqualTo(expected);
     assertThat(whole.attempts()).isEqualTo(2);
     assertThat(whole.summary().checked()).isEqualTo(checked);
-    assertThat(whole.engine()).isEqualTo(new EngineVersion("scip", "2"));
+    assertThat(whole.engine()).isEqualTo(new EngineVersion("scip", version));
   }
 }

@@ -80,7 +80,9 @@ class BatchCommandsIT {
     assertThat(results)
         .extracting(result -> result.get("objective").asDouble())
         .containsExactly(5.0, 5.0, 8.0, 8.0);
-    assertThat(results).extracting(result -> result.get("checked").asText()).containsOnly("second search");
+    assertThat(results)
+        .extracting(result -> result.get("checked").asText())
+        .containsOnly("second search");
     assertThat(Files.readAllLines(folder.resolve("week.csv")))
         .hasSize(5)
         .element(1)

@@ -77,7 +77,8 @@ class HistoryAndHooksIT {
         "echo \"before $COPT_JOB_KIND $COPT_JOB_USER\" >> '"
             + trace
             + "'\ncase $COPT_JOB_PRIORITY in 1) exit 7;; esac");
-    program("epilog", "echo \"after $COPT_JOB_STATUS ($COPT_JOB_CHECKED)\" >> '" + trace + "'\nexit 1");
+    program(
+        "epilog", "echo \"after $COPT_JOB_STATUS ($COPT_JOB_CHECKED)\" >> '" + trace + "'\nexit 1");
     try (TestDaemon daemon =
         TestDaemon.start(folder, "Prolog = prolog", "Epilog = epilog", "HookTimeLimit = 60")) {
       TestDaemon.write(folder.resolve("small.lp"), scenario(1));

@@ -62,7 +62,8 @@ class StoreIT {
               line -> assertThat(line).contains("OPTIMAL", "waiting.lp", "Objective: 11"));
       String ended = kept(daemon, "ended.lp").get("job").asText();
       assertThat(kept(daemon, "ended.lp").get("checked").isNull()).isTrue();
-      assertThat(daemon.command("gethistory", "job=" + ended).findValue("checked").isNull()).isTrue();
+      assertThat(daemon.command("gethistory", "job=" + ended).findValue("checked").isNull())
+          .isTrue();
       assertThat(cmdAs(daemon, "bob", "status", ended).code())
           .as("its id can be guessed")
           .isEqualTo(2);

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param kind "batch" or "interactive"
  * @param fingerprint of the client secret that the job belongs to
  * @param node where it last ran; empty, like the engine, if it never started
- * @param engine the one that gave its result or, without a result, its session's
+ * @param engine the one that gave its result or, without a result, the one that had it last
  * @param peakMegabytes NaN if it is not known
  * @param status a solver's, or FAILED
  * @param stoppedBy who or what stopped it or made it fail; empty if it ran to its end

@@ -38,7 +38,7 @@ public final class HistoryRecorder implements JobRunner {
       String cause = e instanceof Refusal refusal ? refusal.getMessage() : "a fault of the server";
       note(
           job,
-          job.lease().engine().toString(),
+          job.engine().toString(),
           job.memoryUse().peakMegabytes(),
           HistoryEntry.FAILED,
           cause,

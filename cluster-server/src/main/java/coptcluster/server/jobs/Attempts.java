@@ -141,7 +141,7 @@ final class Attempts implements AutoCloseable {
       LiveJob job, BatchAttempt attempt, Wire.JobSummary summary, Payload arrays, StopSignal stop) {
     Optional<String> disruption = disruption(summary, stop);
     if (disruption.isPresent()) {
-      attempt.keepIfBetter(summary.getFigures(), arrays);
+      attempt.keepIfBetter(summary.getFigures(), summary.getEngine(), arrays);
       outcomes.lose(job, attempt.seconds(), false, disruption.get());
       queue.enqueue(job);
       return;

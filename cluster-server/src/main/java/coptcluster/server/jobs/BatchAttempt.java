@@ -139,7 +139,7 @@ final class BatchAttempt {
         case INCUMBENT -> {
           note(event.getIncumbent(), true);
           try (Payload solution = arrays(event, line)) {
-            keepIfBetter(event.getIncumbent(), solution);
+            keepIfBetter(event.getIncumbent(), event.getEngine(), solution);
           } catch (NoRoom full) {
             noteUnsaved(full.refusal);
           }
@@ -207,13 +207,13 @@ final class BatchAttempt {
   }
 
   /** Stores a solution for the next attempt to start from. The solve goes on if that fails. */
-  void keepIfBetter(Wire.Figures figures, Payload solution) {
+  void keepIfBetter(Wire.Figures figures, String engine, Payload solution) {
     if (Double.isNaN(figures.getObjective())
         || solution.size() == 0
         || JobRecords.bestBeats(job.record, figures.getObjective())) {
       return;
     }
-    Wire.JobSummary best = JobRecords.interim(JobRecords.overall(job.record, figures));
+    Wire.JobSummary best = JobRecords.interim(JobRecords.overall(job.record, figures), engine);
     try {
       Database.await(store.saveSolution(job.id(), best, Content.of(solution)));
     } catch (Refusal refusal) {

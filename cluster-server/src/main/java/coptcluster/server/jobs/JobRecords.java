@@ -119,10 +119,11 @@ final class JobRecords {
   }
 
   /** What describes a solution that is not the job's result. */
-  static Wire.JobSummary interim(Wire.Figures figures) {
+  static Wire.JobSummary interim(Wire.Figures figures, String engine) {
     return Wire.JobSummary.newBuilder()
         .setStatus(SolveStatus.UNFINISHED.code())
         .setFigures(figures)
+        .setEngine(engine)
         .build();
   }
 
@@ -154,16 +155,20 @@ final class JobRecords {
     if (fallsShort(job, result)) {
       figures.setObjective(job.getStatus().getSummary().getFigures().getObjective());
       // What was checked is this attempt's solution, and not the one that is kept.
-      summary.clearChecked();
+      summary.clearChecked().setEngine(job.getStatus().getSummary().getEngine());
     }
     summary.setFigures(figures);
     if (result.getStatus() == SolveStatus.INTERRUPTED.code() && !job.getCancelledBy().isEmpty()) {
       summary.setStoppedBy(job.getCancelledBy());
     }
+    return endWith(job, summary, now);
+  }
+
+  private static StoredJob endWith(StoredJob job, Wire.JobSummary.Builder summary, long now) {
     Wire.BatchJob.Builder status =
         job.getStatus().toBuilder().setState(Wire.BatchState.BATCH_STATE_ENDED).setSummary(summary);
-    if (!result.getEngine().isEmpty()) {
-      EngineVersion engine = EngineVersion.parse(result.getEngine());
+    if (!summary.getEngine().isEmpty()) {
+      EngineVersion engine = EngineVersion.parse(summary.getEngine());
       status.setEngine(engine.name()).setEngineVersion(engine.version());
     }
     return end(job, status, now);
@@ -192,11 +197,9 @@ final class JobRecords {
         Wire.JobSummary.newBuilder()
             .setStatus(SolveStatus.INTERRUPTED.code())
             .setFigures(figures.toBuilder().setSeconds(job.getSpentSeconds()))
-            .setStoppedBy(job.getCancelledBy());
-    return end(
-        job,
-        job.getStatus().toBuilder().setState(Wire.BatchState.BATCH_STATE_ENDED).setSummary(summary),
-        now);
+            .setStoppedBy(job.getCancelledBy())
+            .setEngine(job.getStatus().getSummary().getEngine());
+    return endWith(job, summary, now);
   }
 
   /**
@@ -244,7 +247,9 @@ final class JobRecords {
             .clearFailure();
     if (BatchReport.hasSolution(job.getStatus())) {
       status.setSummary(
-          interim(status.getSummary().getFigures().toBuilder().clearSeconds().build()));
+          interim(
+              status.getSummary().getFigures().toBuilder().clearSeconds().build(),
+              status.getSummary().getEngine()));
     } else {
       status.clearSummary();
     }

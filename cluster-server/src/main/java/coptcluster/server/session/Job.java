@@ -5,6 +5,7 @@ import coptcluster.model.SolveStatus;
 import coptcluster.model.Summary;
 import coptcluster.model.packed.Payload;
 import coptcluster.model.packed.Spool;
+import coptcluster.model.run.EngineVersion;
 import coptcluster.model.run.MemoryUse;
 import coptcluster.model.run.Monitor;
 import coptcluster.model.run.StopSignal;
@@ -31,6 +32,7 @@ public final class Job implements Monitor {
   private final StopSignal stop = new StopSignal();
   private final JobEvents events = new JobEvents();
   private final long startNanos = System.nanoTime();
+  private volatile EngineVersion engine;
   private volatile long stopNanos;
   private volatile boolean running = true;
   private volatile MemoryUse memoryUse = MemoryUse.UNKNOWN;
@@ -42,6 +44,7 @@ public final class Job implements Monitor {
     this.id = id;
     this.retryKey = retryKey;
     this.lease = lease;
+    this.engine = lease.engine();
     this.caller = caller;
     this.spool = spool;
     stop.whenRaised(() -> stopNanos = System.nanoTime());
@@ -71,9 +74,14 @@ public final class Job implements Monitor {
         : "";
   }
 
-  /** The engine that gave this result, which is the session's unless the result names another. */
+  /** The session's engine, or the one that has taken the task in its place. */
+  public EngineVersion engine() {
+    return engine;
+  }
+
+  /** The engine that gave this result. */
   public String engineOf(Summary summary) {
-    return summary.engine().isEmpty() ? lease.engine().toString() : summary.engine();
+    return summary.engine().isEmpty() ? engine.toString() : summary.engine();
   }
 
   /** For a session's first job, how long the session waited for its token. */
@@ -147,7 +155,16 @@ public final class Job implements Monitor {
 
   @Override
   public void incumbent(Progress progress, Payload solution) {
-    events.add(Wire.JobEvent.newBuilder().setIncumbent(Messages.toWire(progress)), keep(solution));
+    events.add(
+        Wire.JobEvent.newBuilder()
+            .setIncumbent(Messages.toWire(progress))
+            .setEngine(engine.toString()),
+        keep(solution));
+  }
+
+  @Override
+  public void handedTo(EngineVersion other) {
+    engine = other;
   }
 
   @Override

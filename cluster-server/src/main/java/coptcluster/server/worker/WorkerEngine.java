@@ -191,7 +191,7 @@ final class WorkerEngine implements Engine {
     } catch (IOException e) {
       pool.requireOpen();
       if (idle.isEmpty() || job.wasAccepted()) {
-        throw worker.crash(version);
+        throw worker.crash(job.engine());
       }
     } finally {
       pool.release(load, worker, worker.isUsable() && !isBloated(worker, job.elapsed()));

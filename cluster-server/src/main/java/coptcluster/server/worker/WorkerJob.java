@@ -41,13 +41,13 @@ final class WorkerJob {
   private static final long SHUTDOWN_LAG_SECONDS = 5;
 
   private final WorkerProcess worker;
-  private final EngineVersion engine;
   private final Spool spool;
   private final ScheduledExecutorService timers;
   private final Duration grace;
   private final long number;
   private final String outputPrefix;
   private final long startNanos = System.nanoTime();
+  private EngineVersion engine;
   private int outputFiles;
   private boolean accepted;
   private boolean answered;
@@ -129,6 +129,11 @@ final class WorkerJob {
     return accepted;
   }
 
+  /** The worker's own engine, or the peer that has taken the task. */
+  EngineVersion engine() {
+    return engine;
+  }
+
   Duration elapsed() {
     return Duration.ofNanos(System.nanoTime() - startNanos);
   }
@@ -208,6 +213,10 @@ final class WorkerJob {
           incumbent = adopt(reply.getArrays());
           objective = reply.getIncumbent().getObjective();
           monitor.incumbent(noted(reply.getIncumbent()), incumbent);
+        }
+        case HANDED_TO -> {
+          engine = EngineVersion.parse(reply.getHandedTo());
+          monitor.handedTo(engine);
         }
         case PROVISIONAL -> keep(reply.getProvisional(), adopt(reply.getArrays()));
         case RESULT -> {

@@ -6,6 +6,7 @@ import coptcluster.model.Refusal;
 import coptcluster.model.packed.FilePayload;
 import coptcluster.model.packed.Payload;
 import coptcluster.model.packed.Spool;
+import coptcluster.model.run.EngineVersion;
 import coptcluster.model.run.Monitor;
 import coptcluster.model.run.Outcome;
 import coptcluster.protocol.Messages;
@@ -91,6 +92,11 @@ final class WorkerOutbox implements Monitor {
                     .setSummary(Messages.toWire(outcome.summary()))
                     .setSeconds(seconds))
             .setArrays(blob(outcome.arrays())));
+  }
+
+  @Override
+  public void handedTo(EngineVersion engine) {
+    send(WorkerWire.Reply.newBuilder().setHandedTo(engine.toString()));
   }
 
   /** Sends a reply now, after all that was waiting. */

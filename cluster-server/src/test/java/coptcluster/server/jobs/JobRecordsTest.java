@@ -32,7 +32,7 @@ class JobRecordsTest {
             2);
     job =
         JobRecords.withBest(
-            job, JobRecords.interim(Messages.toWire(new Progress(20, objective, bound))));
+            job, JobRecords.interim(Messages.toWire(new Progress(20, objective, bound)), "scip:1"));
     return JobRecords.started(
         JobRecords.lost(job, 30, true, "a crash", 3), Wire.SessionOpened.getDefaultInstance(), 4);
   }
@@ -109,6 +109,7 @@ class JobRecordsTest {
             "a crash",
             5);
     assertThat(BatchReport.status(lost.getStatus())).isEqualTo("INTERRUPTED");
+    assertThat(BatchReport.engine(lost.getStatus())).hasValue("scip:1");
     assertThat(lost.getStatus().getSummary().getFigures().getObjective()).isEqualTo(10);
   }
 }

@@ -9,19 +9,27 @@ import static org.awaitility.Awaitility.await;
 
 import coptcluster.engine.Engine;
 import coptcluster.engine.highs.HighsLibraryFile;
+import coptcluster.engine.scip.ScipLoader;
 import coptcluster.model.Action;
 import coptcluster.model.Checked;
+import coptcluster.model.Cones;
 import coptcluster.model.ErrorCode;
+import coptcluster.model.Extensions;
 import coptcluster.model.Hints;
+import coptcluster.model.Indicators;
 import coptcluster.model.Parameters;
+import coptcluster.model.Problem;
+import coptcluster.model.QuadraticRows;
 import coptcluster.model.Refusal;
 import coptcluster.model.SolveStatus;
+import coptcluster.model.SosSets;
 import coptcluster.model.packed.MemoryPayload;
 import coptcluster.model.packed.NamePacking;
 import coptcluster.model.packed.Section;
 import coptcluster.model.packed.Spool;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
+import coptcluster.testing.DenseProblem;
 import coptcluster.testing.SampleProblems;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -226,6 +234,24 @@ class WorkerPoolTest {
     assertThat(record.status()).isEqualTo(SolveStatus.UNFINISHED);
     assertThat(record.summary().warnings()).noneMatch(text -> text.contains("second search"));
     assertThat(pool.processCount()).isOne();
+  }
+
+  @Test
+  void aKilledJobNamesThePeerThatHadTakenIt() {
+    pool.setPeers(List.of(ScipLoader.bundled(pool.libraryFolder())));
+    Problem mip = SampleProblems.endlessMip();
+    SosSets set = new SosSets(DenseProblem.bytes(1), DenseProblem.vectors(new double[] {1, 2}));
+    Extensions beyondHighs = new Extensions(QuadraticRows.NONE, set, Indicators.NONE, Cones.NONE);
+    Problem problem =
+        new Problem(mip.objective(), mip.columns(), mip.rows(), mip.matrix(), beyondHighs);
+
+    SolveRecord record =
+        new SolveRecord()
+            .onIncumbent(self -> self.stop.force("test"))
+            .run(FreeEngines.highs(pool).withFallback(), EngineFixture.task(problem));
+
+    assertThat(record.status()).isEqualTo(SolveStatus.INTERRUPTED);
+    assertThat(record.summary().engine()).startsWith("scip:");
   }
 
   @Test

@@ -69,6 +69,7 @@ public final class FallbackEngine implements Engine {
       }
       Task rest = task;
       if (!refusals.isEmpty()) {
+        monitor.handedTo(engine.version());
         double spent = (System.nanoTime() - start) / 1e9;
         rest = task.withParameters(task.parameters().afterSpending(spent));
         if (task.parameters().get("Logging").orElse(1) != 0) {

@@ -94,7 +94,7 @@ public final class FileEngine implements Engine {
   private Outcome runModel(Task task, ModelFile read, Monitor monitor, StopSignal stop) {
     List<String> warnings = new ArrayList<>(read.warnings());
     Task packed = task.onProblem(ProblemPacking.pack(read.problem(), Hints.NONE));
-    Naming naming = new Naming(monitor, NamePacking.join(read.names().columns()));
+    Naming naming = new Naming(monitor, NamePacking.join(read.names().columns()), read.warnings());
     Outcome outcome = engine.run(packed, naming, stop);
     warnings.addAll(violations(task, read.problem(), read.names(), outcome));
     return new Outcome(outcome.summary().withWarnings(warnings), naming.named(outcome.arrays()));
@@ -122,14 +122,16 @@ public final class FileEngine implements Engine {
         task.action() == Action.SOLVE);
   }
 
-  /** Names the columns of each incumbent, which is all that is left if the worker is killed. */
+  /** Names the columns of incumbents and provisional answers, which outlive a killed worker. */
   private static final class Naming extends ForwardingMonitor {
 
     private final ByteBuffer columnNames;
+    private final List<String> readerWarnings;
 
-    Naming(Monitor monitor, ByteBuffer columnNames) {
+    Naming(Monitor monitor, ByteBuffer columnNames, List<String> readerWarnings) {
       super(monitor);
       this.columnNames = columnNames;
+      this.readerWarnings = readerWarnings;
     }
 
     Bundle named(Payload arrays) {
@@ -143,7 +145,9 @@ public final class FileEngine implements Engine {
 
     @Override
     public void provisional(Outcome outcome, double seconds) {
-      super.provisional(new Outcome(outcome.summary(), named(outcome.arrays())), seconds);
+      super.provisional(
+          new Outcome(outcome.summary().withWarnings(readerWarnings), named(outcome.arrays())),
+          seconds);
     }
   }
 }

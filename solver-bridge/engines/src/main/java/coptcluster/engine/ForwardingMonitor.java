@@ -2,6 +2,7 @@ package coptcluster.engine;
 
 import coptcluster.model.Progress;
 import coptcluster.model.packed.Payload;
+import coptcluster.model.run.EngineVersion;
 import coptcluster.model.run.MemoryUse;
 import coptcluster.model.run.Monitor;
 import coptcluster.model.run.Outcome;
@@ -33,6 +34,11 @@ public abstract class ForwardingMonitor implements Monitor {
   @Override
   public void provisional(Outcome outcome, double seconds) {
     next.provisional(outcome, seconds);
+  }
+
+  @Override
+  public void handedTo(EngineVersion engine) {
+    next.handedTo(engine);
   }
 
   @Override

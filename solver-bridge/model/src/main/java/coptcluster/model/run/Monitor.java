@@ -25,6 +25,9 @@ public interface Monitor {
    */
   default void provisional(Outcome outcome, double seconds) {}
 
+  /** The task goes to another engine than the one that was given it. */
+  default void handedTo(EngineVersion engine) {}
+
   /** The problem's size, once it is known. */
   default void loaded(long nonzeros) {}
 
