@@ -225,6 +225,15 @@ def test_what_copt_has_tuned_can_be_loaded(copt_model):
     assert copt_model.status == COPT.NODELIMIT
 
 
+def test_a_session_that_names_no_engine_solves_every_kind_without_copt(daemon):
+    with cp.Envr(daemon.config(Engine="")) as env:
+        model = env.createModel("test")
+        add_every_kind(model)
+        model.addCone(map(model.getVarByName, ["head", "d"]), COPT.CONE_QUAD)
+        model.solve()
+        assert model.objval == approx(14.5, abs=1e-3)
+
+
 def test_an_engine_refuses_what_it_lacks(model):
     add_every_kind(model)
     with pytest.raises(cp.UnsupportedFeatureError):

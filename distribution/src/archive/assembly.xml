@@ -83,6 +83,10 @@
       <fileMode>0644</fileMode>
     </file>
     <file>
+      <source>../config/install_highs</source>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
       <source>../config/elim.copt</source>
       <fileMode>0755</fileMode>
     </file>

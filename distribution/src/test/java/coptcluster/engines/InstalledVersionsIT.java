@@ -3,20 +3,27 @@ package coptcluster.engines;
 import static coptcluster.testing.CoptLibraries.AWAIT_INTERRUPT;
 import static coptcluster.testing.CoptLibraries.CRASH;
 import static coptcluster.testing.CoptLibraries.IGNORE_INTERRUPTS;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import coptcluster.connection.ClusterSession;
+import coptcluster.engine.highs.HighsLibraryFile;
+import coptcluster.engine.highs.HighsTrial;
 import coptcluster.kit.Program;
+import coptcluster.kit.RunningSolve;
 import coptcluster.kit.TestDaemon;
 import coptcluster.model.SolveStatus;
 import coptcluster.testing.CoptLibraries;
+import coptcluster.testing.Prerequisites;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A daemon's life with versions of libcopt, played by the stand-in. */
@@ -109,6 +116,31 @@ class InstalledVersionsIT {
   }
 
   @Test
+  @DisabledOnOs(value = OS.MAC, disabledReason = "it loads no library whose signature is broken")
+  void aNewerHighsBecomesTheDefaultWhileTheDaemonRuns() throws IOException {
+    String bundled = Files.readString(HighsLibraryFile.unpack(Path.of("target")), ISO_8859_1);
+    Path home = Files.createDirectories(folder.resolve("data/highs/1.12.9"));
+    try (TestDaemon daemon = TestDaemon.start(folder)) {
+      assertThat(engineFor(daemon, "")).isEqualTo("highs:1.12.0");
+      assertThatThrownBy(() -> engineFor(daemon, "highs:1.12.9"))
+          .hasMessageContaining("is installed but does not start: no library");
+
+      Files.writeString(
+          home.resolve(HighsTrial.LIBRARY_NAME),
+          bundled.replace("1.12.0\0", "1.12.9\0"),
+          ISO_8859_1);
+      daemon.program().awaitOutput("HiGHS v1.12.9 is ready");
+
+      try (ClusterSession session = daemon.open()) {
+        assertThat(RunningSolve.solveSmall(session).summary().engine()).isEqualTo("highs:1.12.9");
+      }
+      assertThat(engineFor(daemon, "highs:1.12.0")).isEqualTo("highs:1.12.0");
+      assertThat(daemon.tool("getinfo").out())
+          .contains("Installed engine: HiGHS v1.12.9", "Bundled engine: SCIP v");
+    }
+  }
+
+  @Test
   void aSolveInTheDaemonThatIgnoresInterruptsKeepsItsTokenAndShowsAsStuck() throws IOException {
     Path library = install("8.0.5");
     try (TestDaemon daemon =
@@ -156,6 +188,8 @@ class InstalledVersionsIT {
           .hasMessageContaining("worker process");
       assertThat(new RunningJob(session, 0).awaitEnd().figures().objective()).isEqualTo(7);
       assertThat(engineFor(daemon, "")).startsWith("highs:");
+      String sos = Prerequisites.pitfall("sos1.lp").toString();
+      assertThat(daemon.cmd("solve", sos, "--json").out()).contains("\"engine\":\"scip\"");
       IsolationIT.assertNoCrashReport(folder);
     }
   }

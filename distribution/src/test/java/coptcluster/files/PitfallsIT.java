@@ -63,8 +63,9 @@ class PitfallsIT {
     Program.Ended ended = daemon.cmd("solve", path(file), "--engine", "highs", "--json");
     if (BEYOND_HIGHS.containsKey(file)) {
       assertThat(ended.code()).isEqualTo(2);
-      assertThat(ended.err()).contains(BEYOND_HIGHS.get(file) + " constraints");
-      return;
+      assertThat(ended.err()).contains(BEYOND_HIGHS.get(file) + " constraints", "scip");
+      ended = daemon.cmd("solve", path(file), "--json");
+      assertThat(ended.json().get("engine").asText()).isEqualTo("scip");
     }
     JsonNode result = ended.json();
     assertThat(result.get("status").asText()).isEqualTo(status);

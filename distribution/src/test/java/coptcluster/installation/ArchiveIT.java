@@ -93,7 +93,7 @@ class ArchiveIT {
     assertThat(files)
         .contains("copt_cluster.bat", "copt_clstool.bat", "copt_cmd.bat", "lib/launch.bat")
         .contains("copt_cluster.service", "copt_cluster.plist", "cls.ini", "clsfilters.ini")
-        .contains("elim.copt")
+        .contains("elim.copt", "install_highs")
         .contains("readme.txt", "docs/server.md", "licenses/THIRD-PARTY.txt", "client.sample.ini")
         .anyMatch(file -> file.matches("python/coptcluster-.*-py3-none-any\\.whl"))
         .as("the tools would take a client.ini beside them for the user's")

@@ -186,6 +186,21 @@ class PolicyIT {
   }
 
   @Test
+  void whatNamesNoEngineReachesScipThroughTheTreeUnlessItsAllocationNamesOne() {
+    String sos = Prerequisites.pitfall("sos1.lp").toString();
+    String cmd = Prerequisites.checkout().resolve("copt_cmd").toString();
+
+    String job = root().cmd("submit", sos, "--set", "CutLevel=0", "--use", "gpu=1").out().strip();
+    assertThat(root().cmd("wait", job, "--json").out())
+        .contains("\"engine\":\"scip\"", "\"status\":\"OPTIMAL\"", child().address());
+
+    assertThat(child().cmd("alloc", "-n", "1", "--", cmd, "solve", sos, "--json").out())
+        .contains("\"engine\":\"scip\"");
+    assertThat(child().cmd("alloc", "-n", "1", "--engine", "highs", "--", cmd, "solve", sos).err())
+        .contains("HiGHS does not support SOS");
+  }
+
+  @Test
   void aKilledAllocationGivesItsTokensBackAndItsSecretIsThenWorthless() {
     String secret;
     try (Program alloc =

@@ -12,10 +12,12 @@ import coptcluster.kit.TestCluster;
 import coptcluster.kit.TestDaemon;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Parameters;
+import coptcluster.model.Problem;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
 import coptcluster.settings.ClientSettings;
+import coptcluster.testing.DenseProblem;
 import coptcluster.testing.SampleProblems;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -81,6 +83,11 @@ class FailoverIT {
           .anyMatch(warning -> warning.contains("after losing " + first));
       assertThat(solve.logLines())
           .anyMatch(line -> line.contains("MIP start solution is feasible"));
+
+      // It has moved with its engine's version, and has still named none.
+      Problem miqp = DenseProblem.minimize().column('I', -2.8, 0, 9).term(1, 0, 0).build();
+      JobResult later = RunningSolve.start(session.newModel(), RunningSolve.task(miqp)).result();
+      assertThat(later.summary().engine()).startsWith("scip:");
     }
     try (ClusterSession session = open("Failovers=0")) {
       RunningSolve solve = RunningSolve.endless(session);

@@ -58,6 +58,17 @@ class WebApiIT {
   }
 
   @Test
+  void aJobThatNamesNoEngineGetsOneThatTakesIt() throws Exception {
+    String model = Files.readString(Prerequisites.pitfall("indicator.lp"));
+
+    String job = web.post("jobs?name=indicator.lp", model).json().required("job").asText();
+
+    JsonNode result = web.get("jobs/" + job + "?wait=60").json();
+    assertThat(result.required("objective").asDouble()).isCloseTo(14, within(1e-6));
+    assertThat(result.required("engine").asText()).isEqualTo("scip");
+  }
+
+  @Test
   void aJobLeavesItsLogHistoryAndMetrics() throws Exception {
     // Past what is kept in memory, and of no announced size.
     byte[] model = ("\\ padding\n".repeat(30_000) + WebModels.small()).getBytes(UTF_8);

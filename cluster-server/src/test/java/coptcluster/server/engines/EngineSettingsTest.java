@@ -104,5 +104,6 @@ class EngineSettingsTest {
 
     assertThat(settings.defaultEngine()).isEqualTo("copt:8");
     assertThat(settings.isolation()).isEqualTo(EngineSettings.Isolation.PROCESS);
+    assertThat(read("[Solver]\nDefaultEngine = SCIP\n").defaultEngine()).isEqualTo("scip");
   }
 }

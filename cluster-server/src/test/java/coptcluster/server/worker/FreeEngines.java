@@ -4,7 +4,9 @@ import coptcluster.engine.Engine;
 import coptcluster.engine.SolverRecipe;
 import coptcluster.engine.highs.HighsLoader;
 import coptcluster.engine.highs.HighsTrial;
+import coptcluster.engine.scip.ScipLoader;
 import java.nio.file.Path;
+import java.util.List;
 
 /** The free engines in workers, for tests. */
 final class FreeEngines {
@@ -22,6 +24,16 @@ final class FreeEngines {
         : HighsLoader.installed(
             Path.of(installed, HighsTrial.LIBRARY_NAME),
             Path.of(installed).getFileName().toString());
+  }
+
+  /** Gives the pool's workers the peers that a daemon's have. */
+  static void addPeers(WorkerPool pool) {
+    Path folder = pool.libraryFolder();
+    pool.setPeers(List.of(ScipLoader.bundled(folder), highsRecipe(folder)));
+  }
+
+  static Engine scip(WorkerPool pool) {
+    return pool.freeEngine(ScipLoader.bundled(pool.libraryFolder()));
   }
 
   static Engine highs(WorkerPool pool) {

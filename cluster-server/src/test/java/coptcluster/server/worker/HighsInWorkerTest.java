@@ -15,6 +15,7 @@ class HighsInWorkerTest extends EngineContract {
   @BeforeAll
   void start(@TempDir Path folder) {
     pool = new WorkerPool(new Spool(folder, Runnable::run), folder, Duration.ofSeconds(10));
+    FreeEngines.addPeers(pool);
   }
 
   @AfterAll
