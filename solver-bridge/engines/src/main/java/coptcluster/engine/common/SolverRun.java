@@ -54,6 +54,11 @@ public class SolverRun {
     return stop.isRaised() || secondsLeft() == 0;
   }
 
+  /** The status of a run that {@link #isOver}. */
+  public SolveStatus whyOver() {
+    return stop.isRaised() ? SolveStatus.INTERRUPTED : SolveStatus.TIMEOUT;
+  }
+
   public double secondsLeft() {
     return Math.max(0, CommonParameter.TIME_LIMIT.in(parameters) - seconds());
   }

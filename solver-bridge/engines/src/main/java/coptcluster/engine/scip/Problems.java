@@ -74,6 +74,12 @@ final class Problems {
         new Extensions(more.quadraticRows(), SosSets.NONE, Indicators.NONE, more.cones()));
   }
 
+  /** With only the linear rows for constraints. */
+  static Problem linear(Problem problem) {
+    return new Problem(
+        problem.objective(), problem.columns(), problem.rows(), problem.matrix(), Extensions.NONE);
+  }
+
   static Problem withoutObjective(Problem problem) {
     return new Problem(
         Objective.none(problem.columns().count()),
@@ -125,6 +131,12 @@ final class Problems {
       sum += vectors.values().get(entry) * point[vectors.indices().get(entry)];
     }
     return sum;
+  }
+
+  /** 0 for an exponential cone. */
+  static int headCount(Cones cones, int cone) {
+    byte type = cones.types().get(cone);
+    return type == Cones.QUADRATIC ? 1 : type == Cones.ROTATED ? 2 : 0;
   }
 
   static int[] members(Cones cones, int cone) {

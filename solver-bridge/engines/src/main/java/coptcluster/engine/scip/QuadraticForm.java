@@ -31,7 +31,13 @@ record QuadraticForm(List<Square> squares, List<Product> products, boolean conve
   private static final double PIVOT_SHARE = 0.1;
 
   /** {@code weight * (values . x[columns])^2}. */
-  record Square(double weight, int[] columns, double[] values) {}
+  record Square(double weight, int[] columns, double[] values) {
+    double base(double[] point) {
+      return IntStream.range(0, columns.length)
+          .mapToDouble(i -> values[i] * point[columns[i]])
+          .sum();
+    }
+  }
 
   record Product(int first, int second, double value) {}
 
@@ -53,7 +59,7 @@ record QuadraticForm(List<Square> squares, List<Product> products, boolean conve
       // SCIP makes products of binaries linear, which serves it better.
       boolean binary =
           Arrays.stream(members).allMatch(column -> columns.types().get(column) == Columns.BINARY);
-      if (factored.isPresent() && members.length > 1 && !binary) {
+      if (factored.isPresent() && !binary) {
         squares.addAll(factored.get());
       } else {
         products.addAll(group);

@@ -12,6 +12,7 @@ import java.nio.file.Path;
  */
 final class ScipApi {
   static final int OKAY = 1;
+  static final int ERROR = 0;
   static final int NO_MEMORY = -1;
 
   private static boolean loaded;
@@ -28,6 +29,51 @@ final class ScipApi {
 
   interface PluginCallback extends Callback {
     int invoke(long scip, long plugin);
+  }
+
+  interface SeparateCallback extends Callback {
+    int invoke(long scip, long handler, long constraints, int count, int useful, long result);
+  }
+
+  interface EnforceCallback extends Callback {
+    int invoke(
+        long scip,
+        long handler,
+        long constraints,
+        int count,
+        int useful,
+        int infeasible,
+        long result);
+  }
+
+  interface EnforcePseudoCallback extends Callback {
+    int invoke(
+        long scip,
+        long handler,
+        long constraints,
+        int count,
+        int useful,
+        int infeasible,
+        int worse,
+        long result);
+  }
+
+  interface CheckCallback extends Callback {
+    int invoke(
+        long scip,
+        long handler,
+        long constraints,
+        int count,
+        long solution,
+        int integrality,
+        int lpRows,
+        int print,
+        int completely,
+        long result);
+  }
+
+  interface LockCallback extends Callback {
+    int invoke(long scip, long handler, long constraint, int type, int positive, int negative);
   }
 
   /** Loads the library, once for the process. */
@@ -235,4 +281,47 @@ final class ScipApi {
   static native long SCIPgetNTotalNodes(long scip);
 
   static native long SCIPgetNLPIterations(long scip);
+
+  static native int SCIPincludeConshdlrBasic(
+      long scip,
+      long[] handler,
+      String name,
+      String description,
+      int enforcePriority,
+      int checkPriority,
+      int eagerFrequency,
+      int needsConstraints,
+      EnforceCallback enforce,
+      EnforcePseudoCallback enforcePseudo,
+      CheckCallback check,
+      LockCallback lock,
+      long data);
+
+  static native int SCIPsetConshdlrSepa(
+      long scip,
+      long handler,
+      SeparateCallback separate,
+      long separateSolution,
+      int frequency,
+      int priority,
+      int delay);
+
+  static native int SCIPaddVarLocksType(long scip, long var, int type, int down, int up);
+
+  static native int SCIPcreateEmptyRowConshdlr(
+      long scip,
+      long[] row,
+      long handler,
+      String name,
+      double lhs,
+      double rhs,
+      int local,
+      int modifiable,
+      int removable);
+
+  static native int SCIPaddVarsToRow(long scip, long row, int nvars, long[] vars, double[] vals);
+
+  static native int SCIPaddRow(long scip, long row, int force, int[] infeasible);
+
+  static native int SCIPreleaseRow(long scip, long[] row);
 }

@@ -70,6 +70,10 @@ final class ScipInstance implements AutoCloseable {
     check(ScipApi.SCIPsetLongintParam(scip, "limits/totalnodes", nodes));
   }
 
+  void setCutoff(double objective) {
+    check(ScipApi.SCIPsetObjlimit(scip, ScipModel.finite(objective)));
+  }
+
   void silence() {
     set("display/verblevel", 0);
     ScipApi.SCIPsetMessagehdlrQuiet(scip, 1);

@@ -12,6 +12,7 @@ import coptcluster.model.SosSets;
 import coptcluster.model.SparseVectors;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -36,6 +37,7 @@ final class ScipModel {
   private final Problem problem;
   private final long[] variables;
   private final List<Extra> extras = new ArrayList<>();
+  private final BitSet triggers = new BitSet();
   private int names;
 
   ScipModel(ScipInstance instance, SolverRun run, Problem problem) {
@@ -43,6 +45,10 @@ final class ScipModel {
     this.run = run;
     this.problem = problem;
     variables = new long[problem.columns().count()];
+    Indicators indicators = problem.extensions().indicators();
+    for (int i = 0; i < indicators.count(); i++) {
+      triggers.set(indicators.columns().get(i));
+    }
   }
 
   /** Loads all that is linear. Returns false if the run was stopped or ran out of time first. */
@@ -91,26 +97,24 @@ final class ScipModel {
     return chosen;
   }
 
-  /** A free variable that costs 1, for the part of the objective that is not linear. */
-  long addObjectiveVariable(ToDoubleFunction<double[]> value) {
-    long variable = addVariable(-INFINITY, INFINITY, 1, CONTINUOUS);
+  /** A continuous variable with no upper bound, which stands for a function of the columns. */
+  long addStandIn(double lower, double cost, ToDoubleFunction<double[]> value) {
+    long variable = addVariable(finite(lower), INFINITY, cost, CONTINUOUS);
     extras.add(new Extra(variable, value));
     return variable;
   }
 
   void addRow(int[] columns, double[] values, double lower, double upper) {
+    addRow(variables(columns), values, lower, upper);
+  }
+
+  void addRow(long[] members, double[] values, double lower, double upper) {
     if (lower > -INFINITY || upper < INFINITY) {
+      double left = finite(Math.min(lower, upper));
       add(
           (made, name) ->
               ScipApi.SCIPcreateConsBasicLinear(
-                  scip,
-                  made,
-                  name,
-                  columns.length,
-                  variables(columns),
-                  values,
-                  finite(Math.min(lower, upper)),
-                  finite(upper)));
+                  scip, made, name, members.length, members, values, left, finite(upper)));
     }
   }
 
@@ -182,6 +186,11 @@ final class ScipModel {
     Columns columns = problem.columns();
     double upper = finite(Problems.upper(columns, column));
     double lower = Math.min(upper, finite(Problems.lower(columns, column)));
+    if (triggers.get(column)) {
+      // A relaxation or an IIS may have taken its bounds away, but it must stay binary.
+      lower = Math.max(lower, 0);
+      upper = Math.min(upper, 1);
+    }
     int type = CONTINUOUS;
     if (columns.isInteger(column)) {
       double tolerance = ScipOptions.feasibilityTolerance(run.parameters());

@@ -17,21 +17,30 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Loads a problem's quadratic objective, quadratic constraints and cones. */
 final class ScipNonlinear {
   private static final double INFINITY = Double.POSITIVE_INFINITY;
 
+  /** Bounds further apart than this are as good as none. */
+  private static final double WIDE_RANGE = 1e7;
+
+  private static final double[] TANGENT_POINTS = {-1e4, -1e2, -1, 1, 1e2, 1e4};
+
   private final ScipModel model;
   private final Problem problem;
+  private final ExponentialCuts exponential;
   private final long scip;
   private final boolean refusesNonConvex;
 
-  /** The expressions of the constraint that is being built, each to be released once. */
+  /** The expressions that have been made, each to be released once. */
   private final List<Long> expressions = new ArrayList<>();
 
-  ScipNonlinear(ScipModel model, Problem problem, Parameters parameters) {
+  ScipNonlinear(
+      ScipModel model, Problem problem, Parameters parameters, ExponentialCuts exponential) {
+    this.exponential = exponential;
     this.model = model;
     this.problem = problem;
     scip = model.address();
@@ -58,7 +67,8 @@ final class ScipNonlinear {
       throw nonConvex("the quadratic objective");
     }
     Sum sum = quadratic(form);
-    sum.add(-1, variable(model.addObjectiveVariable(point -> QuadraticForm.value(terms, point))));
+    sum.add(
+        -1, variable(model.addStandIn(-INFINITY, 1, point -> QuadraticForm.value(terms, point))));
     add(sum, direction > 0 ? -INFINITY : 0, direction > 0 ? 0 : INFINITY);
   }
 
@@ -70,14 +80,18 @@ final class ScipNonlinear {
     int[] columns = Problems.indices(rows.linear(), row);
     double[] values = Problems.values(rows.linear(), row);
     double sign = upper == INFINITY ? -1 : 1;
-    QuadraticForm form = QuadraticForm.of(Problems.terms(all, row), sign, problem.columns());
+    QuadraticTerms terms = Problems.terms(all, row);
+    QuadraticForm form =
+        lower == upper
+            ? new QuadraticForm(List.of(), QuadraticForm.merged(terms), false)
+            : QuadraticForm.of(terms, sign, problem.columns());
     if (form.squares().isEmpty() && form.products().isEmpty()) {
       model.addRow(columns, values, lower, upper);
       return;
     }
     boolean cone =
         columns.length == 0 && sign * rows.rightSides().get(row) <= 0 && isCone(form, sign);
-    if (refusesNonConvex && (lower == upper || !(form.convex() || cone))) {
+    if (refusesNonConvex && !form.convex() && (lower == upper || !cone)) {
       throw nonConvex("quadratic constraint " + row);
     }
     add(linear(quadratic(form), columns, values), lower, upper);
@@ -103,11 +117,11 @@ final class ScipNonlinear {
 
   private void addCone(int cone) {
     Cones cones = problem.extensions().cones();
-    int[] members = Problems.members(cones, cone);
-    switch (cones.types().get(cone)) {
-      case Cones.QUADRATIC -> addSecondOrderCone(members, 1);
-      case Cones.ROTATED -> addSecondOrderCone(members, 2);
-      default -> throw ScipLimits.unsupported("exponential cones");
+    int heads = Problems.headCount(cones, cone);
+    if (heads > 0) {
+      addSecondOrderCone(Problems.members(cones, cone), heads);
+    } else {
+      exponential.add(ExponentialCone.of(cones, cone));
     }
   }
 
@@ -127,16 +141,35 @@ final class ScipNonlinear {
     }
     for (int i = headCount; i < members.length; i++) {
       squares.add(headCount, power(column(members[i]), 2));
+      if (!isBounded(members[i])) {
+        addFirstTangents(heads, members[i]);
+      }
     }
     Sum excess = new Sum().add(1, power(squares.build(), 0.5));
     add(linear(excess, heads, new double[] {-1, -1}), -INFINITY, 0);
   }
 
+  /** No member exceeds the heads, which makes a bounded first LP more likely. */
+  private void addFirstTangents(int[] heads, int member) {
+    int[] columns = IntStream.concat(IntStream.of(member), Arrays.stream(heads)).toArray();
+    for (int sign = -1; sign <= 1; sign += 2) {
+      double[] values = new double[columns.length];
+      Arrays.fill(values, 1);
+      values[0] = sign * Math.sqrt(heads.length);
+      model.addRow(columns, values, 0, INFINITY);
+    }
+  }
+
   private Sum quadratic(QuadraticForm form) {
     Sum sum = new Sum();
     for (Square square : form.squares()) {
-      long base = linear(new Sum(), square.columns(), square.values()).build();
-      sum.add(square.weight(), power(base, 2));
+      // In a form that is not convex, a variable would hide a cone from SCIP.
+      if (form.convex() && !Arrays.stream(square.columns()).allMatch(this::isBounded)) {
+        sum.add(Math.signum(square.weight()), variable(addStandIn(square)));
+      } else {
+        long base = linear(new Sum(), square.columns(), square.values()).build();
+        sum.add(square.weight(), power(base, 2));
+      }
     }
     for (Product term : form.products()) {
       long first = column(term.first());
@@ -145,6 +178,36 @@ final class ScipNonlinear {
           term.first() == term.second() ? power(first, 2) : product(first, column(term.second())));
     }
     return sum;
+  }
+
+  /**
+   * SCIP may never get out of a first LP that is unbounded. So a square of columns without bounds
+   * gets a variable, which tangents hold up from the start.
+   */
+  private long addStandIn(Square square) {
+    // With the weight inside, SCIP's tolerance applies to the term as a whole.
+    double scale = Math.sqrt(Math.abs(square.weight()));
+    long root = model.addStandIn(-INFINITY, 0, point -> scale * square.base(point));
+    long area = model.addStandIn(0, 0, point -> Math.pow(scale * square.base(point), 2));
+    int count = square.columns().length;
+    long[] members = Arrays.copyOf(model.variables(square.columns()), count + 1);
+    double[] values =
+        Arrays.stream(Arrays.copyOf(square.values(), count + 1))
+            .map(value -> scale * value)
+            .toArray();
+    members[count] = root;
+    values[count] = -1;
+    model.addRow(members, values, 0, 0);
+    for (double at : TANGENT_POINTS) {
+      model.addRow(new long[] {root, area}, new double[] {2 * at, -1}, -INFINITY, at * at);
+    }
+    add(new Sum().add(1, power(variable(root), 2)).add(-1, variable(area)), -INFINITY, 0);
+    return area;
+  }
+
+  private boolean isBounded(int column) {
+    return Problems.upper(problem.columns(), column) - Problems.lower(problem.columns(), column)
+        < WIDE_RANGE;
   }
 
   private Sum linear(Sum sum, int[] columns, double[] values) {
@@ -160,7 +223,6 @@ final class ScipNonlinear {
         (made, name) ->
             ScipApi.SCIPcreateConsBasicNonlinear(
                 scip, made, name, root, ScipModel.finite(lower), ScipModel.finite(upper)));
-    releaseExpressions();
   }
 
   private long column(int column) {

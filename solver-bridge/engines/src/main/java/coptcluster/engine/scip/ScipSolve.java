@@ -2,32 +2,20 @@ package coptcluster.engine.scip;
 
 import coptcluster.engine.common.CommonParameter;
 import coptcluster.engine.common.MipStarts;
-import coptcluster.engine.common.Search;
 import coptcluster.engine.common.SolverRun;
 import coptcluster.model.Hints;
 import coptcluster.model.Parameters;
 import coptcluster.model.Problem;
 import coptcluster.model.SolveStatus;
-import coptcluster.model.check.Evaluation;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.Section;
 import coptcluster.model.run.Monitor;
 import coptcluster.model.run.Outcome;
 import java.nio.DoubleBuffer;
-import java.util.EnumSet;
 import java.util.Optional;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Optimises one problem: an LP with SoPlex alone, and any other with SCIP's search. */
 final class ScipSolve {
-  private static final Set<SolveStatus> WITHOUT_SOLUTION =
-      EnumSet.of(
-          SolveStatus.INFEASIBLE,
-          SolveStatus.UNBOUNDED,
-          SolveStatus.INF_OR_UNB,
-          SolveStatus.NUMERICAL);
-
   private final SolverRun run;
   private final Problem problem;
 
@@ -52,11 +40,13 @@ final class ScipSolve {
   /** Progress and incumbents go to {@code monitor}, and the log to the run's own. */
   Outcome solve(Hints hints, Monitor monitor) {
     if (run.isOver()) {
-      return cutShort();
+      return run.withoutResult(run.whyOver());
     } else if (ScipLimits.hasCrossedBounds(
         problem, ScipOptions.feasibilityTolerance(run.parameters()))) {
       run.text("The bounds of a column or row leave it no value\n");
       return run.withoutResult(SolveStatus.INFEASIBLE);
+    } else if (ConicRay.exists(problem, run)) {
+      return decided(run.withoutResult(SolveStatus.INF_OR_UNB));
     }
     boolean lp = Problems.isLp(problem) && problem.columns().count() > 0;
     Outcome outcome =
@@ -90,19 +80,16 @@ final class ScipSolve {
       }
       ScipOptions.apply(run.parameters(), problem, scip);
       ScipModel model = new ScipModel(scip, run, problem);
-      if (!model.load() || !new ScipNonlinear(model, problem, run.parameters()).load()) {
-        return cutShort();
+      try (ExponentialCuts cuts = new ExponentialCuts(scip, model, run.parameters())) {
+        if (!model.load() || !new ScipNonlinear(model, problem, run.parameters(), cuts).load()) {
+          return run.withoutResult(run.whyOver());
+        }
+        run.parameters().get(Parameters.CUTOFF).ifPresent(scip::setCutoff);
+        run.text("SCIP " + ScipSolver.VERSION.version() + "\n");
+        ScipSearch search = new ScipSearch(run, problem, scip, model, monitor);
+        start.ifPresent(search::startFrom);
+        return search.solve();
       }
-      run.parameters()
-          .get(Parameters.CUTOFF)
-          .ifPresent(
-              cutoff ->
-                  ScipApi.check(ScipApi.SCIPsetObjlimit(scip.address(), ScipModel.finite(cutoff))));
-      start.ifPresent(model::addStart);
-      run.text("SCIP " + ScipSolver.VERSION.version() + "\n");
-      Follower follower = new Follower(scip, model, monitor);
-      start.ifPresent(follower::offer);
-      return follower.finish(scip.solve(run, follower));
     }
   }
 
@@ -111,92 +98,5 @@ final class ScipSolve {
     return outcome.summary().hasSolution()
         ? Optional.of(((Bundle) outcome.arrays()).get(Section.VALUES))
         : Optional.empty();
-  }
-
-  private Outcome cutShort() {
-    return run.withoutResult(run.stop().isRaised() ? SolveStatus.INTERRUPTED : SolveStatus.TIMEOUT);
-  }
-
-  private double objective(double[] values) {
-    return Evaluation.objective(problem, DoubleBuffer.wrap(values));
-  }
-
-  /** Follows a search, and makes its outcome. */
-  private final class Follower implements ScipEvents.Listener {
-    private final ScipInstance scip;
-    private final ScipModel model;
-    private final Search search;
-    private final double direction = Problems.direction(problem);
-
-    /** By the true objective, which SCIP's may overstate where a variable stands for its terms. */
-    private double @Nullable [] best;
-
-    Follower(ScipInstance scip, ScipModel model, Monitor monitor) {
-      this.scip = scip;
-      this.model = model;
-      search = new Search(run, monitor, problem.objective().maximize());
-    }
-
-    @Override
-    public void text(String text) {
-      run.text(text);
-    }
-
-    @Override
-    public void solution(long solution) {
-      model.values(solution).ifPresent(this::offer);
-    }
-
-    @Override
-    public boolean shouldStop() {
-      return search.shouldStop(scip.bound());
-    }
-
-    void offer(double[] values) {
-      double objective = objective(values);
-      if (best == null || direction * objective <= direction * objective(best)) {
-        best = values;
-        search.solution(objective, scip.bound(), values);
-      }
-    }
-
-    Outcome finish(SolveStatus ended) {
-      SolveStatus status =
-          ended == SolveStatus.INTERRUPTED && search.timedOut() ? SolveStatus.TIMEOUT : ended;
-      if (WITHOUT_SOLUTION.contains(status)) {
-        return withoutSolution(status, Double.NaN);
-      }
-      double bound = scip.bound();
-      long solution = scip.bestSolution();
-      Optional<double[]> last = solution == 0 ? Optional.empty() : model.finiteValues(solution);
-      last.ifPresent(this::offer);
-      if (status == SolveStatus.OPTIMAL && last.isEmpty()) {
-        run.warn("SCIP's best solution has infinite values; Presolve=0 may avoid them");
-        return withoutSolution(SolveStatus.NUMERICAL, Double.NaN);
-      } else if (best == null) {
-        return withoutSolution(status, bound);
-      }
-      DoubleBuffer values = DoubleBuffer.wrap(best);
-      double objective = objective(best);
-      Bundle arrays =
-          new Bundle.Builder()
-              .put(Section.VALUES, values)
-              .put(
-                  Section.ROW_ACTIVITIES,
-                  DoubleBuffer.wrap(Evaluation.rowActivities(problem, values)))
-              .put(
-                  Section.QUADRATIC_ROW_ACTIVITIES,
-                  DoubleBuffer.wrap(Evaluation.quadraticRowActivities(problem, values)))
-              .build();
-      // Tolerances can leave the bound a hair beyond the solution.
-      bound = direction * bound > direction * objective ? objective : bound;
-      return new Outcome(
-          run.summary(status, objective, bound, scip.counts()),
-          problem.isMip() ? search.withPool(objective, arrays) : arrays);
-    }
-
-    private Outcome withoutSolution(SolveStatus status, double bound) {
-      return new Outcome(run.summary(status, Double.NaN, bound, scip.counts()), Bundle.EMPTY);
-    }
   }
 }

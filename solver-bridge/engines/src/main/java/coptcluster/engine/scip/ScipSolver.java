@@ -51,7 +51,7 @@ public final class ScipSolver implements Solver {
     return switch (task.action()) {
       case SOLVE -> new ScipSolve(run, problem).solve(hints, monitor);
       case SOLVE_LP -> new ScipSolve(run, Problems.continuous(problem)).solve(hints, monitor);
-      case COMPUTE_IIS -> throw ScipLimits.unsupported("an IIS");
+      case COMPUTE_IIS -> new ScipIis(run, problem).compute();
       case FEAS_RELAX ->
           new ElasticRelaxation(
                   run,

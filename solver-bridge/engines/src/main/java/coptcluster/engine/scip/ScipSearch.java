@@ -1,0 +1,172 @@
+package coptcluster.engine.scip;
+
+import coptcluster.engine.common.Search;
+import coptcluster.engine.common.SolverRun;
+import coptcluster.model.Columns;
+import coptcluster.model.Cones;
+import coptcluster.model.Problem;
+import coptcluster.model.SolveStatus;
+import coptcluster.model.check.Evaluation;
+import coptcluster.model.packed.Bundle;
+import coptcluster.model.packed.Section;
+import coptcluster.model.run.Monitor;
+import coptcluster.model.run.Outcome;
+import java.nio.DoubleBuffer;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs and follows the search of a loaded SCIP, and makes its outcome. */
+final class ScipSearch implements ScipEvents.Listener {
+  private static final Set<SolveStatus> WITHOUT_SOLUTION =
+      EnumSet.of(
+          SolveStatus.INFEASIBLE,
+          SolveStatus.UNBOUNDED,
+          SolveStatus.INF_OR_UNB,
+          SolveStatus.NUMERICAL);
+
+  private static final double FAR = 1e10;
+
+  private final SolverRun run;
+  private final Problem problem;
+  private final ScipInstance scip;
+  private final ScipModel model;
+  private final Search search;
+  private final double direction;
+
+  /** By the true objective, which SCIP's may overstate where a variable stands for its terms. */
+  private double @Nullable [] best;
+
+  ScipSearch(SolverRun run, Problem problem, ScipInstance scip, ScipModel model, Monitor monitor) {
+    this.run = run;
+    this.problem = problem;
+    this.scip = scip;
+    this.model = model;
+    search = new Search(run, monitor, problem.objective().maximize());
+    direction = Problems.direction(problem);
+  }
+
+  /** The start is a solution by our own check. */
+  void startFrom(double[] values) {
+    model.addStart(values);
+    offer(values);
+  }
+
+  @Override
+  public void text(String text) {
+    run.text(text);
+  }
+
+  @Override
+  public void solution(long solution) {
+    model.values(solution).ifPresent(this::offer);
+  }
+
+  @Override
+  public boolean shouldStop() {
+    return search.shouldStop(scip.bound());
+  }
+
+  Outcome solve() {
+    SolveStatus ended = scip.solve(run, this);
+    SolveStatus status =
+        ended == SolveStatus.INTERRUPTED && search.timedOut() ? SolveStatus.TIMEOUT : ended;
+    if (WITHOUT_SOLUTION.contains(status)) {
+      return withoutSolution(status, Double.NaN);
+    }
+    long solution = scip.bestSolution();
+    Optional<double[]> last = solution == 0 ? Optional.empty() : model.finiteValues(solution);
+    last.ifPresent(this::offer);
+    if (status == SolveStatus.OPTIMAL && last.isEmpty()) {
+      run.warn("SCIP's best solution has infinite values; Presolve=0 may avoid them");
+      return withoutSolution(SolveStatus.NUMERICAL, Double.NaN);
+    }
+    if (best == null) {
+      return withoutSolution(status, scip.bound());
+    } else if (missesExponentialCone(best)) {
+      run.warn("SCIP could not hold an exponential cone exactly; scale it to smaller values");
+      return withSolution(
+          status == SolveStatus.OPTIMAL ? SolveStatus.IMPRECISE : status, best, scip.bound());
+    }
+    if (status == SolveStatus.OPTIMAL && Problems.isNonlinear(problem) && hasRunAway(best)) {
+      run.warn("SCIP's solution has values beyond 1e10, so the model may be unbounded");
+      return withSolution(SolveStatus.IMPRECISE, best, Double.NaN);
+    }
+    return withSolution(status, best, scip.bound());
+  }
+
+  /** Far out, SCIP can no longer cut a nonlinear problem, and may call any point optimal. */
+  private boolean hasRunAway(double[] values) {
+    Columns columns = problem.columns();
+    return IntStream.range(0, values.length)
+        .filter(column -> Math.abs(values[column]) > FAR)
+        .mapToDouble(
+            column ->
+                values[column] > 0
+                    ? Problems.upper(columns, column)
+                    : Problems.lower(columns, column))
+        .anyMatch(bound -> Math.abs(bound) >= SolverRun.INFINITY);
+  }
+
+  private boolean missesExponentialCone(double[] values) {
+    Cones cones = problem.extensions().cones();
+    double tolerance = ScipOptions.feasibilityTolerance(run.parameters());
+    return IntStream.range(0, cones.count())
+        .filter(cone -> Problems.headCount(cones, cone) == 0)
+        .anyMatch(cone -> ExponentialCone.of(cones, cone).isMissedBy(values, tolerance));
+  }
+
+  private void offer(double[] values) {
+    double objective = objective(values);
+    if (best == null || direction * objective <= direction * objective(best)) {
+      best = values;
+      search.solution(objective, scip.bound(), values);
+    }
+  }
+
+  private Outcome withSolution(SolveStatus status, double[] found, double proven) {
+    Optional<Polish.Point> polished =
+        status == SolveStatus.OPTIMAL && Problems.isNonlinear(problem)
+            ? Polish.of(problem, found, run)
+            : Optional.empty();
+    DoubleBuffer values = DoubleBuffer.wrap(polished.map(Polish.Point::values).orElse(found));
+    double objective = Evaluation.objective(problem, values);
+    // Tolerances can leave the bound a hair beyond the solution.
+    double bound = direction * Math.min(direction * proven, direction * objective);
+    Bundle.Builder arrays =
+        new Bundle.Builder()
+            .put(Section.VALUES, values)
+            .put(
+                Section.ROW_ACTIVITIES,
+                DoubleBuffer.wrap(Evaluation.rowActivities(problem, values)))
+            .put(
+                Section.QUADRATIC_ROW_ACTIVITIES,
+                DoubleBuffer.wrap(Evaluation.quadraticRowActivities(problem, values)));
+    if (polished.isPresent() && isConvexQp()) {
+      // There a point that meets the optimality conditions is the optimum.
+      bound = objective;
+      arrays.put(Section.ROW_DUALS, DoubleBuffer.wrap(polished.get().rowDuals()));
+      arrays.put(Section.REDUCED_COSTS, DoubleBuffer.wrap(polished.get().reducedCosts()));
+    }
+    return new Outcome(
+        run.summary(status, objective, bound + 0.0, scip.counts()),
+        problem.isMip() ? search.withPool(objective, arrays.build()) : arrays.build());
+  }
+
+  private boolean isConvexQp() {
+    return !problem.isMip()
+        && problem.extensions().quadraticRows().count() == 0
+        && problem.extensions().cones().count() == 0
+        && QuadraticForm.of(problem.objective().quadratic(), direction, problem.columns()).convex();
+  }
+
+  private Outcome withoutSolution(SolveStatus status, double bound) {
+    return new Outcome(run.summary(status, Double.NaN, bound, scip.counts()), Bundle.EMPTY);
+  }
+
+  private double objective(double[] values) {
+    return Evaluation.objective(problem, DoubleBuffer.wrap(values));
+  }
+}
