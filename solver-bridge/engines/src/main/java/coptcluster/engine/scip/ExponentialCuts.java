@@ -119,6 +119,7 @@ final class ExponentialCuts implements AutoCloseable {
             CHECK,
             LOCK,
             0));
+    instance.notePlugin();
     handler = made[0];
     BY_HANDLER.put(handler, this);
     check(ScipApi.SCIPsetConshdlrSepa(scip, handler, SEPARATE, 0, 1, 0, 0));

@@ -111,6 +111,12 @@ final class ScipApi {
 
   static native int SCIPfree(long[] scip);
 
+  static native int SCIPresetParams(long scip);
+
+  static native int SCIPfreeProb(long scip);
+
+  static native long SCIPgetMemTotal(long scip);
+
   static native int SCIPincludeDefaultPlugins(long scip);
 
   static native int SCIPmessagehdlrCreate(

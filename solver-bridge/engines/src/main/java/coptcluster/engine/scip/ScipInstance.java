@@ -13,14 +13,21 @@ final class ScipInstance implements AutoCloseable {
   private static final int SOLVING_STAGE = 9;
   private static final int SOLVED_STAGE = 10;
 
-  /** An object that nothing has used yet, or 0. Making one takes longer than a small solve. */
+  /** An object keeps the memory that it has used, so only one that has used little is kept. */
+  private static final long MAX_SPARE_BYTES = 8 << 20;
+
+  /** An object without a problem or settings, or 0. Making one takes longer than a small solve. */
   private static long spare;
 
   private final long scip;
+  private boolean hasOwnPlugin;
+  private boolean reusable;
 
   ScipInstance() {
     long taken = takeSpare();
     scip = taken == 0 ? create() : taken;
+    set("misc/catchctrlc", false);
+    check(ScipApi.SCIPcreateProbBasic(scip, "model"));
   }
 
   static synchronized void makeSpare() {
@@ -40,8 +47,6 @@ final class ScipInstance implements AutoCloseable {
     check(ScipApi.SCIPcreate(made));
     check(ScipApi.SCIPincludeDefaultPlugins(made[0]));
     ScipEvents.install(made[0]);
-    check(ScipApi.SCIPsetBoolParam(made[0], "misc/catchctrlc", 0));
-    check(ScipApi.SCIPcreateProbBasic(made[0], "model"));
     return made[0];
   }
 
@@ -74,6 +79,11 @@ final class ScipInstance implements AutoCloseable {
     check(ScipApi.SCIPsetObjlimit(scip, ScipModel.finite(objective)));
   }
 
+  /** SCIP cannot take a plug-in out again, so the object will not serve another solve. */
+  void notePlugin() {
+    hasOwnPlugin = true;
+  }
+
   void silence() {
     set("display/verblevel", 0);
     ScipApi.SCIPsetMessagehdlrQuiet(scip, 1);
@@ -97,6 +107,7 @@ final class ScipInstance implements AutoCloseable {
       run.warn("SCIP failed: " + ScipEvents.takeError(returned));
       return SolveStatus.NUMERICAL;
     }
+    reusable = !hasOwnPlugin;
     return switch (ScipApi.SCIPgetStatus(scip)) {
       // 25 is a search that has reached the gap.
       case 1, 25 -> SolveStatus.OPTIMAL;
@@ -141,6 +152,21 @@ final class ScipInstance implements AutoCloseable {
 
   @Override
   public void close() {
-    ScipApi.SCIPfree(new long[] {scip});
+    if (!(reusable && clear() && offerAsSpare(scip))) {
+      ScipApi.SCIPfree(new long[] {scip});
+    }
+  }
+
+  private boolean clear() {
+    ScipApi.SCIPsetMessagehdlrQuiet(scip, 0);
+    return ScipApi.SCIPgetMemTotal(scip) <= MAX_SPARE_BYTES
+        && ScipApi.SCIPfreeProb(scip) == ScipApi.OKAY
+        && ScipApi.SCIPresetParams(scip) == ScipApi.OKAY;
+  }
+
+  private static synchronized boolean offerAsSpare(long cleared) {
+    boolean wanted = spare == 0;
+    spare = wanted ? cleared : spare;
+    return wanted;
   }
 }
