@@ -35,7 +35,7 @@ class NoticesIT {
     assertThat(values("Files"))
         .as("the files in " + folder.resolve("THIRD-PARTY.txt"))
         .containsAll(jars)
-        .contains("libhighs.so.1");
+        .contains("libhighs.so.1", "libscip.so.10.0", "libz.so.1");
   }
 
   @Test
