@@ -2,7 +2,7 @@ package coptcluster.benchmark;
 
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
-import coptcluster.engine.highs.HighsLibraryFile;
+import coptcluster.engine.common.BundledLibrary;
 import coptcluster.model.Columns;
 import coptcluster.model.Problem;
 import java.nio.Buffer;
@@ -18,7 +18,7 @@ final class InProcessHighs {
   private static final int OPTIMAL = 7;
 
   static {
-    Path library = HighsLibraryFile.unpack(Path.of("target")).toAbsolutePath();
+    Path library = BundledLibrary.HIGHS.unpack(Path.of("target")).toAbsolutePath();
     Native.register(InProcessHighs.class, NativeLibrary.getInstance(library.toString()));
   }
 

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import coptcluster.connection.ClusterSession;
-import coptcluster.engine.highs.HighsLibraryFile;
+import coptcluster.engine.common.BundledLibrary;
 import coptcluster.engine.highs.HighsTrial;
 import coptcluster.kit.Program;
 import coptcluster.kit.RunningSolve;
@@ -118,7 +118,7 @@ class InstalledVersionsIT {
   @Test
   @DisabledOnOs(value = OS.MAC, disabledReason = "it loads no library whose signature is broken")
   void aNewerHighsBecomesTheDefaultWhileTheDaemonRuns() throws IOException {
-    String bundled = Files.readString(HighsLibraryFile.unpack(Path.of("target")), ISO_8859_1);
+    String bundled = Files.readString(BundledLibrary.HIGHS.unpack(Path.of("target")), ISO_8859_1);
     Path home = Files.createDirectories(folder.resolve("data/highs/1.12.9"));
     try (TestDaemon daemon = TestDaemon.start(folder)) {
       assertThat(engineFor(daemon, "")).isEqualTo("highs:1.12.0");

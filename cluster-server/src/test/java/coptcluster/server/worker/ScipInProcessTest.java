@@ -1,46 +1,5 @@
 package coptcluster.server.worker;
 
-import coptcluster.model.Action;
-import java.util.Arrays;
-import coptcluster.model.Basis;
-import coptcluster.model.packed.Bundle;
-import coptcluster.model.Checked;
-import coptcluster.engine.common.CommonParameter;
-import coptcluster.model.Cones;
-import org.junit.jupiter.params.provider.CsvSource;
-import coptcluster.testing.DenseProblem;
-import java.nio.DoubleBuffer;
-import coptcluster.engine.Engine;
-import java.util.EnumSet;
-import coptcluster.model.ErrorCode;
-import coptcluster.model.Extensions;
-import coptcluster.model.Hints;
-import coptcluster.model.Indicators;
-import coptcluster.engine.LocalEngine;
-import coptcluster.model.run.Monitor;
-import coptcluster.model.OneSidedRows;
-import coptcluster.model.run.Outcome;
-import coptcluster.model.ParameterInfo;
-import org.junit.jupiter.params.ParameterizedTest;
-import coptcluster.model.Parameters;
-import java.nio.file.Path;
-import coptcluster.model.Penalties;
-import coptcluster.model.Problem;
-import coptcluster.model.QuadraticRows;
-import coptcluster.model.QuadraticTerms;
-import coptcluster.testing.SampleProblems;
-import coptcluster.engine.scip.ScipSolver;
-import coptcluster.model.packed.Section;
-import java.util.Set;
-import coptcluster.model.SolveStatus;
-import coptcluster.engine.Solver;
-import coptcluster.model.SosSets;
-import coptcluster.model.SparseVectors;
-import coptcluster.model.run.StopSignal;
-import java.util.stream.Stream;
-import coptcluster.model.Summary;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static coptcluster.testing.DenseProblem.INFINITY;
 import static coptcluster.testing.DenseProblem.bytes;
 import static coptcluster.testing.DenseProblem.doubles;
@@ -49,6 +8,48 @@ import static coptcluster.testing.DenseProblem.vectors;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
+
+import coptcluster.engine.Engine;
+import coptcluster.engine.LocalEngine;
+import coptcluster.engine.Solver;
+import coptcluster.engine.common.CommonParameter;
+import coptcluster.engine.scip.ScipSolver;
+import coptcluster.model.Action;
+import coptcluster.model.Basis;
+import coptcluster.model.Checked;
+import coptcluster.model.Cones;
+import coptcluster.model.ErrorCode;
+import coptcluster.model.Extensions;
+import coptcluster.model.Hints;
+import coptcluster.model.Indicators;
+import coptcluster.model.OneSidedRows;
+import coptcluster.model.ParameterInfo;
+import coptcluster.model.Parameters;
+import coptcluster.model.Penalties;
+import coptcluster.model.Problem;
+import coptcluster.model.QuadraticRows;
+import coptcluster.model.QuadraticTerms;
+import coptcluster.model.SolveStatus;
+import coptcluster.model.SosSets;
+import coptcluster.model.SparseVectors;
+import coptcluster.model.Summary;
+import coptcluster.model.packed.Bundle;
+import coptcluster.model.packed.Section;
+import coptcluster.model.run.Monitor;
+import coptcluster.model.run.Outcome;
+import coptcluster.model.run.StopSignal;
+import coptcluster.testing.DenseProblem;
+import coptcluster.testing.SampleProblems;
+import java.nio.DoubleBuffer;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The contract, and what SCIP adds to it. */
 class ScipInProcessTest extends EngineContract {
@@ -78,13 +79,17 @@ class ScipInProcessTest extends EngineContract {
   void holdsAnIndicatorOfEachSenseOnlyWhileItIsActive(int active, char sense, int least, int most) {
     Indicators indicator =
         new Indicators(
-            ints(1), bytes(active), new OneSidedRows(vectors(new double[] {1}), bytes(sense), doubles(4)));
+            ints(1),
+            bytes(active),
+            new OneSidedRows(vectors(new double[] {1}), bytes(sense), doubles(4)));
     for (int trigger = 0; trigger <= 1; trigger++) {
       boolean binds = trigger == active;
       DenseProblem low = DenseProblem.minimize().column('C', 1, 0, 10);
       DenseProblem high = DenseProblem.maximize().column('C', 1, 0, 10);
-      assertOptimum(low.column('I', 0, trigger, trigger).with(indicator).build(), binds ? least : 0);
-      assertOptimum(high.column('B', 0, trigger, trigger).with(indicator).build(), binds ? most : 10);
+      assertOptimum(
+          low.column('I', 0, trigger, trigger).with(indicator).build(), binds ? least : 0);
+      assertOptimum(
+          high.column('B', 0, trigger, trigger).with(indicator).build(), binds ? most : 10);
     }
   }
 
@@ -96,13 +101,16 @@ class ScipInProcessTest extends EngineContract {
             .column('C', 1, 0, 2)
             .with(new SosSets(bytes(1), vectors(new double[] {1, 2})))
             .build();
-    assertThat(run(task(Action.SOLVE_LP, problem, Hints.NONE, EXACT)).objective()).isCloseTo(3, CLOSE);
+    assertThat(run(task(Action.SOLVE_LP, problem, Hints.NONE, EXACT)).objective())
+        .isCloseTo(3, CLOSE);
   }
 
   @Test
   void givesExactValuesAndDualsForAConvexQpWithFreeColumns() {
-    // On x + y = 2, x*x + x*y + 2*y*y is least at (1.5, 0.5), and grows as 7/8 of the side's square.
-    Problem problem = free(0, 0).row(2, INFINITY, 1, 1).term(1, 0, 0).term(1, 0, 1).term(2, 1, 1).build();
+    // On x + y = 2, x*x + x*y + 2*y*y is least at (1.5, 0.5), and grows as 7/8 of the side's
+    // square.
+    Problem problem =
+        free(0, 0).row(2, INFINITY, 1, 1).term(1, 0, 0).term(1, 0, 1).term(2, 1, 1).build();
     SolveRecord solved = assertExact(problem, 3.5, 1.5, 0.5);
     assertThat(solved.doubles(Section.ROW_DUALS)).containsExactly(new double[] {3.5}, CLOSE);
   }
@@ -119,8 +127,10 @@ class ScipInProcessTest extends EngineContract {
   @Test
   void holdsAQuadraticEquation() {
     OneSidedRows row = new OneSidedRows(vectors(new double[0]), bytes('E'), doubles(18));
-    QuadraticRows product = new QuadraticRows(row, ints(0, 1), new QuadraticTerms(ints(0), ints(1), doubles(1)));
-    Problem problem = DenseProblem.minimize().column('C', 1, 0, 20).column('C', 2, 0, 20).with(product).build();
+    QuadraticRows product =
+        new QuadraticRows(row, ints(0, 1), new QuadraticTerms(ints(0), ints(1), doubles(1)));
+    Problem problem =
+        DenseProblem.minimize().column('C', 1, 0, 20).column('C', 2, 0, 20).with(product).build();
     assertThat(assertExact(problem, 12, 6, 3).doubles(Section.QUADRATIC_ROW_ACTIVITIES))
         .containsExactly(new double[] {18}, CLOSE);
   }
@@ -141,17 +151,30 @@ class ScipInProcessTest extends EngineContract {
     assertOptimum(free(1, 0, -1).row(0, 0, 0, 1, 0).with(primal).build(), 0);
     // The dual cone is e*t >= -r*exp(s/r).
     assertOptimum(
-        free(1, 0, 0).row(-2, -2, 0, 1, 0).row(-1, -1, 0, 0, 1).with(cone(Cones.DUAL_EXPONENTIAL)).build(),
+        free(1, 0, 0)
+            .row(-2, -2, 0, 1, 0)
+            .row(-1, -1, 0, 0, 1)
+            .with(cone(Cones.DUAL_EXPONENTIAL))
+            .build(),
         Math.E);
     Problem integral =
-        DenseProblem.maximize().column('I', -0.3, 0, INFINITY).column('C', 0, 1, 1).column('C', 1, 0, INFINITY).with(primal).build();
+        DenseProblem.maximize()
+            .column('I', -0.3, 0, INFINITY)
+            .column('C', 0, 1, 1)
+            .column('C', 1, 0, INFINITY)
+            .with(primal)
+            .build();
     assertExact(integral, Math.log(3) - 0.9, 3, 1, Math.log(3));
   }
 
   @Test
   void doesNotCallAnExponentialConeBeyondItsRangeOptimal() {
     Problem problem =
-        free(1, 0, 0).row(1, 1, 0, 1, 0).row(35, 35, 0, 0, 1).with(cone(Cones.PRIMAL_EXPONENTIAL)).build();
+        free(1, 0, 0)
+            .row(1, 1, 0, 1, 0)
+            .row(35, 35, 0, 0, 1)
+            .with(cone(Cones.PRIMAL_EXPONENTIAL))
+            .build();
     assertThat(alone(problem, EXACT).summary().status()).isEqualTo(SolveStatus.IMPRECISE);
   }
 
@@ -175,10 +198,13 @@ class ScipInProcessTest extends EngineContract {
             .build();
     SosSets sets = new SosSets(bytes(1, 2), vectors(new double[] {1, 2}, new double[] {1, 3, 2}));
     OneSidedRows implied =
-        new OneSidedRows(vectors(new double[] {1}, new double[] {0, 1}), bytes('L', 'G'), doubles(8, 2));
+        new OneSidedRows(
+            vectors(new double[] {1}, new double[] {0, 1}), bytes('L', 'G'), doubles(8, 2));
     Extensions more =
-        new Extensions(QuadraticRows.NONE, sets, new Indicators(ints(2, 2), bytes(1, 1), implied), Cones.NONE);
-    Problem problem = new Problem(linear.objective(), linear.columns(), linear.rows(), linear.matrix(), more);
+        new Extensions(
+            QuadraticRows.NONE, sets, new Indicators(ints(2, 2), bytes(1, 1), implied), Cones.NONE);
+    Problem problem =
+        new Problem(linear.objective(), linear.columns(), linear.rows(), linear.matrix(), more);
 
     SolveRecord iis = run(task(Action.COMPUTE_IIS, problem, Hints.NONE, EXACT));
 
@@ -201,7 +227,9 @@ class ScipInProcessTest extends EngineContract {
             .build();
     Penalties prices = new Penalties(doubles(1, 1), doubles(), doubles(), doubles());
     Hints hints = new Hints(SparseVectors.NONE, Basis.NONE, prices);
-    assertThat(run(task(Action.FEAS_RELAX, problem, hints, EXACT)).doubles(Section.RELAXED_COLUMN_LOWER))
+    assertThat(
+            run(task(Action.FEAS_RELAX, problem, hints, EXACT))
+                .doubles(Section.RELAXED_COLUMN_LOWER))
         .containsExactly(new double[] {2, 0}, CLOSE);
   }
 
@@ -215,7 +243,9 @@ class ScipInProcessTest extends EngineContract {
             .term(1, 0, 0)
             .with(new Indicators(ints(1), bytes(1), row))
             .build();
-    Hints hints = new Hints(new SparseVectors(ints(0, 2), ints(0, 1), doubles(5, 0)), Basis.NONE, Penalties.NONE);
+    Hints hints =
+        new Hints(
+            new SparseVectors(ints(0, 2), ints(0, 1), doubles(5, 0)), Basis.NONE, Penalties.NONE);
     SolveRecord solved = run(task(Action.SOLVE, problem, hints, EXACT));
     assertThat(solved.log).anyMatch(line -> line.startsWith("1/1 feasible solution"));
     assertThat(solved.incumbents.get(0).objective()).isCloseTo(-35, CLOSE);
@@ -234,7 +264,8 @@ class ScipInProcessTest extends EngineContract {
               .build();
       Parameters loose = EXACT.with(Parameters.CUTOFF, 100 + sign * 3.5);
       Parameters tight = EXACT.with(Parameters.CUTOFF, 100 + sign * 4.5);
-      assertThat(alone(problem, loose).summary().figures().objective()).isCloseTo(100 + sign * 4, CLOSE);
+      assertThat(alone(problem, loose).summary().figures().objective())
+          .isCloseTo(100 + sign * 4, CLOSE);
       assertThat(alone(problem, tight).summary().status()).isEqualTo(SolveStatus.INFEASIBLE);
     }
   }
@@ -251,20 +282,39 @@ class ScipInProcessTest extends EngineContract {
   @Test
   void keepsSmallCoefficientsAndNamesTheNumbersThatItCannotTake() {
     for (char type : new char[] {'C', 'I'}) {
-      Problem small = DenseProblem.maximize().column('C', 1, 0, 1e12).column(type, 0, 0, 1).row(0, 1, 1e-10, 1).build();
+      Problem small =
+          DenseProblem.maximize()
+              .column('C', 1, 0, 1e12)
+              .column(type, 0, 0, 1)
+              .row(0, 1, 1e-10, 1)
+              .build();
       assertThat(alone(small, EXACT).summary().figures().objective()).isCloseTo(1e10, within(1e4));
-      assertThat(alone(DenseProblem.maximize().column(type, 1, 0, 1).row(0, 1, 1e-13).build(), EXACT).summary().warnings())
-          .singleElement().asString().contains("zero");
-      assertThat(alone(DenseProblem.minimize().column(type, 1, 0, 1e21).build(), EXACT).summary().warnings())
-          .singleElement().asString().contains("1e20");
-      assertRefused(task(DenseProblem.maximize().column(type, 1e21, 0, 1).build()), ErrorCode.UNSUPPORTED, "1e20");
+      assertThat(
+              alone(DenseProblem.maximize().column(type, 1, 0, 1).row(0, 1, 1e-13).build(), EXACT)
+                  .summary()
+                  .warnings())
+          .singleElement()
+          .asString()
+          .contains("zero");
+      assertThat(
+              alone(DenseProblem.minimize().column(type, 1, 0, 1e21).build(), EXACT)
+                  .summary()
+                  .warnings())
+          .singleElement()
+          .asString()
+          .contains("1e20");
+      assertRefused(
+          task(DenseProblem.maximize().column(type, 1e21, 0, 1).build()),
+          ErrorCode.UNSUPPORTED,
+          "1e20");
     }
   }
 
   @Test
   void takesEveryParameterAtBothEndsOfItsRange() {
     Stream<String> common = Arrays.stream(CommonParameter.values()).map(each -> each.info().name());
-    for (String name : Stream.concat(common, Stream.of("FeasTol", "CutLevel", "NonConvex")).toList()) {
+    for (String name :
+        Stream.concat(common, Stream.of("FeasTol", "CutLevel", "NonConvex")).toList()) {
       ParameterInfo info = engine.parameter(name).orElseThrow();
       for (double value : new double[] {info.minimum(), info.maximum()}) {
         Parameters parameters = EXACT.with(name, value);
@@ -278,21 +328,30 @@ class ScipInProcessTest extends EngineContract {
     }
     assertThat(engine.parameter(Parameters.CUTOFF)).isEmpty();
     assertThat(alone(SampleProblems.smallLp(), EXACT.with("LpMethod", 2)).summary().warnings())
-        .singleElement().asString().contains("LpMethod 2");
+        .singleElement()
+        .asString()
+        .contains("LpMethod 2");
   }
 
   @Test
   void aSolveDoesNotDependOnTheOneBeforeIt() {
     Problem problem = SampleProblems.marketSplit(2, 10);
     Summary first = alone(problem, EXACT).summary();
-    alone(problem, EXACT.with("Presolve", 0).with("NodeLimit", 2).with("Logging", 0).with(Parameters.CUTOFF, -1));
+    alone(
+        problem,
+        EXACT
+            .with("Presolve", 0)
+            .with("NodeLimit", 2)
+            .with("Logging", 0)
+            .with(Parameters.CUTOFF, -1));
     assertThat(alone(problem, EXACT).summary().attributes()).isEqualTo(first.attributes());
     assertThat(run(task(problem)).log).anyMatch(line -> line.startsWith("SCIP Status"));
   }
 
   @Test
   void stopsAtSolTimeLimitOnceThereIsASolution() {
-    SolveRecord record = run(task(SampleProblems.endlessMip()).withParameters(EXACT.with("SolTimeLimit", 0)));
+    SolveRecord record =
+        run(task(SampleProblems.endlessMip()).withParameters(EXACT.with("SolTimeLimit", 0)));
     assertThat(record.status()).isEqualTo(SolveStatus.TIMEOUT);
     assertThat(record.summary().hasSolution()).isTrue();
   }
@@ -317,7 +376,12 @@ class ScipInProcessTest extends EngineContract {
 
   /** The solver's own answer, which no check has mended. */
   private Outcome alone(Problem problem, Parameters parameters) {
-    return solver.run(task(problem).withParameters(parameters), problem, Hints.NONE, Monitor.NONE, new StopSignal());
+    return solver.run(
+        task(problem).withParameters(parameters),
+        problem,
+        Hints.NONE,
+        Monitor.NONE,
+        new StopSignal());
   }
 
   /** Minimises over free columns with these costs. */

@@ -8,7 +8,7 @@ import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 import static org.awaitility.Awaitility.await;
 
 import coptcluster.engine.Engine;
-import coptcluster.engine.highs.HighsLibraryFile;
+import coptcluster.engine.common.BundledLibrary;
 import coptcluster.engine.scip.ScipLoader;
 import coptcluster.model.Action;
 import coptcluster.model.Checked;
@@ -87,12 +87,11 @@ class WorkerPoolTest {
   }
 
   @Test
-  @SuppressWarnings("LockOnNonEnclosingClassLiteral") // Holding that lock is the fault to survive.
   void aStartThatBlocksHoldsUpNoCap() {
     Task task = LARGE_TASK.withParameters(Parameters.NONE.with(Parameters.MEM_LIMIT, 100));
     Thread starter = new Thread(FreeEngines.highs(pool)::keepSpare);
     // Starting a HiGHS worker takes this lock, to unpack the library.
-    synchronized (HighsLibraryFile.class) {
+    synchronized (BundledLibrary.HIGHS) {
       starter.start();
       await().until(() -> starter.getState() == Thread.State.BLOCKED);
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import coptcluster.engine.Solver;
 import coptcluster.engine.SolverLoader;
 import coptcluster.engine.SolverRecipe;
+import coptcluster.engine.common.BundledLibrary;
 import java.nio.file.Path;
 import java.util.Map;
 
@@ -29,7 +30,7 @@ public final class HighsLoader implements SolverLoader {
   public void unpack(Map<String, String> settings) {
     String folder = settings.get(FOLDER);
     if (folder != null) {
-      HighsLibraryFile.unpack(Path.of(folder));
+      BundledLibrary.HIGHS.unpack(Path.of(folder));
     }
   }
 

@@ -1,6 +1,7 @@
 package coptcluster.engine.highs;
 
 import coptcluster.engine.Solver;
+import coptcluster.engine.common.BundledLibrary;
 import coptcluster.model.Hints;
 import coptcluster.model.ParameterInfo;
 import coptcluster.model.Parameters;
@@ -20,7 +21,7 @@ public final class HighsSolver implements Solver {
   public static final String NAME = "highs";
 
   /** That of the bundled library. */
-  public static final EngineVersion VERSION = new EngineVersion(NAME, HighsLibraryFile.VERSION);
+  public static final EngineVersion VERSION = BundledLibrary.HIGHS.version();
 
   /** Earlier versions call some small MIPs optimal or infeasible when they are not. */
   private static final String FIRST_TRUSTED_VERSION = "1.16.1";
@@ -30,7 +31,7 @@ public final class HighsSolver implements Solver {
 
   /** The bundled library is looked for in {@code folder}, and unpacked there if it is missing. */
   public HighsSolver(Path folder) {
-    this(VERSION, () -> HighsLibraryFile.unpack(folder));
+    this(VERSION, () -> BundledLibrary.HIGHS.unpack(folder));
   }
 
   private HighsSolver(EngineVersion version, Supplier<Path> library) {

@@ -7,6 +7,7 @@ import coptcluster.model.Cones;
 import coptcluster.model.Extensions;
 import coptcluster.model.Indicators;
 import coptcluster.model.Objective;
+import coptcluster.model.Parameters;
 import coptcluster.model.Problem;
 import coptcluster.model.QuadraticRows;
 import coptcluster.model.QuadraticTerms;
@@ -15,6 +16,7 @@ import coptcluster.model.SosSets;
 import coptcluster.model.check.Evaluation;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.Section;
+import coptcluster.model.run.Monitor;
 import coptcluster.model.run.Outcome;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
@@ -36,6 +38,7 @@ final class ConicRay {
   private static final double ROUNDING = 1e-13;
 
   private static final int NODE_LIMIT = 100;
+  private static final double TIME_SHARE = 0.2;
 
   private ConicRay() {}
 
@@ -53,12 +56,15 @@ final class ConicRay {
             .mapToDouble(column -> Math.abs(problem.objective().costs().get(column)))
             .max()
             .orElse(0);
+    Parameters shortened =
+        run.parameters().with(Parameters.TIME_LIMIT, TIME_SHARE * run.secondsLeft());
+    SolverRun brief = new SolverRun(shortened, Monitor.NONE, run.stop());
     // Most problems have no such direction even without their cones, which is quick to tell.
-    if (improving(Problems.linear(steps), largest, run).isEmpty()) {
+    if (improving(Problems.linear(steps), largest, brief).isEmpty()) {
       return false;
     }
-    return improving(alongEdges(steps), largest, run).isPresent()
-        || improving(steps, largest, run).filter(ray -> isExact(steps, ray)).isPresent();
+    return improving(alongEdges(steps), largest, brief).isPresent()
+        || improving(steps, largest, brief).filter(ray -> isExact(steps, ray)).isPresent();
   }
 
   /** An LP of the steps that move only the heads of cones, where a search is never exact. */

@@ -1,7 +1,5 @@
 package coptcluster.engine.verdict;
 
-import coptcluster.model.check.Convexity;
-import coptcluster.model.check.Hessian;
 import coptcluster.model.Buffers;
 import coptcluster.model.Checked;
 import coptcluster.model.Names;
@@ -9,7 +7,9 @@ import coptcluster.model.Objective;
 import coptcluster.model.Parameters;
 import coptcluster.model.Problem;
 import coptcluster.model.SolveStatus;
+import coptcluster.model.check.Convexity;
 import coptcluster.model.check.Evaluation;
+import coptcluster.model.check.Hessian;
 import coptcluster.model.check.OptimalityCheck;
 import coptcluster.model.check.RayCheck;
 import coptcluster.model.check.SolutionCheck;

@@ -1,7 +1,6 @@
 package coptcluster.engine.verdict;
 
 import coptcluster.engine.ProblemExtender;
-import coptcluster.model.check.Hessian;
 import coptcluster.model.Buffers;
 import coptcluster.model.Columns;
 import coptcluster.model.Extensions;
@@ -13,6 +12,7 @@ import coptcluster.model.QuadraticTerms;
 import coptcluster.model.Rows;
 import coptcluster.model.SosSets;
 import coptcluster.model.SparseVectors;
+import coptcluster.model.check.Hessian;
 import coptcluster.model.check.RayCheck;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;

@@ -213,7 +213,8 @@ final class Enumeration {
       }
     }
     boolean hopeless =
-        Arrays.stream(loose).anyMatch(i -> lower[i] > upper[i]) || constant + least(costs, 1) >= best;
+        Arrays.stream(loose).anyMatch(i -> lower[i] > upper[i])
+            || constant + least(costs, 1) >= best;
     lower = oldLower;
     upper = oldUpper;
     return hopeless;
