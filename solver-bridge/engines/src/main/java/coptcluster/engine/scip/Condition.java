@@ -28,6 +28,7 @@ sealed interface Condition {
     void add(int first, int second, double value);
   }
 
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   record Quadratic(
       int[] columns, double[] values, List<Product> products, double lower, double upper)
       implements Condition {

@@ -8,6 +8,7 @@ import java.util.OptionalDouble;
  * The cone {@code t >= s * exp(r / s)}, where t, s and r are the columns times their scales. It is
  * the set of points that satisfy {@code t >= exp(slope) * (r + (1 - slope) * s)} for every slope.
  */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared.
 record ExponentialCone(int[] columns, double[] scales) {
   /** Beyond this a tangent's coefficients lie too far apart for an LP solver. */
   private static final double MAX_SLOPE = 30;

@@ -33,6 +33,7 @@ final class Polish {
   private static final double ALLOWED_LOSS = 1e-5;
 
   /** The duals are the objective's slopes, as COPT's are. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   record Point(double[] values, double[] rowDuals, double[] reducedCosts) {}
 
   private final Neighbourhood around;

@@ -31,6 +31,7 @@ record QuadraticForm(List<Square> squares, List<Product> products, boolean conve
   private static final double PIVOT_SHARE = 0.1;
 
   /** {@code weight * (values . x[columns])^2}. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   record Square(double weight, int[] columns, double[] values) {
     double base(double[] point) {
       return IntStream.range(0, columns.length)
