@@ -14,7 +14,7 @@ def test_a_model_waits_for_the_token_and_runs_after_its_program_has_let_go(env, 
     model.addVars(20_000, ub=0)
     model.addVar(2, 2)
     queue = cp.BatchQueue()
-    job = queue.submit(model, {"RelGap": 0})
+    job = queue.submit(model, {"RelGap": 0, "ConfirmTime": 60})
     waiting = queue.getStatus(job)
     assert (waiting.status, waiting.done, waiting.hassol) == ("QUEUED", False, False)
     with pytest.raises(cp.NoResultError, match="its status is QUEUED"):

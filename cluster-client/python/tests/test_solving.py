@@ -35,6 +35,7 @@ def test_a_mip_has_no_duals_but_its_relaxation_has(model):
 def test_a_mip_gets_a_second_search_unless_it_has_no_confirm_time(model):
     small(model, COPT.INTEGER)
     assert (model.getChecked(), model.getEngine()) == (None, None)
+    model.param.ConfirmTime = 60
     model.solve()
     assert model.getChecked() == "second search"
     model.setParam(COPT.Param.ConfirmTime, 0)

@@ -66,7 +66,8 @@ class CmdSolveIT {
 
   @Test
   void theJsonResultHasTheDocumentedFieldsAndTheLogGoesToStandardError() {
-    Program.Ended ended = daemon.cmd("solve", "small.lp", "--json", "--engine", "highs");
+    Program.Ended ended =
+        daemon.cmd("solve", "small.lp", "--json", "--engine", "highs", "--set", "ConfirmTime=60");
     assertThat(ended.out())
         .matches(
             """
@@ -88,7 +89,8 @@ class CmdSolveIT {
 
   @Test
   void aSolveWithoutASolutionLeavesNoOlderFile() {
-    Program.Ended solved = daemon.cmd("solve", "small.lp", "--sol", "plan.sol");
+    Program.Ended solved =
+        daemon.cmd("solve", "small.lp", "--sol", "plan.sol", "--set", "ConfirmTime=60");
     assertThat(solved.out())
         .containsPattern("Status: OPTIMAL  Objective: 20  Time: \\S+  Checked: second search\n");
     assertThat(folder.resolve("plan.sol")).content().startsWith("# Objective value 20");

@@ -18,6 +18,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import coptcluster.client.BatchQueue;
 import coptcluster.client.BatchStatus;
 import coptcluster.client.CoptException;
+import coptcluster.client.DblParam;
 import coptcluster.client.Envr;
 import coptcluster.client.EnvrConfig;
 import coptcluster.client.Model;
@@ -65,7 +66,15 @@ class BatchCommandsIT {
     // Beyond one frame, so that it is kept as a file, which both of its jobs share.
     TestDaemon.write(folder.resolve("large.lp"), "\\ a remark\n".repeat(40_000) + scenario(2));
     String[] submit = {
-      "submit", "=small.lp", "large.lp", "--grid", "RelGap=0,1e-6", "--sweep", "week"
+      "submit",
+      "=small.lp",
+      "large.lp",
+      "--grid",
+      "RelGap=0,1e-6",
+      "--set",
+      "ConfirmTime=60",
+      "--sweep",
+      "week"
     };
 
     List<String> ids = daemon.cmd(submit).out().lines().toList();
@@ -194,6 +203,7 @@ class BatchCommandsIT {
     try (Envr env = new Envr(config)) {
       Model model = env.createModel("built");
       model.read(file.toString());
+      model.setDblParam(DblParam.ConfirmTime, 60);
       built = queue.submit(model);
       assertThat(queue.getStatus(built).isDone()).isFalse();
       assertThatThrownBy(() -> queue.getValues(built)).isInstanceOf(NoResultException.class);

@@ -43,7 +43,8 @@ class HistoryAndHooksIT {
       }
       end(client(daemon), batch);
       TestDaemon.write(daemon.folder().resolve("small.lp"), scenario(1));
-      assertThat(cmdAs(daemon, "ann", "solve", "small.lp").code()).isZero();
+      assertThat(cmdAs(daemon, "ann", "solve", "small.lp", "--set", "ConfirmTime=60").code())
+          .isZero();
       daemon.program().signal("TERM");
       daemon.program().awaitEnd();
 
@@ -53,7 +54,7 @@ class HistoryAndHooksIT {
           .containsExactly("interactive", "batch", "interactive");
       assertThat(history.findValuesAsText("status"))
           .containsExactly("OPTIMAL", "OPTIMAL", "INTERRUPTED");
-      assertThat(history.findValuesAsText("checked")).startsWith("second search", "second search");
+      assertThat(history.findValuesAsText("checked")).startsWith("second search");
       assertThat(history.get(2).get("stoppedBy").asText()).startsWith("administrator");
       assertThat(history.get(1).get("waitSeconds").asDouble()).isPositive();
       assertThat(history.findValues("peakMegabytes")).allMatch(JsonNode::isNumber);
@@ -82,7 +83,8 @@ class HistoryAndHooksIT {
     try (TestDaemon daemon =
         TestDaemon.start(folder, "Prolog = prolog", "Epilog = epilog", "HookTimeLimit = 60")) {
       TestDaemon.write(folder.resolve("small.lp"), scenario(1));
-      assertThat(cmdAs(daemon, "$(id);`id`", "solve", "small.lp").code()).isZero();
+      assertThat(cmdAs(daemon, "$(id);`id`", "solve", "small.lp", "--set", "ConfirmTime=60").code())
+          .isZero();
       assertThat(Files.readAllLines(trace))
           .containsExactly("before interactive $(id);`id`", "after OPTIMAL (second search)");
       daemon.awaitLog("ended OPTIMAL after .*, engine highs:.*, checked: second search");

@@ -52,7 +52,6 @@ class WebApiIT {
     JsonNode result = Program.run(shell).json();
     assertThat(result.required("status").asText()).isEqualTo("OPTIMAL");
     assertThat(result.required("objective").asDouble()).isCloseTo(1460, within(1e-6));
-    assertThat(result.required("checked").asText()).isEqualTo("second search");
     assertThat(result.at("/parameters/TimeLimit").asInt()).isEqualTo(60);
     assertThat(folder.resolve("warehouses.sol")).content().containsPattern("open_north +1");
   }
@@ -73,7 +72,7 @@ class WebApiIT {
     // Past what is kept in memory, and of no announced size.
     byte[] model = ("\\ padding\n".repeat(30_000) + WebModels.small()).getBytes(UTF_8);
     HttpRequest.Builder upload =
-        web.request("jobs?name=Plan.LP&key=once")
+        web.request("jobs?name=Plan.LP&key=once&set=ConfirmTime=60")
             .expectContinue(true)
             .POST(HttpRequest.BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(model)));
     String job = web.send(upload).json().required("job").asText();
@@ -81,6 +80,8 @@ class WebApiIT {
         .isEqualTo(new WebClient.WebAnswer(200, "{\"job\":\"" + job + "\"}\n"));
     assertThat(web.get("jobs/" + job + "?wait=60").json().required("objective").asDouble())
         .isCloseTo(1460, within(1e-6));
+    assertThat(web.get("jobs/" + job).json().required("checked").asText())
+        .isEqualTo("second search");
     String log = web.get("jobs/" + job + "/log").text();
     assertThat(log).contains("HiGHS").endsWith(web.get("jobs/" + job + "/log?offset=10").text());
     assertThat(web.get("jobs?search=plan.lp&state=ENDED").json().findValuesAsText("job"))

@@ -119,12 +119,10 @@ export function queuePage(signal) {
 export function historyPage(signal) {
   const list = byOffset('history', [
     ['Job', entry => entry.kind === 'batch' ? jobLink(entry.job) : entry.job],
-    ['Status', entry => statusBadge(entry.status)],
-    ['Checked', entry => entry.checked, 'optional'],
+    ['Status', entry => h('span', {title: `Engine: ${entry.engine ?? 'none'}\nChecked: ${entry.checked ?? 'nothing'}`}, statusBadge(entry.status))],
     ['Kind', entry => entry.kind, 'optional'],
     ['User', entry => entry.user, 'optional'],
     ['Node', entry => entry.node, 'optional'],
-    ['Engine', entry => entry.engine, 'optional'],
     ['Waited', entry => duration(entry.waitSeconds), 'number.optional'],
     ['Solved', entry => duration(entry.seconds), 'number'],
     ['Ended', entry => moment(entry.ended), 'optional'],
