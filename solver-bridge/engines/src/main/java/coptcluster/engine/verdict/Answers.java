@@ -107,18 +107,6 @@ final class Answers {
     return kept;
   }
 
-  /** Says what a solver claimed, and what is wrong with that. */
-  static String describe(Outcome answer, String fault) {
-    Summary summary = answer.summary();
-    return summary.engine()
-        + " ended "
-        + summary.status()
-        + (summary.hasSolution()
-            ? " with the objective " + text(summary.figures().objective())
-            : "")
-        + (fault.isEmpty() ? "" : ", but " + fault);
-  }
-
   static String text(double number) {
     return Double.isFinite(number)
         ? new BigDecimal(number).round(new MathContext(10)).stripTrailingZeros().toPlainString()

@@ -54,13 +54,18 @@ public final class CheckedSolver extends ForwardingSolver {
     }
     Problem solved = task.action() == Action.SOLVE ? problem : SideProblems.relaxation(problem);
     TimeBudget time = new TimeBudget(task.parameters(), elapsed);
-    Outcome settled =
-        new Inquiry(solved, way, first, new Inquiry.Means(task, others, time, monitor, stop))
-            .settle();
-    if (given.get("Logging").orElse(1) != 0) {
-      monitor.log(List.of("Checked: " + settled.summary().checked().label().orElse("nothing")));
-    }
-    return settled;
+    Tolerances tolerances = new Tolerances(solved, way.parameters());
+    Answer answer = new Answer(way, first);
+    Case current =
+        new Case(
+            solved,
+            tolerances,
+            new Evidence(solved, tolerances, Math.max(0.1, time.search())),
+            new Ways(way, others, solved),
+            time,
+            new SideRuns(task, time, stop),
+            new Report(answer, time, monitor));
+    return new Inquiry(current, answer, stop).settle();
   }
 
   /** It does the whole job, so it gets every parameter that it knows. */

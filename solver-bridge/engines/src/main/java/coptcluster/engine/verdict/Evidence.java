@@ -1,4 +1,10 @@
 package coptcluster.engine.verdict;
+import coptcluster.model.SparseVectors;
+import coptcluster.model.Penalties;
+import coptcluster.model.Hints;
+import coptcluster.model.Basis;
+import java.util.stream.IntStream;
+import coptcluster.model.Columns;
 
 import coptcluster.model.Buffers;
 import coptcluster.model.Checked;
@@ -63,6 +69,13 @@ final class Evidence {
 
   Optional<Point> witness() {
     return Optional.ofNullable(witness);
+  }
+
+  /** The best solution so far, for another solve to start from. */
+  Hints start() {
+    return best == null
+        ? Hints.NONE
+        : new Hints(SparseVectors.dense(best.values), Basis.NONE, Penalties.NONE);
   }
 
   boolean hasRay() {
@@ -154,12 +167,12 @@ final class Evidence {
       case INFEASIBLE, UNBOUNDED, INF_OR_UNB -> examineNoOptimum(answer);
       case NUMERICAL -> Finding.fault("");
       case IMPRECISE -> examineImprecise(answer);
-      default -> Finding.of(isFeasible(answer) ? Checked.SOLUTION : Checked.NOTHING);
+      default -> Finding.of(keepSolution(answer) ? Checked.SOLUTION : Checked.NOTHING);
     };
   }
 
   private Finding examineImprecise(Outcome answer) {
-    boolean feasible = isFeasible(answer);
+    boolean feasible = keepSolution(answer);
     if (hasRay || (infeasible && !feasible)) {
       return Finding.fault(hasRay ? RAY : CONFLICT);
     }
@@ -227,7 +240,8 @@ final class Evidence {
         problem, Answers.values(answer), Answers.get(answer, Section.ROW_DUALS));
   }
 
-  private boolean isFeasible(Outcome answer) {
+  /** Keeps an answer's solution if it is feasible, and returns whether it is. */
+  boolean keepSolution(Outcome answer) {
     return takeSolution(answer).isEmpty();
   }
 
@@ -235,7 +249,7 @@ final class Evidence {
     return violation(answer, tolerances.loose()).isEmpty();
   }
 
-  /** Keeps an answer's solution if it is feasible, and else says what is wrong with it. */
+  /** The same, but it says what is wrong with a solution that it does not keep. */
   private Optional<String> takeSolution(Outcome answer) {
     Optional<String> violation = violation(answer, tolerances.parameters());
     if (violation.isEmpty()) {
@@ -248,12 +262,23 @@ final class Evidence {
   private Optional<String> violation(Outcome answer, Parameters parameters) {
     if (!answer.summary().hasSolution()) {
       return Optional.of("it gave no solution");
+    } else if (hasInfiniteValue(Answers.values(answer))) {
+      return Optional.of("its solution has values that stand for infinity");
     }
     double objective = answer.summary().figures().objective();
     return SolutionCheck.violations(
             problem, Names.NONE, Answers.values(answer), objective, parameters, true)
         .stream()
         .findFirst();
+  }
+
+  /** A solver may follow a ray to near its own infinity, and call that point optimal. */
+  private boolean hasInfiniteValue(DoubleBuffer values) {
+    Columns columns = problem.columns();
+    return IntStream.range(0, Math.min(values.limit(), columns.count()))
+        .filter(i -> RayCheck.isAbsent(values.get(i)))
+        .mapToDouble(i -> (values.get(i) > 0 ? columns.upper() : columns.lower()).get(i))
+        .anyMatch(bound -> Double.isInfinite(Problem.bound(bound)));
   }
 
   private static String hasObjective(Point point) {

@@ -25,17 +25,16 @@ final class Searches {
   private final Evidence evidence;
   private final Ways ways;
   private final SideRuns runs;
-  private final DoubleSupplier moreTime;
+  private final TimeBudget time;
+  private final Report report;
 
-  /**
-   * {@code moreTime} gives the deadline for checking a solution that would contradict a verdict.
-   */
-  Searches(Problem problem, Evidence evidence, Ways ways, SideRuns runs, DoubleSupplier moreTime) {
-    this.problem = problem;
-    this.evidence = evidence;
-    this.ways = ways;
-    this.runs = runs;
-    this.moreTime = moreTime;
+  Searches(Case current) {
+    problem = current.problem();
+    evidence = current.evidence();
+    ways = current.ways();
+    runs = current.runs();
+    time = current.time();
+    report = current.report();
   }
 
   /**
@@ -114,7 +113,7 @@ final class Searches {
     DoubleBuffer rounded = SideProblems.rounded(problem, values);
     if (problem.isMip() && !IntStream.range(0, columns.count()).allMatch(columns::isInteger)) {
       Problem fixed = SideProblems.fixed(problem, rounded);
-      double deadline = moreTime.getAsDouble();
+      double deadline = report.allow(time.repair() / 2);
       for (Way way : ways.plain()) {
         Optional<Outcome> solved = runs.aside(way, fixed, deadline);
         if (solved.filter(each -> offer(Answers.values(each))).isPresent()) {

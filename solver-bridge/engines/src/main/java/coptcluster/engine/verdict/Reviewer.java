@@ -1,0 +1,150 @@
+package coptcluster.engine.verdict;
+import coptcluster.model.SolveStatus;
+import coptcluster.model.Problem;
+import coptcluster.model.run.Outcome;
+import java.util.OptionalDouble;
+import java.util.Optional;
+import coptcluster.model.run.Monitor;
+import java.util.List;
+import coptcluster.model.Checked;
+
+/** Puts one answer to arithmetic, and then to whichever second search suits its verdict. */
+final class Reviewer {
+  /** The outcome, perhaps with better duals or a sharper status, and what is known of it. */
+  record Review(Outcome outcome, Finding finding) {}
+
+  private final Problem problem;
+  private final Tolerances tolerances;
+  private final Evidence evidence;
+  private final Ways ways;
+  private final SideRuns runs;
+  private final Searches searches;
+  private final TimeBudget time;
+  private final Report report;
+
+  Reviewer(Case current) {
+    problem = current.problem();
+    tolerances = current.tolerances();
+    evidence = current.evidence();
+    ways = current.ways();
+    runs = current.runs();
+    time = current.time();
+    report = current.report();
+    searches = new Searches(current);
+  }
+
+  Review review(Answer answer) {
+    Outcome outcome = answer.outcome();
+    Review plain = examined(outcome, false);
+    if (plain.finding.isFinal() || !runs.canRunUntil(time.deadline(time.search()))) {
+      return plain;
+    }
+    report.stand(outcome, plain.finding.checked());
+    return switch (answer.status()) {
+      case UNBOUNDED, INF_OR_UNB -> unbounded(answer);
+      case INFEASIBLE -> problem.isMip() ? searched(answer, plain) : infeasible(answer, plain);
+      case OPTIMAL -> problem.isMip() ? searched(answer, plain) : optimal(answer, plain);
+      case IMPRECISE -> byLinearPart(plain);
+      default -> plain;
+    };
+  }
+
+  /**
+   * Holds an answer to the evidence so far. {@code agreed} says that a second search ran to its end
+   * and found nothing against it.
+   */
+  private Review examined(Outcome outcome, boolean agreed) {
+    Finding finding = evidence.examine(outcome);
+    if (outcome.summary().status() == SolveStatus.INF_OR_UNB && finding.checked() == Checked.CERTIFICATE) {
+      return new Review(Answers.withoutSolution(outcome, evidence.conclusion().orElseThrow()), finding);
+    }
+    return new Review(outcome, agreed && !finding.isFinal() ? Finding.of(Checked.SECOND_SEARCH) : finding);
+  }
+
+  private Review searched(Answer answer, Review plain) {
+    if (answer.way().solver().isTrustedWithMips()) {
+      return plain;
+    }
+    OptionalDouble cutoff =
+        answer.status() == SolveStatus.OPTIMAL
+            ? OptionalDouble.of(tolerances.cutoff(answer.outcome().summary().figures()))
+            : OptionalDouble.empty();
+    List<Way> challengers = ways.challengers(answer.way(), false);
+    boolean none = searches.findsNoSolution(challengers, cutoff, report.allow(time.search()));
+    return examined(answer.outcome(), none);
+  }
+
+  private Review unbounded(Answer answer) {
+    double deadline = report.allow(time.search());
+    List<Way> challengers = ways.challengers(answer.way(), !problem.isMip());
+    boolean none =
+        evidence.witness().isEmpty()
+            && searches.findsNoSolution(challengers, OptionalDouble.empty(), deadline);
+    searches.findRay(deadline);
+    // With no solution to move along it, a ray proves no more than INF_OR_UNB.
+    return none && evidence.hasRay()
+        ? examined(Answers.withoutSolution(answer.outcome(), SolveStatus.INF_OR_UNB), true)
+        : examined(answer.outcome(), none && answer.status() == SolveStatus.INF_OR_UNB);
+  }
+
+  private Review infeasible(Answer answer, Review plain) {
+    double deadline = report.allow(time.search());
+    searches.findConflict(deadline);
+    if (evidence.conclusion().isPresent()) {
+      return examined(answer.outcome(), false);
+    } else if (!problem.extensions().isLinear()) {
+      return plain;
+    }
+    List<Way> challengers = ways.challengers(answer.way(), false);
+    return examined(
+        answer.outcome(), searches.findsNoSolution(challengers, OptionalDouble.empty(), deadline));
+  }
+
+  /** Other ways are tried until one leaves the duals that this answer lacks. */
+  private Review optimal(Answer answer, Review plain) {
+    if (tolerances.isInexactByRequest()) {
+      return plain;
+    } else if (!evidence.isCertifiable()) {
+      return byLinearPart(plain);
+    }
+    Outcome outcome = answer.outcome();
+    boolean rough = evidence.hasDuals(outcome);
+    double deadline = report.allow(rough ? time.refinement() : time.search());
+    boolean agreed = false;
+    for (Way way : ways.challengers(answer.way(), rough)) {
+      Optional<Outcome> other =
+          runs.run(way.aside(), problem, evidence.start(), Monitor.NONE, deadline)
+              .filter(each -> each.summary().status() == SolveStatus.OPTIMAL);
+      if (other.isEmpty()) {
+        continue;
+      }
+      Finding its = evidence.examine(other.get());
+      evidence.offerWitness(Answers.values(other.get()));
+      Review review = examined(outcome, false);
+      boolean own = way.sharesSolverWith(answer.way());
+      if (review.finding.fault().isPresent()) {
+        ways.prefer(way);
+        return review;
+      } else if (its.checked() == Checked.CERTIFICATE) {
+        return new Review(own ? other.get() : outcome, its);
+      }
+      agreed |= its.fault().isEmpty() && !own;
+    }
+    searches.findRay(deadline);
+    return examined(outcome, agreed);
+  }
+
+  /** No duals prove the optimum of such a problem, but its linear part may show that it has none. */
+  private Review byLinearPart(Review plain) {
+    boolean feasible = plain.finding.checked() == Checked.SOLUTION;
+    if (feasible && evidence.rulesOutRays(plain.outcome)) {
+      return plain;
+    }
+    double deadline = report.allow(time.refinement());
+    if (!feasible) {
+      searches.findConflict(deadline);
+    }
+    searches.findRay(deadline);
+    return examined(plain.outcome, false);
+  }
+}
