@@ -40,9 +40,12 @@ public interface Solver {
     return true;
   }
 
-  /** False if the library is known to misjudge some MIPs, so that a second search follows each. */
+  /**
+   * Whether the library has come through the random test with no wrong MIP verdict. If not, a second
+   * search follows each.
+   */
   default boolean isTrustedWithMips() {
-    return true;
+    return false;
   }
 
   /**

@@ -78,12 +78,8 @@ public final class HighsSolver implements Solver {
     loadLibrary();
     return isTrustedWithMips()
         ? act(task, problem, hints, monitor, stop)
-        : HugeIntegers.run(
-            task.action(),
-            problem,
-            monitor,
-            stop,
-            (safe, listener, signal) -> act(task, safe, hints, listener, signal));
+        : new HugeBounds(task, problem)
+            .run((rest, safe, listener, signal) -> act(rest, safe, hints, listener, signal), monitor, stop);
   }
 
   @Override

@@ -1,4 +1,5 @@
 package coptcluster.engine.verdict;
+
 import coptcluster.model.SolveStatus;
 import coptcluster.model.run.Outcome;
 

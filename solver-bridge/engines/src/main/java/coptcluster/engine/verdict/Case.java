@@ -1,4 +1,5 @@
 package coptcluster.engine.verdict;
+
 import coptcluster.model.Problem;
 
 /** One problem under check, with all that its checks share. */

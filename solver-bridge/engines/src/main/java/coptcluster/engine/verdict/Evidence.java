@@ -1,18 +1,17 @@
 package coptcluster.engine.verdict;
-import coptcluster.model.SparseVectors;
-import coptcluster.model.Penalties;
-import coptcluster.model.Hints;
-import coptcluster.model.Basis;
-import java.util.stream.IntStream;
-import coptcluster.model.Columns;
 
+import coptcluster.model.Basis;
 import coptcluster.model.Buffers;
 import coptcluster.model.Checked;
+import coptcluster.model.Columns;
+import coptcluster.model.Hints;
 import coptcluster.model.Names;
 import coptcluster.model.Objective;
 import coptcluster.model.Parameters;
+import coptcluster.model.Penalties;
 import coptcluster.model.Problem;
 import coptcluster.model.SolveStatus;
+import coptcluster.model.SparseVectors;
 import coptcluster.model.check.Convexity;
 import coptcluster.model.check.Evaluation;
 import coptcluster.model.check.Hessian;
@@ -24,6 +23,7 @@ import coptcluster.model.run.Outcome;
 import java.nio.DoubleBuffer;
 import java.util.BitSet;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**

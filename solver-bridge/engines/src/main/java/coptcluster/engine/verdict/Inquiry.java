@@ -1,13 +1,14 @@
 package coptcluster.engine.verdict;
-import coptcluster.model.run.StopSignal;
-import coptcluster.model.SolveStatus;
-import coptcluster.model.Problem;
-import coptcluster.model.run.Outcome;
-import java.util.OptionalDouble;
-import java.util.Optional;
-import coptcluster.model.run.Monitor;
-import java.nio.DoubleBuffer;
+
 import coptcluster.model.Checked;
+import coptcluster.model.Problem;
+import coptcluster.model.SolveStatus;
+import coptcluster.model.run.Monitor;
+import coptcluster.model.run.Outcome;
+import coptcluster.model.run.StopSignal;
+import java.nio.DoubleBuffer;
+import java.util.Optional;
+import java.util.OptionalDouble;
 
 /** Settles what the answer to one problem is: it solves in other ways until an answer holds. */
 final class Inquiry {
@@ -72,7 +73,8 @@ final class Inquiry {
   private boolean isProved() {
     Optional<SolveStatus> proved = evidence.conclusion();
     proved.ifPresent(
-        status -> report.stand(Answers.withoutSolution(first.outcome(), status), Checked.CERTIFICATE));
+        status ->
+            report.stand(Answers.withoutSolution(first.outcome(), status), Checked.CERTIFICATE));
     return proved.isPresent();
   }
 
@@ -82,7 +84,8 @@ final class Inquiry {
       return;
     }
     double deadline = report.allow(time.repair() / 2);
-    boolean linear = problem.objective().quadratic().count() == 0 && problem.extensions().isLinear();
+    boolean linear =
+        problem.objective().quadratic().count() == 0 && problem.extensions().isLinear();
     if (!linear && evidence.best().isEmpty()) {
       searches.findConflict(deadline);
     }
@@ -109,7 +112,9 @@ final class Inquiry {
     return evidence
         .witness()
         .filter(point -> tolerances.isWithinGap(point.objective(), bound))
-        .map(point -> Answers.withSolution(outcome, SolveStatus.OPTIMAL, problem, point.values(), bound))
+        .map(
+            point ->
+                Answers.withSolution(outcome, SolveStatus.OPTIMAL, problem, point.values(), bound))
         .map(mended -> new Answer(first.way(), mended));
   }
 

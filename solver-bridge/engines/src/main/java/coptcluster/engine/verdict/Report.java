@@ -1,14 +1,17 @@
 package coptcluster.engine.verdict;
-import coptcluster.model.Summary;
-import coptcluster.engine.Sequel;
-import coptcluster.model.Progress;
-import coptcluster.model.run.Outcome;
-import coptcluster.model.run.Monitor;
-import java.util.List;
-import coptcluster.model.Checked;
-import java.util.ArrayList;
 
-/** What the user hears of the checks: log lines, the warning, and what stands if the process dies. */
+import coptcluster.engine.Sequel;
+import coptcluster.model.Checked;
+import coptcluster.model.Progress;
+import coptcluster.model.Summary;
+import coptcluster.model.run.Monitor;
+import coptcluster.model.run.Outcome;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What the user hears of the checks: log lines, the warning, and what stands if the process dies.
+ */
 final class Report {
   private final Outcome first;
   private final TimeBudget time;
@@ -33,7 +36,9 @@ final class Report {
         summary.engine()
             + " ended "
             + summary.status()
-            + (summary.hasSolution() ? " with the objective " + Answers.text(summary.figures().objective()) : "")
+            + (summary.hasSolution()
+                ? " with the objective " + Answers.text(summary.figures().objective())
+                : "")
             + (fault.isEmpty() ? "" : ", but " + fault);
     faults.add(text);
     log("Check failed: " + text);
@@ -43,7 +48,11 @@ final class Report {
   void stand(Outcome outcome, Checked checked) {
     String engine = outcome.summary().engine();
     boolean same = engine.equals(first.summary().engine());
-    standing = told(outcome, checked, same ? "the answer has been corrected" : "this answer comes from " + engine);
+    standing =
+        told(
+            outcome,
+            checked,
+            same ? "the answer has been corrected" : "this answer comes from " + engine);
   }
 
   /** The same, for the little that is known while no answer holds. */

@@ -1,12 +1,13 @@
 package coptcluster.engine.verdict;
-import coptcluster.model.SolveStatus;
-import coptcluster.model.Problem;
-import coptcluster.model.run.Outcome;
-import java.util.OptionalDouble;
-import java.util.Optional;
-import coptcluster.model.run.Monitor;
-import java.util.List;
+
 import coptcluster.model.Checked;
+import coptcluster.model.Problem;
+import coptcluster.model.SolveStatus;
+import coptcluster.model.run.Monitor;
+import coptcluster.model.run.Outcome;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
 
 /** Puts one answer to arithmetic, and then to whichever second search suits its verdict. */
 final class Reviewer {
@@ -55,10 +56,13 @@ final class Reviewer {
    */
   private Review examined(Outcome outcome, boolean agreed) {
     Finding finding = evidence.examine(outcome);
-    if (outcome.summary().status() == SolveStatus.INF_OR_UNB && finding.checked() == Checked.CERTIFICATE) {
-      return new Review(Answers.withoutSolution(outcome, evidence.conclusion().orElseThrow()), finding);
+    if (outcome.summary().status() == SolveStatus.INF_OR_UNB
+        && finding.checked() == Checked.CERTIFICATE) {
+      return new Review(
+          Answers.withoutSolution(outcome, evidence.conclusion().orElseThrow()), finding);
     }
-    return new Review(outcome, agreed && !finding.isFinal() ? Finding.of(Checked.SECOND_SEARCH) : finding);
+    return new Review(
+        outcome, agreed && !finding.isFinal() ? Finding.of(Checked.SECOND_SEARCH) : finding);
   }
 
   private Review searched(Answer answer, Review plain) {
@@ -76,7 +80,7 @@ final class Reviewer {
 
   private Review unbounded(Answer answer) {
     double deadline = report.allow(time.search());
-    List<Way> challengers = ways.challengers(answer.way(), !problem.isMip());
+    List<Way> challengers = ways.challengers(answer.way(), false);
     boolean none =
         evidence.witness().isEmpty()
             && searches.findsNoSolution(challengers, OptionalDouble.empty(), deadline);
@@ -134,7 +138,9 @@ final class Reviewer {
     return examined(outcome, agreed);
   }
 
-  /** No duals prove the optimum of such a problem, but its linear part may show that it has none. */
+  /**
+   * No duals prove the optimum of such a problem, but its linear part may show that it has none.
+   */
   private Review byLinearPart(Review plain) {
     boolean feasible = plain.finding.checked() == Checked.SOLUTION;
     if (feasible && evidence.rulesOutRays(plain.outcome)) {

@@ -1,24 +1,25 @@
 package coptcluster.engine.verdict;
-import java.util.function.UnaryOperator;
-import coptcluster.model.run.Task;
-import coptcluster.model.Summary;
-import coptcluster.model.run.StopSignal;
-import coptcluster.engine.Solver;
-import coptcluster.model.SolveStatus;
-import coptcluster.model.packed.Section;
-import coptcluster.model.Progress;
-import coptcluster.model.Problem;
-import coptcluster.model.Parameters;
-import coptcluster.model.run.Outcome;
-import coptcluster.model.run.Monitor;
-import java.util.List;
-import coptcluster.model.Hints;
+
 import coptcluster.engine.ForwardingSolver;
-import coptcluster.model.run.EngineVersion;
-import java.nio.DoubleBuffer;
-import coptcluster.testing.DenseProblem;
+import coptcluster.engine.Solver;
+import coptcluster.model.Hints;
+import coptcluster.model.Parameters;
+import coptcluster.model.Problem;
+import coptcluster.model.Progress;
+import coptcluster.model.SolveStatus;
+import coptcluster.model.Summary;
 import coptcluster.model.packed.Bundle;
+import coptcluster.model.packed.Section;
+import coptcluster.model.run.EngineVersion;
+import coptcluster.model.run.Monitor;
+import coptcluster.model.run.Outcome;
+import coptcluster.model.run.StopSignal;
+import coptcluster.model.run.Task;
+import coptcluster.testing.DenseProblem;
+import java.nio.DoubleBuffer;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** A real solver whose answers are changed on their way out. */
 final class Liar extends ForwardingSolver {
@@ -46,11 +47,6 @@ final class Liar extends ForwardingSolver {
   }
 
   @Override
-  public boolean isTrustedWithMips() {
-    return false;
-  }
-
-  @Override
   public Outcome run(Task task, Problem problem, Hints hints, Monitor monitor, StopSignal stop) {
     asked.add(task.parameters());
     Outcome outcome = honest.run(task, problem, hints, Monitor.NONE, stop);
@@ -60,7 +56,8 @@ final class Liar extends ForwardingSolver {
   /** A status with no solution, and with rays that prove nothing. */
   static UnaryOperator<Outcome> says(SolveStatus status) {
     DoubleBuffer ones = DenseProblem.doubles(1, 1);
-    Bundle rays = new Bundle.Builder().put(Section.DUAL_RAY, ones).put(Section.PRIMAL_RAY, ones).build();
+    Bundle rays =
+        new Bundle.Builder().put(Section.DUAL_RAY, ones).put(Section.PRIMAL_RAY, ones).build();
     return honest -> new Outcome(Summary.of(status, new Progress(0, Double.NaN, Double.NaN)), rays);
   }
 
@@ -69,7 +66,8 @@ final class Liar extends ForwardingSolver {
     return honest ->
         new Outcome(
             Summary.of(SolveStatus.OPTIMAL, new Progress(0, objective, bound)),
-            ((Bundle) honest.arrays()).toBuilder().put(Section.VALUES, DoubleBuffer.wrap(values)).build());
+            ((Bundle) honest.arrays())
+                .toBuilder().put(Section.VALUES, DoubleBuffer.wrap(values)).build());
   }
 
   /** The real answer, with one array replaced. */

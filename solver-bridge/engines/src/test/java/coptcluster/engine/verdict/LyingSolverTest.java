@@ -1,33 +1,4 @@
 package coptcluster.engine.verdict;
-import java.util.function.UnaryOperator;
-import org.junit.jupiter.api.Test;
-import coptcluster.model.run.Task;
-import coptcluster.model.Summary;
-import java.util.stream.Stream;
-import coptcluster.model.run.StopSignal;
-import coptcluster.engine.Solver;
-import coptcluster.model.SolveStatus;
-import coptcluster.model.packed.Section;
-import coptcluster.engine.scip.ScipSolver;
-import coptcluster.testing.SampleProblems;
-import coptcluster.model.packed.ProblemPacking;
-import coptcluster.model.Problem;
-import java.nio.file.Path;
-import coptcluster.model.Parameters;
-import org.junit.jupiter.params.ParameterizedTest;
-import coptcluster.model.run.Outcome;
-import coptcluster.model.run.Monitor;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.Map;
-import coptcluster.engine.LocalEngine;
-import java.util.List;
-import coptcluster.model.Hints;
-import coptcluster.engine.highs.HighsSolver;
-import coptcluster.engine.ForwardingSolver;
-import coptcluster.testing.DenseProblem;
-import coptcluster.model.Checked;
-import java.util.ArrayList;
-import coptcluster.model.Action;
 
 import static coptcluster.engine.verdict.Liar.optimal;
 import static coptcluster.engine.verdict.Liar.says;
@@ -40,7 +11,38 @@ import static coptcluster.testing.DenseProblem.INFINITY;
 import static coptcluster.testing.DenseProblem.doubles;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
+import coptcluster.engine.ForwardingSolver;
+import coptcluster.engine.LocalEngine;
+import coptcluster.engine.Solver;
+import coptcluster.engine.highs.HighsSolver;
+import coptcluster.engine.scip.ScipSolver;
+import coptcluster.model.Action;
+import coptcluster.model.Checked;
+import coptcluster.model.Hints;
+import coptcluster.model.Parameters;
+import coptcluster.model.Problem;
+import coptcluster.model.SolveStatus;
+import coptcluster.model.Summary;
+import coptcluster.model.packed.ProblemPacking;
+import coptcluster.model.packed.Section;
+import coptcluster.model.run.Monitor;
+import coptcluster.model.run.Outcome;
+import coptcluster.model.run.StopSignal;
+import coptcluster.model.run.Task;
+import coptcluster.testing.DenseProblem;
+import coptcluster.testing.SampleProblems;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
 class LyingSolverTest {
   private static final Solver HIGHS = new HighsSolver(Path.of("target"));
   private static final Solver SCIP = new ScipSolver(Path.of("target"));
@@ -85,48 +87,87 @@ class LyingSolverTest {
       Problem workshop = workshop(type).build();
       double best = type == 'C' ? 21 : 20;
       for (SolveStatus status : List.of(INFEASIBLE, UNBOUNDED, INF_OR_UNB, NUMERICAL, OPTIMAL)) {
-        lies.add(Arguments.of(type + " " + status + " with no solution", workshop, says(status), OPTIMAL, best));
+        lies.add(
+            Arguments.of(
+                type + " " + status + " with no solution", workshop, says(status), OPTIMAL, best));
       }
-      lies.add(Arguments.of(type + " a worse point", workshop, optimal(19, 19, 3, 1), OPTIMAL, best));
-      lies.add(Arguments.of(type + " a gap left open", workshop, optimal(19, 21, 3, 1), OPTIMAL, best));
-      lies.add(Arguments.of(type + " a broken row", workshop, optimal(24, 24, 4, 1), OPTIMAL, best));
-      lies.add(Arguments.of(type + " another objective", workshop, optimal(30, 30, 4, 0), OPTIMAL, best));
-      lies.add(Arguments.of(type + " no number", workshop, optimal(20, 20, 4, Double.NaN), OPTIMAL, best));
+      lies.add(
+          Arguments.of(type + " a worse point", workshop, optimal(19, 19, 3, 1), OPTIMAL, best));
+      lies.add(
+          Arguments.of(type + " a gap left open", workshop, optimal(19, 21, 3, 1), OPTIMAL, best));
+      lies.add(
+          Arguments.of(type + " a broken row", workshop, optimal(24, 24, 4, 1), OPTIMAL, best));
+      lies.add(
+          Arguments.of(
+              type + " another objective", workshop, optimal(30, 30, 4, 0), OPTIMAL, best));
+      lies.add(
+          Arguments.of(
+              type + " no number", workshop, optimal(20, 20, 4, Double.NaN), OPTIMAL, best));
       lies.add(Arguments.of(type + " too few values", workshop, optimal(20, 20, 4), OPTIMAL, best));
       for (UnaryOperator<Outcome> lie : List.of(optimal(3, 3, 3, 0), says(UNBOUNDED))) {
-        lies.add(Arguments.of(type + " of an infeasible one", conflict(type).build(), lie, INFEASIBLE, Double.NaN));
+        lies.add(
+            Arguments.of(
+                type + " of an infeasible one",
+                conflict(type).build(),
+                lie,
+                INFEASIBLE,
+                Double.NaN));
       }
-      for (UnaryOperator<Outcome> lie : List.of(optimal(7, 7, 5, 2), optimal(1e29, 1e29, 0, 1e29), says(INFEASIBLE))) {
-        lies.add(Arguments.of(type + " of an unbounded one", endless(type).build(), lie, UNBOUNDED, Double.NaN));
+      for (UnaryOperator<Outcome> lie :
+          List.of(optimal(7, 7, 5, 2), optimal(1e29, 1e29, 0, 1e29), says(INFEASIBLE))) {
+        lies.add(
+            Arguments.of(
+                type + " of an unbounded one", endless(type).build(), lie, UNBOUNDED, Double.NaN));
       }
     }
     Problem lp = workshop('C').build();
     lies.add(Arguments.of("wrong duals", lp, Liar.with(Section.ROW_DUALS, 0.5, 0.75), OPTIMAL, 21));
-    lies.add(Arguments.of("wrong reduced costs", lp, Liar.with(Section.REDUCED_COSTS, 2, 0), OPTIMAL, 21));
-    lies.add(Arguments.of("a fraction", workshop('I').build(), optimal(21, 21, 3, 1.5), OPTIMAL, 20));
+    lies.add(
+        Arguments.of(
+            "wrong reduced costs", lp, Liar.with(Section.REDUCED_COSTS, 2, 0), OPTIMAL, 21));
+    lies.add(
+        Arguments.of("a fraction", workshop('I').build(), optimal(21, 21, 3, 1.5), OPTIMAL, 20));
     // 5x - x*x + 4y - 2y*y is greatest at (2.5, 1).
     Problem qp = workshop('C').term(-1, 0, 0).term(-2, 1, 1).build();
     lies.add(Arguments.of("QP a worse point", qp, optimal(8, 8, 2, 1), OPTIMAL, 8.25));
     lies.add(Arguments.of("QP unbounded", qp, says(UNBOUNDED), OPTIMAL, 8.25));
     lies.add(Arguments.of("QP infeasible", qp, says(INFEASIBLE), OPTIMAL, 8.25));
-    lies.add(Arguments.of("QP of an infeasible one", conflict('C').term(1, 0, 0).build(), optimal(12, 12, 3, 0), INFEASIBLE, Double.NaN));
-    lies.add(Arguments.of("QP of an unbounded one", endless('C').term(-1, 0, 0).build(), optimal(2, 2, 0, 2), UNBOUNDED, Double.NaN));
+    lies.add(
+        Arguments.of(
+            "QP of an infeasible one",
+            conflict('C').term(1, 0, 0).build(),
+            optimal(12, 12, 3, 0),
+            INFEASIBLE,
+            Double.NaN));
+    lies.add(
+        Arguments.of(
+            "QP of an unbounded one",
+            endless('C').term(-1, 0, 0).build(),
+            optimal(2, 2, 0, 2),
+            UNBOUNDED,
+            Double.NaN));
     return lies.stream();
   }
 
   @ParameterizedTest(name = "{0}")
   @MethodSource("lies")
   void returnsTheTruthWithAWarning(
-      String name, Problem problem, UnaryOperator<Outcome> lie, SolveStatus status, double objective) {
+      String name,
+      Problem problem,
+      UnaryOperator<Outcome> lie,
+      SolveStatus status,
+      double objective) {
     for (int lies : new int[] {1, ALWAYS}) {
-      Summary summary = solve(new Liar(HIGHS, lies, lie), List.of(SCIP, HIGHS), problem, PATIENT).summary();
+      Summary summary =
+          solve(new Liar(HIGHS, lies, lie), List.of(SCIP, HIGHS), problem, PATIENT).summary();
 
       assertThat(summary.status()).as(lies + " lies").isEqualTo(status);
       assertThat(summary.figures().objective()).isCloseTo(objective, within(1e-3));
       assertThat(summary.checked()).isIn(Checked.CERTIFICATE, Checked.SECOND_SEARCH);
       assertThat(summary.warnings()).singleElement().asString().startsWith("liar:1 ended ");
       if (!summary.engine().equals("liar:1")) {
-        assertThat(summary.warnings().get(0)).endsWith("this answer comes from " + summary.engine());
+        assertThat(summary.warnings().get(0))
+            .endsWith("this answer comes from " + summary.engine());
       }
     }
   }
@@ -155,7 +196,8 @@ class LyingSolverTest {
   @Test
   void whenNoAnswerHoldsTheStatusIsNumericalAndOnlyAFeasiblePointStays() {
     Problem lp = workshop('C').build();
-    Summary worse = solve(new Liar(HIGHS, ALWAYS, optimal(19, 19, 3, 1)), List.of(), lp, PATIENT).summary();
+    Summary worse =
+        solve(new Liar(HIGHS, ALWAYS, optimal(19, 19, 3, 1)), List.of(), lp, PATIENT).summary();
     Outcome broken = solve(new Liar(HIGHS, ALWAYS, optimal(24, 24, 4, 1)), List.of(), lp, PATIENT);
 
     assertThat(worse.status()).isEqualTo(NUMERICAL);
@@ -172,7 +214,11 @@ class LyingSolverTest {
   void aLyingSecondSearchOverturnsNothing() {
     Problem mip = workshop('I').build();
     for (UnaryOperator<Outcome> lie :
-        List.of(optimal(24, 24, 4, 1), optimal(21, 21, 3, 1.5), optimal(99, 99, 4, 0), says(UNBOUNDED))) {
+        List.of(
+            optimal(24, 24, 4, 1),
+            optimal(21, 21, 3, 1.5),
+            optimal(99, 99, 4, 0),
+            says(UNBOUNDED))) {
       Summary summary = solve(HIGHS, List.of(new Liar(SCIP, ALWAYS, lie)), mip, PATIENT).summary();
 
       assertThat(summary.status()).isEqualTo(OPTIMAL);
@@ -185,10 +231,15 @@ class LyingSolverTest {
   void aPointThatLeansOnTheIntegerToleranceIsNoContradiction() {
     // Opening costs more than the flow earns, unless a millionth of an opening counts as closed.
     Problem fee =
-        DenseProblem.maximize().column('C', 1, 0, 10).column('B', -50, 0, 1).row(-INFINITY, 0, 1, -1e7).build();
+        DenseProblem.maximize()
+            .column('C', 1, 0, 10)
+            .column('B', -50, 0, 1)
+            .row(-INFINITY, 0, 1, -1e7)
+            .build();
     Solver peer = new Liar(SCIP, ALWAYS, optimal(10, 10, 10, 1e-6));
 
-    Summary summary = solve(new Liar(HIGHS, 1, optimal(0, 0, 0, 0)), List.of(peer), fee, PATIENT).summary();
+    Summary summary =
+        solve(new Liar(HIGHS, 1, optimal(0, 0, 0, 0)), List.of(peer), fee, PATIENT).summary();
 
     assertThat(summary.figures().objective()).isZero();
     assertThat(summary.warnings()).isEmpty();
@@ -197,10 +248,16 @@ class LyingSolverTest {
   @Test
   void aSolutionThatIsSlightlyOffIsMendedWithoutANewSearch() {
     Problem mip =
-        DenseProblem.maximize().column('I', 5, 0, 9).column('C', 4, 0, 9).row(-INFINITY, 24, 6, 4).row(-INFINITY, 6, 1, 2).build();
+        DenseProblem.maximize()
+            .column('I', 5, 0, 9)
+            .column('C', 4, 0, 9)
+            .row(-INFINITY, 24, 6, 4)
+            .row(-INFINITY, 6, 1, 2)
+            .build();
     Liar liar = new Liar(HIGHS, 1, optimal(21.0004, 21.0004, 3, 1.5001));
 
-    Outcome outcome = solve(liar, List.of(), mip, Parameters.NONE.with("ConfirmTime", 0).with("NodeLimit", 7));
+    Outcome outcome =
+        solve(liar, List.of(), mip, Parameters.NONE.with("ConfirmTime", 0).with("NodeLimit", 7));
 
     assertThat(outcome.summary().status()).isEqualTo(OPTIMAL);
     assertThat(Answers.values(outcome)).isEqualTo(doubles(3, 1.5));
@@ -227,7 +284,8 @@ class LyingSolverTest {
     Solver endless =
         new ForwardingSolver(SCIP) {
           @Override
-          public Outcome run(Task task, Problem problem, Hints hints, Monitor monitor, StopSignal signal) {
+          public Outcome run(
+              Task task, Problem problem, Hints hints, Monitor monitor, StopSignal signal) {
             stop.raise("the user");
             assertThat(signal.isRaised()).isTrue();
             return SCIP.run(task, SampleProblems.endlessMip(), hints, monitor, signal);
@@ -241,12 +299,8 @@ class LyingSolverTest {
           }
 
           @Override
-          public boolean isTrustedWithMips() {
-            return false;
-          }
-
-          @Override
-          public Outcome run(Task task, Problem problem, Hints hints, Monitor monitor, StopSignal signal) {
+          public Outcome run(
+              Task task, Problem problem, Hints hints, Monitor monitor, StopSignal signal) {
             return HIGHS.run(task, problem, hints, monitor, signal);
           }
         };
@@ -264,7 +318,8 @@ class LyingSolverTest {
 
     solve(HIGHS, List.of(peer), workshop('I').build(), PATIENT.with("TimeLimit", 30));
 
-    assertThat(peer.asked.get(0).get(Parameters.CUTOFF).orElseThrow()).isStrictlyBetween(20.0, 20.001);
+    assertThat(peer.asked.get(0).get(Parameters.CUTOFF).orElseThrow())
+        .isStrictlyBetween(20.0, 20.001);
     assertThat(peer.asked.get(0).get("TimeLimit").orElseThrow()).isLessThan(30);
   }
 
@@ -273,7 +328,13 @@ class LyingSolverTest {
     solve(new Liar(HIGHS, 1, optimal(19, 19, 3, 1)), List.of(SCIP), workshop('I').build(), PATIENT);
 
     assertThat(provisional)
-        .extracting(summary -> summary.status() + " " + Math.round(summary.figures().objective()) + " " + summary.checked())
+        .extracting(
+            summary ->
+                summary.status()
+                    + " "
+                    + Math.round(summary.figures().objective())
+                    + " "
+                    + summary.checked())
         .containsSubsequence("OPTIMAL 19 SOLUTION", "NUMERICAL 20 SOLUTION", "OPTIMAL 20 SOLUTION");
   }
 

@@ -1,8 +1,10 @@
 package coptcluster.engine.verdict;
-import org.junit.jupiter.api.Test;
-import coptcluster.model.Parameters;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import coptcluster.model.Parameters;
+import org.junit.jupiter.api.Test;
+
 class TimeBudgetTest {
   private double now;
 
