@@ -12,6 +12,7 @@ public final class Benchmarks {
   private static final List<Benchmark> ALL =
       List.of(
           new WarmSolveBenchmark(),
+          new ChecksBenchmark(),
           new TransferBenchmark(),
           new CrowdBenchmark(),
           new TreeSimulationBenchmark(),

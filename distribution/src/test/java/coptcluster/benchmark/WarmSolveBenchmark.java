@@ -38,8 +38,12 @@ final class WarmSolveBenchmark implements Benchmark {
 
   /** All that a client does for a new model: pack, send, solve with the log streamed, and check. */
   static void solve(ClusterSession session, Problem problem) {
+    solve(session, problem, Parameters.NONE);
+  }
+
+  private static void solve(ClusterSession session, Problem problem, Parameters parameters) {
     ModelSource source = new ModelSource.Parsed(problem, Hints.NONE, Names.NONE);
-    Task task = source.task(Action.SOLVE, Parameters.NONE, List.of());
+    Task task = source.task(Action.SOLVE, parameters, List.of());
     try (RemoteModel model = session.newModel()) {
       Summary summary =
           source
@@ -64,10 +68,12 @@ final class WarmSolveBenchmark implements Benchmark {
       Benchmark.report("afiro in a warm session", small[0], "in-process", small[1], "at most 3");
 
       Problem slow = publicModel("dcmulti.mps");
+      // The checks benchmark has the cost of the second search.
+      Parameters once = Parameters.NONE.with(Parameters.CONFIRM_TIME.name(), 0);
       double[] large =
-          Benchmark.medians(25, 1, () -> solve(session, slow), () -> InProcessHighs.solve(slow));
+          Benchmark.medians(25, 1, () -> solve(session, slow, once), () -> InProcessHighs.solve(slow));
       Benchmark.report(
-          "dcmulti with its log streamed", large[0], "in-process", large[1], "at most 1.05");
+          "dcmulti with its log streamed and no second search", large[0], "in-process", large[1], "at most 1.05");
     }
   }
 }

@@ -113,8 +113,7 @@ public class RealCoptIT {
   }
 
   private static String verdict(String name) {
-    return Prerequisites.checkout()
-        .resolve("distribution/src/test/resources/verdicts")
+    return Prerequisites.verdicts()
         .resolve(name)
         .toString();
   }

@@ -1,4 +1,8 @@
 package coptcluster.server.worker;
+import coptcluster.model.Summary;
+import java.util.Set;
+import coptcluster.model.Checked;
+import java.util.function.BiConsumer;
 
 import static coptcluster.testing.DenseProblem.INFINITY;
 import static coptcluster.testing.DenseProblem.bytes;
@@ -51,23 +55,50 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The part of {@link EngineContract} that says what the answer to each kind of problem is. */
 public abstract class AnswerContract extends EngineFixture {
   @TestFactory
-  Stream<DynamicTest> solvesThePublicModels() throws IOException {
-    Path folder = Prerequisites.publicModels();
+  Stream<DynamicTest> solvesThePublicModelsWithNoFalseAlarm() throws IOException {
+    return eachRow(Prerequisites.publicModels(), this::assertPublicRow);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> isRightWhereASolverByItselfIsWrong() throws IOException {
+    return Stream.concat(
+        eachRow(Prerequisites.verdicts(), this::assertHardRow),
+        eachRow(Prerequisites.outsideModels("highs-reports"), this::assertHardRow));
+  }
+
+  private static Stream<DynamicTest> eachRow(Path folder, BiConsumer<Problem, String[]> test)
+      throws IOException {
     return Files.readAllLines(folder.resolve("expected.tsv")).stream()
         .skip(1)
         .map(line -> line.split("\t", -1))
-        .map(row -> DynamicTest.dynamicTest(row[0], () -> assertRow(folder, row)));
+        .map(
+            row ->
+                DynamicTest.dynamicTest(
+                    row[0], () -> test.accept(ModelFiles.read(folder.resolve(row[0])).problem(), row)));
   }
 
-  private void assertRow(Path folder, String[] row) {
-    Problem problem = ModelFiles.read(folder.resolve(row[0])).problem();
+  private void assertHardRow(Problem problem, String[] row) {
+    // A busy machine must not cut the second search short.
+    Task task = task(problem).withParameters(EXACT.with("ConfirmTime", 60));
+    if (problem.extensions().isLinear() || hasOrRefuses(Feature.QUADRATIC_ROWS, task)) {
+      assertOptimum(problem, task, Double.parseDouble(row[2]));
+    }
+  }
+
+  private void assertPublicRow(Problem problem, String[] row) {
     Assumptions.assumeTrue(fits(problem), "too large for the engine's licence");
     SolveStatus status = SolveStatus.valueOf(row[1]);
     if (status == SolveStatus.OPTIMAL) {
-      assertOptimum(problem, Double.parseDouble(row[2]));
+      Summary solved = assertOptimum(problem, Double.parseDouble(row[2])).summary();
+      assertThat(solved.warnings()).isEmpty();
+      assertThat(solved.checked())
+          .isIn(problem.isMip() ? Set.of(Checked.SOLUTION, Checked.SECOND_SEARCH) : Set.of(Checked.CERTIFICATE));
       return;
     }
-    assertThat(run(task(problem)).status()).isEqualTo(status);
+    Summary ended = run(task(problem).withParameters(EXACT.with("ConfirmTime", 60))).summary();
+    assertThat(ended.status()).isEqualTo(status);
+    assertThat(ended.warnings()).isEmpty();
+    assertThat(ended.checked()).isEqualTo(Checked.CERTIFICATE);
     if (status == SolveStatus.INFEASIBLE) {
       Bundle iis = run(task(Action.COMPUTE_IIS, problem, Hints.NONE, EXACT)).arrays();
       assertThat(run(task(subsystem(problem, iis))).status()).isEqualTo(status);
@@ -301,6 +332,57 @@ public abstract class AnswerContract extends EngineFixture {
         task(DenseProblem.minimize().column('S', 1, 2, INFINITY).build()),
         ErrorCode.UNSUPPORTED,
         "no upper bound");
+  }
+
+  @Test
+  void roundsTheBoundsOfAnIntegerOnlyWhereItIsOne() {
+    Problem problem = DenseProblem.maximize().column('I', 1, 0.25, 2.5).column('I', 1, 0, 2.9999999).build();
+    Problem empty = DenseProblem.minimize().column('I', 1, 0.25, 0.75).column('C', 1, 0, 1).build();
+
+    assertThat(assertOptimum(problem, 5).doubles(Section.VALUES)).containsExactly(new double[] {2, 3}, CLOSE);
+    assertThat(run(task(Action.SOLVE_LP, problem, Hints.NONE, EXACT)).objective()).isCloseTo(5.5, CLOSE);
+    assertThat(run(task(empty)).status()).isEqualTo(SolveStatus.INFEASIBLE);
+    SolveRecord iis = run(task(Action.COMPUTE_IIS, empty, Hints.NONE, EXACT));
+    assertThat(iis.bytes(Section.IIS_COLUMN_LOWER)).containsExactly(1, 0);
+    assertThat(iis.bytes(Section.IIS_COLUMN_UPPER)).containsExactly(1, 0);
+  }
+
+  @Test
+  void relaxesAFractionalBoundFromWhereTheUserPutIt() {
+    Problem problem = DenseProblem.minimize().column('I', 1, 0, 2.5).row(4, INFINITY, 1).build();
+    Penalties prices = new Penalties(doubles(), doubles(1), doubles(), doubles());
+    Hints hints = new Hints(SparseVectors.NONE, Basis.NONE, prices);
+
+    assertThat(run(task(Action.FEAS_RELAX, problem, hints, EXACT)).doubles(Section.RELAXED_COLUMN_UPPER))
+        .containsExactly(new double[] {1.5}, CLOSE);
+  }
+
+  @Test
+  void aSetThatRestrictsNothingStillBelongsToTheModel() {
+    SosSets idle = new SosSets(bytes(2), vectors(new double[] {1, 2}));
+    SolveRecord solved = assertOptimum(box().with(idle).build(), 70);
+    assertThat(solved.doubles(Section.POOL_OBJECTIVES)).containsExactly(new double[] {70}, CLOSE);
+    assertThat(solved.doubles(Section.REDUCED_COSTS)).isEmpty();
+
+    SosSets both = new SosSets(bytes(1, 1), vectors(new double[] {1, 0}, new double[] {1, 2}));
+    Problem conflict = box().row(15, INFINITY, 1, 1).with(both).build();
+    Task iis = task(Action.COMPUTE_IIS, conflict, Hints.NONE, EXACT);
+    if (hasOrRefuses(Feature.SOS, iis)) {
+      assertThat(run(iis).bytes(Section.IIS_SOS_SETS)).containsExactly(0, 1);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"I, 2e9", "I, 1e10", "C, 2e9"})
+  void keepsAHugeBoundThatMatters(char type, double bound) {
+    Problem problem =
+        DenseProblem.maximize().column(type, 1, 0, bound).column('I', 2, 0, 9).row(0, INFINITY, 1, -1).build();
+
+    SolveRecord solved = assertOptimum(problem, bound + 18);
+
+    assertThat(solved.doubles(Section.VALUES)).containsExactly(new double[] {bound, 9}, CLOSE);
+    assertThat(solved.incumbentArrays)
+        .allSatisfy(arrays -> assertThat(arrays.get(Section.VALUES).get(0)).isLessThanOrEqualTo(bound));
   }
 
   @Test

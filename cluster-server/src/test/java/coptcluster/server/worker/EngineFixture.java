@@ -69,7 +69,11 @@ public abstract class EngineFixture {
 
   /** Solves to the given optimum, with a solution that passes the check. */
   protected SolveRecord assertOptimum(Problem problem, double expected) {
-    SolveRecord solved = run(task(problem));
+    return assertOptimum(problem, task(problem), expected);
+  }
+
+  protected SolveRecord assertOptimum(Problem problem, Task task, double expected) {
+    SolveRecord solved = run(task);
     assertThat(solved.status()).isEqualTo(SolveStatus.OPTIMAL);
     assertThat(solved.objective())
         .isCloseTo(expected, within(1e-6 * Math.max(10, Math.abs(expected))));

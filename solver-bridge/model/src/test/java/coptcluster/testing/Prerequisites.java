@@ -28,11 +28,21 @@ public final class Prerequisites {
     }
   }
 
-  /** The Netlib and MIPLIB models, which are outside data and so lie beside the checkout. */
+  /** The Netlib and MIPLIB models. */
   public static Path publicModels() {
-    Path folder = checkout().resolveSibling("shared/models/public");
-    require(Files.isDirectory(folder), "the public models in ../shared/models/public");
+    return outsideModels("public");
+  }
+
+  /** Models that are outside data, and so lie beside the checkout. */
+  public static Path outsideModels(String name) {
+    Path folder = checkout().resolveSibling("shared/models").resolve(name);
+    require(Files.isDirectory(folder), "the models in ../shared/models/" + name);
     return folder;
+  }
+
+  /** Our own small models on which an engine is wrong. */
+  public static Path verdicts() {
+    return checkout().resolve("distribution/src/test/resources/verdicts");
   }
 
   /** One of our own small files that solvers are known to misread. */
