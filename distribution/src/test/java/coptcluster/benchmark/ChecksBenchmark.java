@@ -37,6 +37,11 @@ final class ChecksBenchmark implements Benchmark {
     }
 
     @Override
+    public boolean isBestCheckedByItself() {
+      return solver.isBestCheckedByItself();
+    }
+
+    @Override
     public List<Parameters> otherWays(Problem problem) {
       return solver.otherWays(problem);
     }

@@ -48,6 +48,11 @@ public interface Solver {
     return false;
   }
 
+  /** Whether its own {@link #otherWays} find its mistakes on MIPs sooner than another solver does. */
+  default boolean isBestCheckedByItself() {
+    return false;
+  }
+
   /**
    * Settings with which the solver takes another path through a problem, the most promising first.
    * They are laid over the user's when an answer is to be checked or has failed its check. For an

@@ -82,6 +82,12 @@ public final class HighsSolver implements Solver {
             .run((rest, safe, listener, signal) -> act(rest, safe, hints, listener, signal), monitor, stop);
   }
 
+  /** Nearly all of them come from its presolve. */
+  @Override
+  public boolean isBestCheckedByItself() {
+    return true;
+  }
+
   @Override
   public List<Parameters> otherWays(Problem problem) {
     if (problem.objective().quadratic().count() > 0) {

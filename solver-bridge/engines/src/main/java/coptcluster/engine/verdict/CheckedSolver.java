@@ -34,50 +34,58 @@ public final class CheckedSolver extends ForwardingSolver {
     DoubleSupplier elapsed = () -> (System.nanoTime() - start) / 1e9;
     Parameters given = task.parameters().without(Parameters.CONFIRM_TIME.name());
     Way way = new Way(solver, given);
-    List<Solver> others = peers;
-    Outcome first;
+    Answer first;
     try {
       first = run(way, task, problem, hints, monitor, stop);
     } catch (Declined declined) {
-      String cause = version() + " cannot be trusted with " + declined.getMessage();
-      if (peers.isEmpty()) {
-        throw new Refusal(ErrorCode.UNSUPPORTED, cause + "; use another engine", declined);
-      }
-      way = standIn(given.afterSpending(elapsed.getAsDouble()));
-      others = peers.subList(1, peers.size());
-      first = run(way, task, problem, hints, monitor, stop);
-      String warning = cause + "; this answer comes from " + way.solver().version();
-      first = new Outcome(first.summary().withWarnings(List.of(warning)), first.arrays());
+      Task rest = task.withParameters(task.parameters().afterSpending(elapsed.getAsDouble()));
+      return standIn(declined, rest, problem, hints, monitor, stop);
     }
     if (task.action() != Action.SOLVE && task.action() != Action.SOLVE_LP) {
-      return first;
+      return first.outcome();
     }
     Problem solved = task.action() == Action.SOLVE ? problem : SideProblems.relaxation(problem);
     TimeBudget time = new TimeBudget(task.parameters(), elapsed);
-    Tolerances tolerances = new Tolerances(solved, way.parameters());
-    Answer answer = new Answer(way, first);
+    Tolerances tolerances = new Tolerances(solved, given);
     Case current =
         new Case(
             solved,
             tolerances,
             new Evidence(solved, tolerances, Math.max(0.1, time.search())),
-            new Ways(way, others, solved),
+            new Ways(way, peers, solved),
             time,
             new SideRuns(task, time, stop),
-            new Report(answer, time, monitor));
-    return new Inquiry(current, answer, stop).settle();
+            new Report(first, time, monitor));
+    return new Inquiry(current, first, stop).settle();
   }
 
-  /** It does the whole job, so it gets every parameter that it knows. */
-  private Way standIn(Parameters given) {
-    return Way.borrowing(peers.get(0), given, given.asMap().keySet());
+  /** The first peer does the whole job, so it gets every parameter that it knows. */
+  private Outcome standIn(
+      Declined declined, Task task, Problem problem, Hints hints, Monitor monitor, StopSignal stop) {
+    String cause = version() + " cannot be trusted with " + declined.getMessage();
+    if (peers.isEmpty()) {
+      throw new Refusal(ErrorCode.UNSUPPORTED, cause + "; use another engine", declined);
+    }
+    Parameters given = task.parameters();
+    String confirm = Parameters.CONFIRM_TIME.name();
+    Parameters known = Way.borrowing(peers.get(0), given, given.asMap().keySet()).parameters();
+    Outcome outcome =
+        new CheckedSolver(peers.get(0), peers.subList(1, peers.size()))
+            .run(
+                task.withParameters(known.with(confirm, given.get(confirm).orElse(-1))),
+                problem,
+                hints,
+                monitor,
+                stop);
+    String warning = cause + "; this answer comes from " + outcome.summary().engine();
+    return new Outcome(outcome.summary().withWarnings(List.of(warning)), outcome.arrays());
   }
 
-  private static Outcome run(
+  private static Answer run(
       Way way, Task task, Problem problem, Hints hints, Monitor monitor, StopSignal stop) {
     Outcome outcome =
         way.solver().run(task.withParameters(way.parameters()), problem, hints, monitor, stop);
     String engine = way.solver().version().toString();
-    return new Outcome(outcome.summary().withEngine(engine), outcome.arrays());
+    return new Answer(way, new Outcome(outcome.summary().withEngine(engine), outcome.arrays()));
   }
 }

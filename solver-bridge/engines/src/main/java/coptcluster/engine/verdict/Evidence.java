@@ -1,4 +1,5 @@
 package coptcluster.engine.verdict;
+import java.util.function.IntPredicate;
 
 import coptcluster.model.Basis;
 import coptcluster.model.Buffers;
@@ -124,6 +125,18 @@ final class Evidence {
   /** Takes a ray of the problem, or of a part of it that is known to have a solution. */
   void offerRay(Problem part, DoubleBuffer steps) {
     hasRay = hasRay || RayCheck.improvesWithoutEnd(part, steps);
+  }
+
+  /** Takes the column bounds as proof that no ray gains, if each cost pushes its column against one. */
+  void offerColumnBounds() {
+    Objective objective = problem.objective();
+    Columns columns = problem.columns();
+    IntPredicate stopped =
+        column -> {
+          double cost = objective.direction() * objective.costs().get(column);
+          return cost == 0 || !RayCheck.isAbsent((cost > 0 ? columns.lower() : columns.upper()).get(column));
+        };
+    bounded = bounded || (IntStream.range(0, columns.count()).allMatch(stopped) && isConvex());
   }
 
   /** Takes the duals of the LP of all rays as proof that none gains, if they are one. */

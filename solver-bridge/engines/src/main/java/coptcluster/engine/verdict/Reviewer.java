@@ -1,4 +1,5 @@
 package coptcluster.engine.verdict;
+import coptcluster.engine.Solver;
 
 import coptcluster.model.Checked;
 import coptcluster.model.Problem;
@@ -66,16 +67,20 @@ final class Reviewer {
   }
 
   private Review searched(Answer answer, Review plain) {
-    if (answer.way().solver().isTrustedWithMips()) {
+    Solver solver = answer.way().solver();
+    if (solver.isTrustedWithMips()) {
       return plain;
     }
-    OptionalDouble cutoff =
-        answer.status() == SolveStatus.OPTIMAL
-            ? OptionalDouble.of(tolerances.cutoff(answer.outcome().summary().figures()))
-            : OptionalDouble.empty();
-    List<Way> challengers = ways.challengers(answer.way(), false);
-    boolean none = searches.findsNoSolution(challengers, cutoff, report.allow(time.search()));
-    return examined(answer.outcome(), none);
+    double deadline = report.allow(time.search());
+    OptionalDouble cutoff = OptionalDouble.empty();
+    if (answer.status() == SolveStatus.OPTIMAL) {
+      cutoff = OptionalDouble.of(tolerances.cutoff(answer.outcome().summary().figures()));
+      // All the solvers call some unbounded MIPs optimal, so a search alone would agree.
+      searches.findRay(time.deadline(time.search() / 4));
+    }
+    List<Way> challengers = ways.challengers(answer.way(), solver.isBestCheckedByItself());
+    return examined(
+        answer.outcome(), !evidence.hasRay() && searches.findsNoSolution(challengers, cutoff, deadline));
   }
 
   private Review unbounded(Answer answer) {

@@ -132,10 +132,11 @@ final class Searches {
 
   /** Looks for a ray along which the objective improves, or for the proof that there is none. */
   void findRay(double deadline) {
-    BitSet held = RayCheck.heldColumns(problem);
+    evidence.offerColumnBounds();
     if (evidence.hasRay() || evidence.isBounded()) {
       return;
     }
+    BitSet held = RayCheck.heldColumns(problem);
     solveRays(problem, new BitSet(), deadline);
     if (!held.isEmpty() && !evidence.hasRay() && !evidence.isBounded()) {
       solveRays(problem, held, deadline);

@@ -219,7 +219,7 @@ class LyingSolverTest {
             optimal(21, 21, 3, 1.5),
             optimal(99, 99, 4, 0),
             says(UNBOUNDED))) {
-      Summary summary = solve(HIGHS, List.of(new Liar(SCIP, ALWAYS, lie)), mip, PATIENT).summary();
+      Summary summary = solve(new Liar(HIGHS, 0, lie), List.of(new Liar(SCIP, ALWAYS, lie)), mip, PATIENT).summary();
 
       assertThat(summary.status()).isEqualTo(OPTIMAL);
       assertThat(summary.figures().objective()).isCloseTo(20, within(1e-9));
@@ -316,7 +316,7 @@ class LyingSolverTest {
   void theSecondSearchHasTheBoundAsItsCutoffAndStaysInsideTheTimeLimit() {
     Liar peer = new Liar(SCIP, 0, outcome -> outcome);
 
-    solve(HIGHS, List.of(peer), workshop('I').build(), PATIENT.with("TimeLimit", 30));
+    solve(new Liar(HIGHS, 0, outcome -> outcome), List.of(peer), workshop('I').build(), PATIENT.with("TimeLimit", 30));
 
     assertThat(peer.asked.get(0).get(Parameters.CUTOFF).orElseThrow())
         .isStrictlyBetween(20.0, 20.001);
