@@ -22,6 +22,7 @@ import coptcluster.model.SolveStatus;
 import coptcluster.model.SosSets;
 import coptcluster.model.SparseVectors;
 import coptcluster.model.Summary;
+import coptcluster.model.packed.Section;
 import coptcluster.model.packed.Spool;
 import coptcluster.model.run.Task;
 import coptcluster.testing.DenseProblem;
@@ -93,6 +94,16 @@ class FallbackTest extends EngineFixture {
     assertThat(run(task(withSos())).log)
         .contains("HiGHS does not support SOS constraints, so the job goes to " + SCIP);
     assertThat(run(task(withSos()).withParameters(EXACT.with("Logging", 0))).log).isEmpty();
+  }
+
+  @Test
+  void scipExplainsAConflictThatOnlyIntegralityCauses() {
+    Problem odd = DenseProblem.minimize().column('I', 1, 0, 9).row(1, 1, 2).build();
+
+    SolveRecord iis = run(task(Action.COMPUTE_IIS, odd, Hints.NONE, EXACT));
+
+    assertThat(iis.summary().engine()).isEqualTo(SCIP);
+    assertThat(iis.bytes(Section.IIS_ROW_LOWER)).containsExactly(1);
   }
 
   @Test
