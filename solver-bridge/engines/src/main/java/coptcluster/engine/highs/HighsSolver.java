@@ -26,6 +26,9 @@ public final class HighsSolver implements Solver {
   /** Earlier versions call some small MIPs optimal or infeasible when they are not. */
   private static final String FIRST_TRUSTED_VERSION = "1.16.1";
 
+  /** Versions after the bundled one refuse a smaller value. */
+  private static final double LATER_LEAST_PDLP_TOLERANCE = 1e-10;
+
   private final EngineVersion version;
   private final Supplier<Path> library;
 
@@ -63,7 +66,15 @@ public final class HighsSolver implements Solver {
 
   @Override
   public Optional<ParameterInfo> parameter(String name) {
-    return HighsParameter.named(name).map(HighsParameter::info);
+    return HighsParameter.named(name).map(HighsParameter::info).map(this::inThisVersion);
+  }
+
+  private ParameterInfo inThisVersion(ParameterInfo info) {
+    boolean narrowed = info.name().equals("PDLPTol") && version.isAtLeast("1.13");
+    return narrowed
+        ? new ParameterInfo(
+            info.name(), false, info.defaultValue(), LATER_LEAST_PDLP_TOLERANCE, info.maximum())
+        : info;
   }
 
   @Override
