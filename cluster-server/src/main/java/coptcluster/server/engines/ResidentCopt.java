@@ -2,7 +2,7 @@ package coptcluster.server.engines;
 
 import coptcluster.engine.Engine;
 import coptcluster.engine.FileEngine;
-import coptcluster.engine.LocalEngine;
+import coptcluster.engine.local.LocalEngine;
 import coptcluster.engine.NativeHeap;
 import coptcluster.engine.copt.CoptFolder;
 import coptcluster.engine.copt.CoptSolver;

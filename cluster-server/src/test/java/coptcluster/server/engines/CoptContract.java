@@ -1,4 +1,5 @@
 package coptcluster.server.engines;
+import coptcluster.server.worker.FreeEngines;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -52,6 +53,7 @@ abstract class CoptContract extends EngineContract {
     if (engine == null) {
       CoptFolder copy = CoptFolder.create(home, library.get(), new CoptLicense.Unconfigured());
       pool = new WorkerPool(new Spool(home, Runnable::run), home, Duration.ofSeconds(10));
+      FreeEngines.addPeers(pool);
       placement = new CoptPlacement(pool, isolation);
       engine = placement.start(copy, CoptTrial.run(copy));
     }

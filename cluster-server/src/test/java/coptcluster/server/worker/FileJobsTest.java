@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import coptcluster.engine.Engine;
 import coptcluster.engine.FileEngine;
-import coptcluster.engine.LocalEngine;
+import coptcluster.engine.local.LocalEngine;
 import coptcluster.engine.Solver;
 import coptcluster.model.Action;
 import coptcluster.model.ErrorCode;

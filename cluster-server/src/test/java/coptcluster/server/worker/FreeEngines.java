@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** The free engines in workers, for tests. */
-final class FreeEngines {
+public final class FreeEngines {
   /**
    * Names a folder such as {@code DataFolder/highs/1.16.1}, to test that HiGHS in place of ours.
    */
@@ -27,16 +27,16 @@ final class FreeEngines {
   }
 
   /** Gives the pool's workers the peers that a daemon's have. */
-  static void addPeers(WorkerPool pool) {
+  public static void addPeers(WorkerPool pool) {
     Path folder = pool.libraryFolder();
     pool.setPeers(List.of(ScipLoader.bundled(folder), highsRecipe(folder)));
   }
 
-  static Engine scip(WorkerPool pool) {
+  public static Engine scip(WorkerPool pool) {
     return pool.freeEngine(ScipLoader.bundled(pool.libraryFolder()));
   }
 
-  static Engine highs(WorkerPool pool) {
+  public static Engine highs(WorkerPool pool) {
     return pool.freeEngine(highsRecipe(pool.libraryFolder()));
   }
 }

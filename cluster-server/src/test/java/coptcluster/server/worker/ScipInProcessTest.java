@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import coptcluster.engine.Engine;
-import coptcluster.engine.LocalEngine;
+import coptcluster.engine.local.LocalEngine;
 import coptcluster.engine.Solver;
 import coptcluster.engine.common.CommonParameter;
 import coptcluster.engine.scip.ScipSolver;

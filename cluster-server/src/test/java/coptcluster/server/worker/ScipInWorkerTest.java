@@ -17,6 +17,7 @@ class ScipInWorkerTest extends EngineContract {
   @BeforeAll
   void start(@TempDir Path folder) {
     pool = new WorkerPool(new Spool(folder, Runnable::run), folder, Duration.ofSeconds(10));
+    FreeEngines.addPeers(pool);
   }
 
   @AfterAll
@@ -26,7 +27,7 @@ class ScipInWorkerTest extends EngineContract {
 
   @Override
   protected Engine engine() {
-    return pool.freeEngine(ScipLoader.bundled(pool.libraryFolder()));
+    return FreeEngines.scip(pool);
   }
 
   @Override

@@ -108,7 +108,7 @@ public final class ProblemExtender {
   }
 
   /** A copy of this length, filled up with a value. */
-  static DoubleBuffer extended(DoubleBuffer array, int length, double value) {
+  public static DoubleBuffer extended(DoubleBuffer array, int length, double value) {
     double[] longer = new double[length];
     array.get(0, longer, 0, array.limit());
     Arrays.fill(longer, array.limit(), length, value);

@@ -1,4 +1,5 @@
 package coptcluster.model;
+import java.util.Arrays;
 
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
@@ -17,6 +18,12 @@ public record Columns(DoubleBuffer lower, DoubleBuffer upper, ByteBuffer types) 
 
   /** Zero, or an integer between the bounds. */
   public static final byte SEMI_INTEGER = 'N';
+
+  public static Columns continuous(DoubleBuffer lower, DoubleBuffer upper) {
+    byte[] types = new byte[lower.limit()];
+    Arrays.fill(types, CONTINUOUS);
+    return new Columns(lower, upper, ByteBuffer.wrap(types));
+  }
 
   public int count() {
     return types.limit();

@@ -6,6 +6,11 @@ public record Extensions(
   public static final Extensions NONE =
       new Extensions(QuadraticRows.NONE, SosSets.NONE, Indicators.NONE, Cones.NONE);
 
+  /** Without SOS sets and indicators. */
+  public Extensions withoutChoices() {
+    return new Extensions(quadraticRows, SosSets.NONE, Indicators.NONE, cones);
+  }
+
   /** Whether there is no quadratic constraint and no cone. */
   public boolean isLinear() {
     return quadraticRows.count() + cones.count() == 0;

@@ -12,6 +12,15 @@ public record OneSidedRows(SparseVectors linear, ByteBuffer senses, DoubleBuffer
   public static final OneSidedRows NONE =
       new OneSidedRows(SparseVectors.NONE, Buffers.NO_BYTES, Buffers.NO_DOUBLES);
 
+  /** The least that a row may come to, which is infinite if its sense sets none. */
+  public double lower(int row) {
+    return senses.get(row) == LESS_EQUAL ? Double.NEGATIVE_INFINITY : rightSides.get(row);
+  }
+
+  public double upper(int row) {
+    return senses.get(row) == GREATER_EQUAL ? Double.POSITIVE_INFINITY : rightSides.get(row);
+  }
+
   public int count() {
     return senses.limit();
   }

@@ -30,6 +30,18 @@ public record Problem(
     return new Problem(objective, columns, rows, matrix, changed);
   }
 
+  /** Its solutions are those of this problem, and any of them is optimal. */
+  public Problem withoutObjective() {
+    return withObjective(Objective.none(columns.count()));
+  }
+
+  /** Without integrality, SOS sets and indicators. There must be no semi-continuous column. */
+  public Problem relaxation() {
+    Columns cut = columns.withBinaryBounds();
+    return withColumns(Columns.continuous(cut.lower(), cut.upper()))
+        .withExtensions(extensions.withoutChoices());
+  }
+
   /** Whether solving takes a search rather than one continuous solve. */
   public boolean isMip() {
     for (int column = 0; column < columns.count(); column++) {

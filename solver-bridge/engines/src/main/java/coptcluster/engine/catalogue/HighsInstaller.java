@@ -1,7 +1,7 @@
 package coptcluster.engine.catalogue;
 
 import coptcluster.engine.Engine;
-import coptcluster.engine.LibraryTrial;
+import coptcluster.engine.local.LibraryTrial;
 import coptcluster.engine.SolverRecipe;
 import coptcluster.engine.highs.HighsLoader;
 import coptcluster.engine.highs.HighsSolver;

@@ -22,7 +22,7 @@ import java.util.function.Function;
  * Finds the cheapest way to make a problem feasible, by giving each bound that has a price a column
  * that stretches it.
  */
-public class ElasticRelaxation {
+public final class ElasticRelaxation {
   private static final double INFINITY = Double.POSITIVE_INFINITY;
 
   private record Stretch(Section<DoubleBuffer> section, int index, int column, double price) {}

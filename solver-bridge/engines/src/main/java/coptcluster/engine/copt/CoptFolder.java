@@ -1,6 +1,6 @@
 package coptcluster.engine.copt;
 
-import coptcluster.engine.LibraryTrial;
+import coptcluster.engine.local.LibraryTrial;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import java.io.IOException;

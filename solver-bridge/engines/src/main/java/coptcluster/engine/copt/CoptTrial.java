@@ -1,7 +1,7 @@
 package coptcluster.engine.copt;
 
-import coptcluster.engine.LibraryTrial;
-import coptcluster.engine.TinyProblem;
+import coptcluster.engine.local.LibraryTrial;
+import coptcluster.engine.local.TinyProblem;
 import coptcluster.model.ParameterInfo;
 import coptcluster.model.Refusal;
 import coptcluster.model.check.ParameterNames;

@@ -1,6 +1,6 @@
 package coptcluster.engine.copt;
 
-import coptcluster.engine.TinyProblem;
+import coptcluster.engine.local.TinyProblem;
 import coptcluster.model.run.Monitor;
 
 /**

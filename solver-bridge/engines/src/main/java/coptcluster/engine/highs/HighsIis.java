@@ -53,7 +53,7 @@ final class HighsIis {
     problem =
         new Problem(
             Objective.none(base.columns().count()),
-            HighsInstance.withBinaryBounds(base.columns()),
+            base.columns().withBinaryBounds(),
             base.rows(),
             base.matrix(),
             Extensions.NONE);

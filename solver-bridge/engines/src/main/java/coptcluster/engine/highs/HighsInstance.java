@@ -1,4 +1,5 @@
 package coptcluster.engine.highs;
+import coptcluster.model.Buffers;
 
 import coptcluster.model.Basis;
 import coptcluster.model.Columns;
@@ -67,7 +68,7 @@ final class HighsInstance implements AutoCloseable {
   /** After a refusal HiGHS keeps the bad problem, so the instance must not be run. */
   void load(SparseVectors hessian, boolean integral) {
     Objective objective = problem.objective();
-    Columns columns = withBinaryBounds(problem.columns());
+    Columns columns = problem.columns().withBinaryBounds();
     SparseVectors matrix = problem.matrix();
     int[] integrality = integral ? new int[columns.count()] : null;
     if (integrality != null) {
@@ -104,25 +105,6 @@ final class HighsInstance implements AutoCloseable {
               hessian.values()),
           "the quadratic objective");
     }
-  }
-
-  /** HiGHS has no binary type. */
-  static Columns withBinaryBounds(Columns columns) {
-    int[] uncut =
-        IntStream.range(0, columns.count())
-            .filter(column -> columns.types().get(column) == Columns.BINARY)
-            .filter(column -> columns.lower().get(column) < 0 || columns.upper().get(column) > 1)
-            .toArray();
-    if (uncut.length == 0) {
-      return columns;
-    }
-    DoubleBuffer lower = copy(columns.lower());
-    DoubleBuffer upper = copy(columns.upper());
-    for (int column : uncut) {
-      lower.put(column, Math.max(lower.get(column), 0));
-      upper.put(column, Math.min(upper.get(column), 1));
-    }
-    return new Columns(lower, upper, columns.types());
   }
 
   void setColumnBounds(int column, double lower, double upper) {
@@ -274,16 +256,12 @@ final class HighsInstance implements AutoCloseable {
 
   /** JNA passes a mapped buffer or a plain array, but no view of the heap. */
   private static DoubleBuffer passable(DoubleBuffer array) {
-    return array.isDirect() || (array.hasArray() && array.arrayOffset() == 0) ? array : copy(array);
+    return array.isDirect() || (array.hasArray() && array.arrayOffset() == 0) ? array : Buffers.copy(array);
   }
 
   private static IntBuffer passable(IntBuffer array) {
     return array.isDirect() || (array.hasArray() && array.arrayOffset() == 0)
         ? array
         : IntBuffer.allocate(array.limit()).put(0, array, 0, array.limit());
-  }
-
-  static DoubleBuffer copy(DoubleBuffer array) {
-    return DoubleBuffer.allocate(array.limit()).put(0, array, 0, array.limit());
   }
 }

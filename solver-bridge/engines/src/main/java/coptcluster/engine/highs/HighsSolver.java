@@ -1,4 +1,5 @@
 package coptcluster.engine.highs;
+import coptcluster.engine.common.ElasticRelaxation;
 
 import coptcluster.engine.Solver;
 import coptcluster.engine.common.BundledLibrary;
@@ -116,7 +117,7 @@ public final class HighsSolver implements Solver {
       case SOLVE -> new HighsSolve(run, problem, true).solve(hints, monitor);
       case SOLVE_LP -> new HighsSolve(run, problem, false).solve(hints, monitor);
       case COMPUTE_IIS -> new HighsIis(run, problem).compute();
-      case FEAS_RELAX -> new HighsRelaxation(run, problem, hints.penalties()).compute();
+      case FEAS_RELAX -> new ElasticRelaxation(run, problem, hints.penalties(), elastic -> new HighsSolve(run, elastic, true).solve(Hints.NONE, Monitor.NONE)).compute();
       case TUNE -> throw HighsLimits.onlyInCopt("tuning");
       case READ, WRITE -> throw new IllegalStateException("a conversion reached the solver");
     };

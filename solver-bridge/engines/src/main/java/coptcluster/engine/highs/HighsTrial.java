@@ -1,8 +1,8 @@
 package coptcluster.engine.highs;
 
-import coptcluster.engine.LibraryTrial;
+import coptcluster.engine.local.LibraryTrial;
 import coptcluster.engine.Solver;
-import coptcluster.engine.TinyProblem;
+import coptcluster.engine.local.TinyProblem;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import java.io.IOException;

@@ -9,9 +9,6 @@ import java.nio.DoubleBuffer;
 
 /** Works out the bounds that the rows put on the columns, as a solver's presolve does. */
 final class ImpliedBounds {
-  /** The least that each row can come to, times a sign: a finite part, and how many have none. */
-  private record Least(double[] sums, int[] unbounded) {}
-
   private final Problem problem;
   private final DoubleBuffer lower;
   private final DoubleBuffer upper;
@@ -35,13 +32,15 @@ final class ImpliedBounds {
   /** Uses {@code sign * row <= sign * side} for each row. */
   private void tighten(int sign, DoubleBuffer sides) {
     SparseVectors matrix = problem.matrix();
-    Least least = new Least(new double[sides.limit()], new int[sides.limit()]);
+    // The least that each row can come to: the sum of its finite terms, and a count of the rest.
+    double[] sums = new double[sides.limit()];
+    int[] unbounded = new int[sides.limit()];
     for (int column = 0; column < matrix.count(); column++) {
       for (int entry = matrix.start(column); entry < matrix.end(column); entry++) {
         int row = matrix.indices().get(entry);
         double term = leastTerm(sign * matrix.values().get(entry), column);
-        least.sums[row] += Double.isFinite(term) ? term : 0;
-        least.unbounded[row] += Double.isFinite(term) ? 0 : 1;
+        sums[row] += Double.isFinite(term) ? term : 0;
+        unbounded[row] += Double.isFinite(term) ? 0 : 1;
       }
     }
     for (int column = 0; column < matrix.count(); column++) {
@@ -54,8 +53,8 @@ final class ImpliedBounds {
         boolean finite = Double.isFinite(own);
         if (value != 0
             && !RayCheck.isAbsent(sides.get(row))
-            && least.unbounded[row] == (finite ? 0 : 1)) {
-          double limit = (sign * sides.get(row) - least.sums[row] + (finite ? own : 0)) / value;
+            && unbounded[row] == (finite ? 0 : 1)) {
+          double limit = (sign * sides.get(row) - sums[row] + (finite ? own : 0)) / value;
           newUpper = value > 0 ? Math.min(newUpper, limit) : newUpper;
           newLower = value < 0 ? Math.max(newLower, limit) : newLower;
         }

@@ -60,7 +60,7 @@ final class ConicRay {
         run.parameters().with(Parameters.TIME_LIMIT, TIME_SHARE * run.secondsLeft());
     SolverRun brief = new SolverRun(shortened, Monitor.NONE, run.stop());
     // Most problems have no such direction even without their cones, which is quick to tell.
-    if (improving(Problems.linear(steps), largest, brief).isEmpty()) {
+    if (improving(steps.withExtensions(Extensions.NONE), largest, brief).isEmpty()) {
       return false;
     }
     return improving(alongEdges(steps), largest, brief).isPresent()
@@ -93,7 +93,7 @@ final class ConicRay {
   private static Optional<DoubleBuffer> improving(
       Problem steps, double largestCost, SolverRun run) {
     Outcome best = ScipSolve.aside(run, steps, NODE_LIMIT);
-    double gain = -Problems.direction(steps) * best.summary().figures().objective();
+    double gain = -steps.objective().direction() * best.summary().figures().objective();
     return gain > LEAST_GAIN * largestCost
         ? Optional.of(((Bundle) best.arrays()).get(Section.VALUES))
         : Optional.empty();

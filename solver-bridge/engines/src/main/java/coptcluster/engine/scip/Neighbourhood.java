@@ -60,7 +60,7 @@ final class Neighbourhood {
   }
 
   private static Condition objective(Problem problem) {
-    double direction = Problems.direction(problem);
+    double direction = problem.objective().direction();
     int[] columns = IntStream.range(0, problem.columns().count()).toArray();
     DoubleBuffer costs = problem.objective().costs();
     return new Condition.Quadratic(
@@ -103,7 +103,7 @@ final class Neighbourhood {
   private void add(OneSidedRows rows, int row, List<Product> products) {
     conditions.add(
         Condition.Quadratic.of(
-            rows.linear(), row, products, Problems.lower(rows, row), Problems.upper(rows, row)));
+            rows.linear(), row, products, rows.lower(row), rows.upper(row)));
   }
 
   private void addSecondOrderCone(int[] members, int headCount) {

@@ -77,7 +77,7 @@ final class Polish {
             .isEmpty()) {
       return Optional.empty();
     }
-    double direction = Problems.direction(problem);
+    double direction = problem.objective().direction();
     double[] rowDuals = new double[problem.rows().count()];
     Arrays.setAll(rowDuals, row -> -direction * polish.multipliers[row] + 0.0);
     double[] reducedCosts = polish.gradient();

@@ -22,18 +22,11 @@ final class Problems {
 
   /** Whether the problem has quadratic terms or cones. */
   static boolean isNonlinear(Problem problem) {
-    return problem.objective().quadratic().count() > 0
-        || problem.extensions().quadraticRows().count() > 0
-        || problem.extensions().cones().count() > 0;
+    return problem.objective().quadratic().count() > 0 || !problem.extensions().isLinear();
   }
 
   static boolean isLp(Problem problem) {
     return !problem.isMip() && !isNonlinear(problem);
-  }
-
-  /** 1 when minimising, and -1 when maximising. */
-  static double direction(Problem problem) {
-    return problem.objective().maximize() ? -1 : 1;
   }
 
   static double lower(Columns columns, int column) {
@@ -44,49 +37,6 @@ final class Problems {
   static double upper(Columns columns, int column) {
     double upper = columns.upper().get(column);
     return columns.types().get(column) == Columns.BINARY ? Math.min(upper, 1) : upper;
-  }
-
-  static double lower(OneSidedRows rows, int row) {
-    boolean absent = rows.senses().get(row) == OneSidedRows.LESS_EQUAL;
-    return absent ? Double.NEGATIVE_INFINITY : rows.rightSides().get(row);
-  }
-
-  static double upper(OneSidedRows rows, int row) {
-    boolean absent = rows.senses().get(row) == OneSidedRows.GREATER_EQUAL;
-    return absent ? Double.POSITIVE_INFINITY : rows.rightSides().get(row);
-  }
-
-  /** Without integrality, SOS sets and indicators. */
-  static Problem continuous(Problem problem) {
-    Columns columns = problem.columns();
-    double[] lower = new double[columns.count()];
-    double[] upper = new double[columns.count()];
-    byte[] types = new byte[columns.count()];
-    Arrays.setAll(lower, column -> lower(columns, column));
-    Arrays.setAll(upper, column -> upper(columns, column));
-    Arrays.fill(types, Columns.CONTINUOUS);
-    Extensions more = problem.extensions();
-    return new Problem(
-        problem.objective(),
-        new Columns(DoubleBuffer.wrap(lower), DoubleBuffer.wrap(upper), ByteBuffer.wrap(types)),
-        problem.rows(),
-        problem.matrix(),
-        new Extensions(more.quadraticRows(), SosSets.NONE, Indicators.NONE, more.cones()));
-  }
-
-  /** With only the linear rows for constraints. */
-  static Problem linear(Problem problem) {
-    return new Problem(
-        problem.objective(), problem.columns(), problem.rows(), problem.matrix(), Extensions.NONE);
-  }
-
-  static Problem withoutObjective(Problem problem) {
-    return new Problem(
-        Objective.none(problem.columns().count()),
-        problem.columns(),
-        problem.rows(),
-        problem.matrix(),
-        problem.extensions());
   }
 
   /** The matrix with one vector for each row. */

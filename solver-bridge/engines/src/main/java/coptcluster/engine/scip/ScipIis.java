@@ -36,7 +36,7 @@ final class ScipIis {
 
   Outcome compute() {
     Summary whole =
-        new ScipSolve(run, Problems.withoutObjective(problem))
+        new ScipSolve(run, problem.withoutObjective())
             .solve(Hints.NONE, Monitor.NONE)
             .summary();
     if (whole.hasSolution()) {

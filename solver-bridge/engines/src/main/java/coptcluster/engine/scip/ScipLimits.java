@@ -113,8 +113,8 @@ final class ScipLimits {
   private static int countHuge(OneSidedRows rows) {
     int count = 0;
     for (int row = 0; row < rows.count(); row++) {
-      count += isHuge(Problems.lower(rows, row), -1) ? 1 : 0;
-      count += isHuge(Problems.upper(rows, row), 1) ? 1 : 0;
+      count += isHuge(rows.lower(row), -1) ? 1 : 0;
+      count += isHuge(rows.upper(row), 1) ? 1 : 0;
     }
     return count;
   }

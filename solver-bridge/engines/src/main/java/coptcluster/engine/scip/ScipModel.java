@@ -53,7 +53,7 @@ final class ScipModel {
 
   /** Loads all that is linear. Returns false if the run was stopped or ran out of time first. */
   boolean load() {
-    check(ScipApi.SCIPsetObjsense(scip, (int) Problems.direction(problem)));
+    check(ScipApi.SCIPsetObjsense(scip, (int) problem.objective().direction()));
     check(ScipApi.SCIPaddOrigObjoffset(scip, problem.objective().constant()));
     if (!forEach(variables.length, this::addColumn)) {
       return false;
@@ -247,8 +247,8 @@ final class ScipModel {
     if (indicators.activeValues().get(index) == 0) {
       check(ScipApi.SCIPgetNegatedVar(scip, trigger[0], trigger));
     }
-    addImplication(trigger[0], index, 1, Problems.upper(indicators.rows(), index));
-    addImplication(trigger[0], index, -1, -Problems.lower(indicators.rows(), index));
+    addImplication(trigger[0], index, 1, indicators.rows().upper(index));
+    addImplication(trigger[0], index, -1, -indicators.rows().lower(index));
   }
 
   /** If the trigger is 1, then {@code sign * activity <= limit}. */

@@ -61,7 +61,7 @@ final class ScipNonlinear {
   /** SCIP's objective is linear, so a variable stands for the terms and a row ties it to them. */
   private void addObjective() {
     QuadraticTerms terms = problem.objective().quadratic();
-    double direction = Problems.direction(problem);
+    double direction = problem.objective().direction();
     QuadraticForm form = QuadraticForm.of(terms, direction, problem.columns());
     if (refusesNonConvex && !form.convex()) {
       throw nonConvex("the quadratic objective");
@@ -75,8 +75,8 @@ final class ScipNonlinear {
   private void addQuadraticRow(int row) {
     QuadraticRows all = problem.extensions().quadraticRows();
     OneSidedRows rows = all.rows();
-    double lower = Problems.lower(rows, row);
-    double upper = Problems.upper(rows, row);
+    double lower = rows.lower(row);
+    double upper = rows.upper(row);
     int[] columns = Problems.indices(rows.linear(), row);
     double[] values = Problems.values(rows.linear(), row);
     double sign = upper == INFINITY ? -1 : 1;

@@ -45,7 +45,7 @@ final class ScipSearch implements ScipEvents.Listener {
     this.scip = scip;
     this.model = model;
     search = new Search(run, monitor, problem.objective().maximize());
-    direction = Problems.direction(problem);
+    direction = problem.objective().direction();
   }
 
   /** The start is a solution by our own check. */

@@ -56,7 +56,7 @@ final class ScipSolve {
 
   /** A problem that is infeasible or unbounded is unbounded if it has any solution. */
   private Outcome decided(Outcome open) {
-    Problem feasibility = Problems.withoutObjective(problem);
+    Problem feasibility = problem.withoutObjective();
     if (feasibility.objective().equals(problem.objective())) {
       return new Outcome(open.summary().withStatus(SolveStatus.INFEASIBLE), open.arrays());
     }

@@ -50,7 +50,7 @@ public final class ScipSolver implements Solver {
     Problem problem = ScipLimits.admit(given, run);
     return switch (task.action()) {
       case SOLVE -> new ScipSolve(run, problem).solve(hints, monitor);
-      case SOLVE_LP -> new ScipSolve(run, Problems.continuous(problem)).solve(hints, monitor);
+      case SOLVE_LP -> new ScipSolve(run, problem.relaxation()).solve(hints, monitor);
       case COMPUTE_IIS -> new ScipIis(run, problem).compute();
       case FEAS_RELAX ->
           new ElasticRelaxation(

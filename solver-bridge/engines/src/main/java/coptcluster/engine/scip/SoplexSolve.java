@@ -60,7 +60,7 @@ final class SoplexSolve {
     this.problem = problem;
     columns = problem.columns();
     rows = problem.rows();
-    direction = Problems.direction(problem);
+    direction = problem.objective().direction();
   }
 
   /** An LP with a ray that improves it ends INF_OR_UNB, since it may have no solution at all. */

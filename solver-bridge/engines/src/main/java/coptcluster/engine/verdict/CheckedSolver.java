@@ -44,7 +44,7 @@ public final class CheckedSolver extends ForwardingSolver {
     if (task.action() != Action.SOLVE && task.action() != Action.SOLVE_LP) {
       return first.outcome();
     }
-    Problem solved = task.action() == Action.SOLVE ? problem : SideProblems.relaxation(problem);
+    Problem solved = task.action() == Action.SOLVE ? problem : problem.relaxation();
     TimeBudget time = new TimeBudget(task.parameters(), elapsed);
     Tolerances tolerances = new Tolerances(solved, given);
     Case current =

@@ -27,24 +27,9 @@ final class SideProblems {
 
   private SideProblems() {}
 
-  /** What {@code SOLVE_LP} solves. */
-  static Problem relaxation(Problem problem) {
-    Columns cut = problem.columns().withBinaryBounds();
-    Extensions more = problem.extensions();
-    return problem
-        .withColumns(continuous(cut.lower(), cut.upper()))
-        .withExtensions(
-            new Extensions(more.quadraticRows(), SosSets.NONE, Indicators.NONE, more.cones()));
-  }
-
-  /** Its solutions are those of the problem, and any of them is optimal. */
-  static Problem withoutObjective(Problem problem) {
-    return problem.withObjective(Objective.none(problem.columns().count()));
-  }
-
   /** An LP that has a solution if the problem has one. */
   static Problem linearRows(Problem problem) {
-    return withoutObjective(relaxation(problem)).withExtensions(Extensions.NONE);
+    return problem.relaxation().withoutObjective().withExtensions(Extensions.NONE);
   }
 
   /**
@@ -53,7 +38,7 @@ final class SideProblems {
    */
   static Problem beating(Problem problem, double cutoff) {
     Objective objective = problem.objective();
-    ProblemExtender extender = new ProblemExtender(withoutObjective(problem));
+    ProblemExtender extender = new ProblemExtender(problem.withoutObjective());
     double side = cutoff - objective.constant();
     int row =
         objective.maximize() ? extender.addRow(side, INFINITY) : extender.addRow(-INFINITY, side);
@@ -78,7 +63,7 @@ final class SideProblems {
         new ProblemExtender(
             new Problem(
                 new Objective(objective.maximize(), 0, objective.costs(), QuadraticTerms.NONE),
-                continuous(opened(columns.lower(), held, -1), opened(columns.upper(), held, 1)),
+                Columns.continuous(opened(columns.lower(), held, -1), opened(columns.upper(), held, 1)),
                 new Rows(
                     opened(rows.lower(), none, -INFINITY),
                     opened(rows.upper(), none, INFINITY),
@@ -122,7 +107,7 @@ final class SideProblems {
         fix(fixed, branch, column, point.get(column));
       }
     }
-    return relaxation(fixed.build());
+    return fixed.build().relaxation();
   }
 
   /** The problem with its sets and indicators settled as a rounded point has them. */
@@ -142,10 +127,7 @@ final class SideProblems {
         add(branch, indicators.rows(), i);
       }
     }
-    return branch
-        .build()
-        .withExtensions(
-            new Extensions(more.quadraticRows(), SosSets.NONE, Indicators.NONE, more.cones()));
+    return branch.build().withExtensions(more.withoutChoices());
   }
 
   /** All members but the largest, or the largest pair of neighbours. */
@@ -178,21 +160,10 @@ final class SideProblems {
   }
 
   private static void add(ProblemExtender target, OneSidedRows rows, int index) {
-    double side = rows.rightSides().get(index);
-    byte sense = rows.senses().get(index);
-    int row =
-        target.addRow(
-            sense == OneSidedRows.LESS_EQUAL ? -INFINITY : side,
-            sense == OneSidedRows.GREATER_EQUAL ? INFINITY : side);
+    int row = target.addRow(rows.lower(index), rows.upper(index));
     SparseVectors linear = rows.linear();
     for (int entry = linear.start(index); entry < linear.end(index); entry++) {
       target.addEntry(row, linear.indices().get(entry), linear.values().get(entry));
     }
-  }
-
-  private static Columns continuous(DoubleBuffer lower, DoubleBuffer upper) {
-    byte[] types = new byte[lower.limit()];
-    Arrays.fill(types, Columns.CONTINUOUS);
-    return new Columns(lower, upper, ByteBuffer.wrap(types));
   }
 }

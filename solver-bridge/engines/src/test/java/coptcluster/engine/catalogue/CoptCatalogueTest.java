@@ -3,7 +3,7 @@ package coptcluster.engine.catalogue;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import coptcluster.engine.Engine;
-import coptcluster.engine.LocalEngine;
+import coptcluster.engine.local.LocalEngine;
 import coptcluster.engine.copt.CoptFolder;
 import coptcluster.engine.copt.CoptLicense;
 import coptcluster.engine.copt.CoptSolver;

@@ -3,7 +3,7 @@ package coptcluster.engine.catalogue;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import coptcluster.engine.LocalEngine;
+import coptcluster.engine.local.LocalEngine;
 import coptcluster.engine.common.BundledLibrary;
 import coptcluster.engine.highs.HighsSolver;
 import coptcluster.engine.highs.HighsTrial;

@@ -4,7 +4,7 @@ import static coptcluster.testing.CoptLibraries.withoutRows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import coptcluster.engine.LocalEngine;
+import coptcluster.engine.local.LocalEngine;
 import coptcluster.model.Action;
 import coptcluster.model.Cones;
 import coptcluster.model.ErrorCode;

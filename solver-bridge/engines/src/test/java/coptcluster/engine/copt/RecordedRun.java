@@ -1,6 +1,6 @@
 package coptcluster.engine.copt;
 
-import coptcluster.engine.LocalEngine;
+import coptcluster.engine.local.LocalEngine;
 import coptcluster.engine.Solver;
 import coptcluster.model.Action;
 import coptcluster.model.Hints;

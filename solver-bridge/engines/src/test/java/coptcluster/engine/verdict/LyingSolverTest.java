@@ -13,7 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import coptcluster.engine.ForwardingSolver;
-import coptcluster.engine.LocalEngine;
+import coptcluster.engine.local.LocalEngine;
 import coptcluster.engine.Solver;
 import coptcluster.engine.highs.HighsSolver;
 import coptcluster.engine.scip.ScipSolver;

@@ -183,13 +183,7 @@ public final class SolutionCheck {
   }
 
   private double outside(Sum activity, OneSidedRows rows, int row) {
-    double side = rows.rightSides().get(row);
-    byte sense = rows.senses().get(row);
-    return outside(
-        activity.value,
-        sense == OneSidedRows.LESS_EQUAL ? Double.NEGATIVE_INFINITY : side,
-        sense == OneSidedRows.GREATER_EQUAL ? Double.POSITIVE_INFINITY : side,
-        activity.scale);
+    return outside(activity.value, rows.lower(row), rows.upper(row), activity.scale);
   }
 
   private double boundViolation(int column, boolean integral) {

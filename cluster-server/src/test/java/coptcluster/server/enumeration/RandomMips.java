@@ -1,4 +1,4 @@
-package coptcluster.engine.verdict;
+package coptcluster.server.enumeration;
 
 import static coptcluster.testing.DenseProblem.INFINITY;
 import static coptcluster.testing.DenseProblem.bytes;

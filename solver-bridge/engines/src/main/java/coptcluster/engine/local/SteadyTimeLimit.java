@@ -1,4 +1,5 @@
-package coptcluster.engine;
+package coptcluster.engine.local;
+import coptcluster.engine.Sequel;
 
 import static coptcluster.engine.Sequel.isBetter;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;

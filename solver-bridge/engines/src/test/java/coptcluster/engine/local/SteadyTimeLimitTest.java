@@ -1,4 +1,4 @@
-package coptcluster.engine;
+package coptcluster.engine.local;
 
 import static coptcluster.testing.DenseProblem.doubles;
 import static org.assertj.core.api.Assertions.assertThat;

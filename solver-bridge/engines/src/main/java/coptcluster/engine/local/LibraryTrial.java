@@ -1,4 +1,6 @@
-package coptcluster.engine;
+package coptcluster.engine.local;
+import coptcluster.engine.Solver;
+import coptcluster.engine.ChildJvm;
 
 import coptcluster.model.Action;
 import coptcluster.model.ErrorCode;

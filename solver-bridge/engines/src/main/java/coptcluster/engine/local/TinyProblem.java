@@ -1,4 +1,5 @@
-package coptcluster.engine;
+package coptcluster.engine.local;
+import coptcluster.engine.Solver;
 
 import coptcluster.model.Action;
 import coptcluster.model.Buffers;

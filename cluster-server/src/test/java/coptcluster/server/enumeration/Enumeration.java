@@ -1,6 +1,6 @@
-package coptcluster.engine.verdict;
+package coptcluster.server.enumeration;
 
-import coptcluster.engine.verdict.ExactLp.Row;
+import coptcluster.server.enumeration.ExactLp.Row;
 import coptcluster.model.Columns;
 import coptcluster.model.Indicators;
 import coptcluster.model.Objective;
@@ -27,6 +27,7 @@ final class Enumeration {
   private static final double INFINITY = Double.POSITIVE_INFINITY;
 
   /** A row that binds always, or while column {@code on} has the value {@code when}. */
+  @SuppressWarnings("ArrayRecordComponent")
   private record Dense(double[] factors, double lower, double upper, int on, int when) {}
 
   private final Problem problem;

@@ -1,4 +1,4 @@
-package coptcluster.engine;
+package coptcluster.engine.local;
 
 import coptcluster.model.Action;
 import coptcluster.model.Basis;

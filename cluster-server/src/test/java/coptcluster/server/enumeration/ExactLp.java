@@ -1,4 +1,4 @@
-package coptcluster.engine.verdict;
+package coptcluster.server.enumeration;
 
 import java.math.BigInteger;
 import java.util.ArrayList;

@@ -1,4 +1,5 @@
-package coptcluster.engine;
+package coptcluster.engine.local;
+import coptcluster.engine.ProblemExtender;
 
 import coptcluster.model.Basis;
 import coptcluster.model.Buffers;

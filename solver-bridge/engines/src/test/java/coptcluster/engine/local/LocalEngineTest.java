@@ -1,4 +1,6 @@
-package coptcluster.engine;
+package coptcluster.engine.local;
+import coptcluster.engine.Solver;
+import coptcluster.engine.Engine;
 
 import static coptcluster.testing.DenseProblem.doubles;
 import static java.nio.charset.StandardCharsets.UTF_8;

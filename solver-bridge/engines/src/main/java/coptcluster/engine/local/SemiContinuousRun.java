@@ -1,4 +1,6 @@
-package coptcluster.engine;
+package coptcluster.engine.local;
+import coptcluster.engine.Solver;
+import coptcluster.engine.ForwardingMonitor;
 
 import coptcluster.model.Action;
 import coptcluster.model.Checked;

@@ -1,4 +1,7 @@
-package coptcluster.engine;
+package coptcluster.engine.local;
+import coptcluster.engine.Solver;
+import coptcluster.engine.MappedBundles;
+import coptcluster.engine.Engine;
 
 import coptcluster.engine.verdict.CheckedSolver;
 import coptcluster.model.ErrorCode;
