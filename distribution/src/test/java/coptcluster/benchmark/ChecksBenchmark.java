@@ -1,26 +1,27 @@
 package coptcluster.benchmark;
-import coptcluster.model.run.Task;
-import coptcluster.model.run.StopSignal;
-import coptcluster.engine.Solver;
-import coptcluster.engine.scip.ScipSolver;
-import coptcluster.testing.SampleProblems;
-import coptcluster.model.Problem;
-import java.nio.file.Path;
-import coptcluster.model.Parameters;
-import coptcluster.model.run.Outcome;
-import coptcluster.model.run.Monitor;
-import java.util.List;
-import coptcluster.model.Hints;
-import coptcluster.engine.highs.HighsSolver;
+
 import coptcluster.engine.ForwardingSolver;
+import coptcluster.engine.Solver;
+import coptcluster.engine.highs.HighsSolver;
+import coptcluster.engine.scip.ScipSolver;
 import coptcluster.engine.verdict.CheckedSolver;
-import coptcluster.model.Checked;
-import coptcluster.model.packed.Bundle;
 import coptcluster.model.Action;
+import coptcluster.model.Checked;
+import coptcluster.model.Hints;
+import coptcluster.model.Parameters;
+import coptcluster.model.Problem;
+import coptcluster.model.packed.Bundle;
+import coptcluster.model.run.Monitor;
+import coptcluster.model.run.Outcome;
+import coptcluster.model.run.StopSignal;
+import coptcluster.model.run.Task;
+import coptcluster.testing.SampleProblems;
+import java.nio.file.Path;
+import java.util.List;
 
 /**
- * What the checks add to a solve on HiGHS. Both times come from one call, since two solves of one MIP
- * differ by more than the checks cost.
+ * What the checks add to a solve on HiGHS. Both times come from one call, since two solves of one
+ * MIP differ by more than the checks cost.
  */
 final class ChecksBenchmark implements Benchmark {
   private static final List<String> MIPS =
@@ -65,11 +66,30 @@ final class ChecksBenchmark implements Benchmark {
     Timed highs = new Timed(new HighsSolver(folder));
     Solver checked = new CheckedSolver(highs, List.of(new ScipSolver(folder)));
     measure("afiro.mps", WarmSolveBenchmark.publicModel("afiro.mps"), 3001, "none", highs, checked);
-    measure("25fv47.mps", WarmSolveBenchmark.publicModel("25fv47.mps"), 9, "at most 1.1", highs, checked);
-    measure("an LP that presolve solves", SampleProblems.wideLp(300_000), 9, "at most 1.1", highs, checked);
-    measure("forest6.mps, infeasible", WarmSolveBenchmark.publicModel("forest6.mps"), 101, "none", highs, checked);
+    measure(
+        "25fv47.mps",
+        WarmSolveBenchmark.publicModel("25fv47.mps"),
+        9,
+        "at most 1.1",
+        highs,
+        checked);
+    measure(
+        "an LP that presolve solves",
+        SampleProblems.wideLp(300_000),
+        9,
+        "at most 1.1",
+        highs,
+        checked);
+    measure(
+        "forest6.mps, infeasible",
+        WarmSolveBenchmark.publicModel("forest6.mps"),
+        101,
+        "none",
+        highs,
+        checked);
     measure("a MIP of two columns", SampleProblems.smallMip(), 301, "none", highs, checked);
-    MIPS.forEach(name -> measure(name, WarmSolveBenchmark.publicModel(name), 5, "none", highs, checked));
+    MIPS.forEach(
+        name -> measure(name, WarmSolveBenchmark.publicModel(name), 5, "none", highs, checked));
     measure("a market split", SampleProblems.marketSplit(4, 30), 1, "at most 1.05", highs, checked);
   }
 
@@ -82,7 +102,11 @@ final class ChecksBenchmark implements Benchmark {
     for (int run = 0; run < runs; run++) {
       highs.firstMillis = 0;
       long start = System.nanoTime();
-      label = checked.run(task, problem, Hints.NONE, Monitor.NONE, new StopSignal()).summary().checked();
+      label =
+          checked
+              .run(task, problem, Hints.NONE, Monitor.NONE, new StopSignal())
+              .summary()
+              .checked();
       alone[run] = highs.firstMillis;
       added[run] = (System.nanoTime() - start) / 1e6 - alone[run];
     }

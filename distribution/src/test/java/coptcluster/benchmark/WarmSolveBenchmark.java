@@ -71,9 +71,14 @@ final class WarmSolveBenchmark implements Benchmark {
       // The checks benchmark has the cost of the second search.
       Parameters once = Parameters.NONE.with(Parameters.CONFIRM_TIME.name(), 0);
       double[] large =
-          Benchmark.medians(25, 1, () -> solve(session, slow, once), () -> InProcessHighs.solve(slow));
+          Benchmark.medians(
+              25, 1, () -> solve(session, slow, once), () -> InProcessHighs.solve(slow));
       Benchmark.report(
-          "dcmulti with its log streamed and no second search", large[0], "in-process", large[1], "at most 1.05");
+          "dcmulti with its log streamed and no second search",
+          large[0],
+          "in-process",
+          large[1],
+          "at most 1.05");
     }
   }
 }

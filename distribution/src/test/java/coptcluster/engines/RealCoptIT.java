@@ -113,9 +113,7 @@ public class RealCoptIT {
   }
 
   private static String verdict(String name) {
-    return Prerequisites.verdicts()
-        .resolve(name)
-        .toString();
+    return Prerequisites.verdicts().resolve(name).toString();
   }
 
   @Test

@@ -2,11 +2,11 @@ package coptcluster.server.engines;
 
 import coptcluster.engine.Engine;
 import coptcluster.engine.FileEngine;
-import coptcluster.engine.local.LocalEngine;
 import coptcluster.engine.NativeHeap;
 import coptcluster.engine.copt.CoptFolder;
 import coptcluster.engine.copt.CoptSolver;
 import coptcluster.engine.copt.CoptTrial;
+import coptcluster.engine.local.LocalEngine;
 import coptcluster.model.Action;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.ParameterInfo;

@@ -1,5 +1,4 @@
 package coptcluster.server.engines;
-import coptcluster.server.worker.FreeEngines;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +12,7 @@ import coptcluster.model.packed.Payload;
 import coptcluster.model.packed.Spool;
 import coptcluster.model.run.Task;
 import coptcluster.server.worker.EngineContract;
+import coptcluster.server.worker.FreeEngines;
 import coptcluster.server.worker.WorkerPool;
 import coptcluster.testing.SampleProblems;
 import java.io.IOException;

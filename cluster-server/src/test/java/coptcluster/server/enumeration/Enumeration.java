@@ -1,6 +1,5 @@
 package coptcluster.server.enumeration;
 
-import coptcluster.server.enumeration.ExactLp.Row;
 import coptcluster.model.Columns;
 import coptcluster.model.Indicators;
 import coptcluster.model.Objective;
@@ -9,6 +8,7 @@ import coptcluster.model.QuadraticTerms;
 import coptcluster.model.Rows;
 import coptcluster.model.SosSets;
 import coptcluster.model.SparseVectors;
+import coptcluster.server.enumeration.ExactLp.Row;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;

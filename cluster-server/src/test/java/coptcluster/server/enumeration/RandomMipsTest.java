@@ -1,43 +1,45 @@
 package coptcluster.server.enumeration;
-import coptcluster.engine.copt.CoptTrial;
-import coptcluster.engine.copt.CoptFolderLoader;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Test;
-import coptcluster.model.run.Task;
-import coptcluster.model.Summary;
-import coptcluster.model.run.StopSignal;
-import coptcluster.model.packed.Spool;
-import coptcluster.model.SolveStatus;
-import coptcluster.model.Refusal;
-import coptcluster.model.Progress;
-import coptcluster.model.packed.ProblemPacking;
-import coptcluster.model.Problem;
-import coptcluster.testing.Prerequisites;
-import java.nio.file.Path;
-import coptcluster.model.Parameters;
-import coptcluster.model.run.Outcome;
-import coptcluster.model.run.Monitor;
-import coptcluster.model.format.ModelFiles;
-import java.util.Map;
-import java.io.IOException;
-import coptcluster.model.Hints;
-import coptcluster.server.worker.FreeEngines;
-import coptcluster.engine.Engine;
-import coptcluster.engine.copt.CoptLicense;
-import coptcluster.testing.CoptLibraries;
-import coptcluster.engine.copt.CoptFolder;
-import coptcluster.model.Action;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.io.TempDir;
+
+import coptcluster.engine.Engine;
+import coptcluster.engine.copt.CoptFolder;
+import coptcluster.engine.copt.CoptFolderLoader;
+import coptcluster.engine.copt.CoptLicense;
+import coptcluster.engine.copt.CoptTrial;
+import coptcluster.model.Action;
+import coptcluster.model.Hints;
+import coptcluster.model.Parameters;
+import coptcluster.model.Problem;
+import coptcluster.model.Progress;
+import coptcluster.model.Refusal;
+import coptcluster.model.SolveStatus;
+import coptcluster.model.Summary;
+import coptcluster.model.format.ModelFiles;
+import coptcluster.model.packed.ProblemPacking;
+import coptcluster.model.packed.Spool;
+import coptcluster.model.run.Monitor;
+import coptcluster.model.run.Outcome;
+import coptcluster.model.run.StopSignal;
+import coptcluster.model.run.Task;
+import coptcluster.server.worker.FreeEngines;
+import coptcluster.server.worker.WorkerPool;
+import coptcluster.testing.CoptLibraries;
+import coptcluster.testing.Prerequisites;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import java.time.Duration;
-import coptcluster.server.worker.WorkerPool;
+import org.junit.jupiter.api.io.TempDir;
+
 /**
- * Compares each engine with exact enumeration. It runs in workers, since a solver crashes or hangs on
- * some of the problems. {@code -Drandom.models=N} sets how many there are.
+ * Compares each engine with exact enumeration. It runs in workers, since a solver crashes or hangs
+ * on some of the problems. {@code -Drandom.models=N} sets how many there are.
  */
 @Timeout(value = 3, unit = TimeUnit.HOURS)
 class RandomMipsTest {
@@ -45,11 +47,13 @@ class RandomMipsTest {
   private static final int MODELS = Integer.getInteger("random.models", 1000);
 
   /**
-   * Each takes milliseconds, unless it is one that a search never ends on. A busy machine must not cut
-   * a second search short.
+   * Each takes milliseconds, unless it is one that a search never ends on. A busy machine must not
+   * cut a second search short.
    */
   private static final Parameters EXACT =
-      Parameters.of(Map.of("RelGap", 0.0, "Threads", 1.0, "Logging", 0.0, "TimeLimit", 6.0, "ConfirmTime", 4.0));
+      Parameters.of(
+          Map.of(
+              "RelGap", 0.0, "Threads", 1.0, "Logging", 0.0, "TimeLimit", 6.0, "ConfirmTime", 4.0));
 
   @TempDir Path folder;
   private WorkerPool pool;
@@ -77,17 +81,24 @@ class RandomMipsTest {
 
   @Test
   void copt() throws IOException, InterruptedException {
-    CoptFolder copy = CoptFolder.create(folder, CoptLibraries.newestReal(), new CoptLicense.Unconfigured());
+    CoptFolder copy =
+        CoptFolder.create(folder, CoptLibraries.newestReal(), new CoptLicense.Unconfigured());
     CoptTrial.Passed trial = CoptTrial.run(copy);
     Map<String, String> settings = CoptFolderLoader.settings(copy);
-    assertNeverWrong(pool.engine(trial.version(), CoptFolderLoader.class, settings, false, trial.parameters()), true);
+    assertNeverWrong(
+        pool.engine(trial.version(), CoptFolderLoader.class, settings, false, trial.parameters()),
+        true);
   }
 
   private static void assertNeverWrong(Engine engine, boolean extended) {
     Tally tally = new Tally();
     for (long seed = FIRST_SEED; seed < FIRST_SEED + MODELS; seed++) {
       Problem problem = RandomMips.make(seed, extended);
-      tally.add(seed, problem.objective().direction(), Enumeration.minimum(problem), solve(engine, problem));
+      tally.add(
+          seed,
+          problem.objective().direction(),
+          Enumeration.minimum(problem),
+          solve(engine, problem));
     }
     System.out.println(engine.version() + ", " + MODELS + " models: " + tally);
 
@@ -107,10 +118,19 @@ class RandomMipsTest {
 
   @Test
   void theEnumerationFindsOptimaThatAreKnown() {
-    Map<String, Double> optima = Map.of("presolve_wrong.lp", 73.0, "fractional_bound_numerical.lp", -56.0, "fractional_bound_infeasible.lp", 27.0);
+    Map<String, Double> optima =
+        Map.of(
+            "presolve_wrong.lp",
+            73.0,
+            "fractional_bound_numerical.lp",
+            -56.0,
+            "fractional_bound_infeasible.lp",
+            27.0);
     optima.forEach(
         (name, optimum) ->
-            assertThat(Enumeration.minimum(ModelFiles.read(Prerequisites.verdicts().resolve(name)).problem()))
+            assertThat(
+                    Enumeration.minimum(
+                        ModelFiles.read(Prerequisites.verdicts().resolve(name)).problem()))
                 .isEqualTo(optimum));
   }
 }

@@ -1,14 +1,15 @@
 package coptcluster.server.enumeration;
-import coptcluster.model.Summary;
-import coptcluster.model.SolveStatus;
-import java.util.Map;
-import java.util.List;
-import java.util.EnumMap;
-import coptcluster.model.Checked;
-import java.util.ArrayList;
 
+import coptcluster.model.Checked;
+import coptcluster.model.SolveStatus;
+import coptcluster.model.Summary;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /** Counts how an engine's answers compare with the exact ones. */
 final class Tally {
   /** A failed check's warning tells what the solver had said. */
@@ -38,7 +39,12 @@ final class Tally {
   }
 
   private static void note(
-      long seed, SolveStatus status, double value, double minimum, List<Long> wrong, List<Long> unanswered) {
+      long seed,
+      SolveStatus status,
+      double value,
+      double minimum,
+      List<Long> wrong,
+      List<Long> unanswered) {
     boolean isWrong =
         switch (status) {
           case OPTIMAL -> !(Math.abs(value - minimum) <= 1e-4 + 1e-6 * Math.abs(value));
@@ -58,6 +64,13 @@ final class Tally {
   @Override
   public String toString() {
     return "before the checks %d wrong and %d with no verdict; after them %d wrong %s and %d with no verdict %s; %s"
-        .formatted(wrongAtFirst.size(), unansweredAtFirst.size(), wrong.size(), wrong, unanswered.size(), unanswered, checked);
+        .formatted(
+            wrongAtFirst.size(),
+            unansweredAtFirst.size(),
+            wrong.size(),
+            wrong,
+            unanswered.size(),
+            unanswered,
+            checked);
   }
 }

@@ -1,8 +1,4 @@
 package coptcluster.server.worker;
-import coptcluster.model.Summary;
-import java.util.Set;
-import coptcluster.model.Checked;
-import java.util.function.BiConsumer;
 
 import static coptcluster.testing.DenseProblem.INFINITY;
 import static coptcluster.testing.DenseProblem.bytes;
@@ -14,6 +10,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import coptcluster.model.Action;
 import coptcluster.model.Basis;
+import coptcluster.model.Checked;
 import coptcluster.model.Columns;
 import coptcluster.model.Cones;
 import coptcluster.model.ErrorCode;
@@ -30,6 +27,7 @@ import coptcluster.model.Rows;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.SosSets;
 import coptcluster.model.SparseVectors;
+import coptcluster.model.Summary;
 import coptcluster.model.format.ModelFiles;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.Section;
@@ -42,6 +40,8 @@ import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
@@ -74,7 +74,8 @@ public abstract class AnswerContract extends EngineFixture {
         .map(
             row ->
                 DynamicTest.dynamicTest(
-                    row[0], () -> test.accept(ModelFiles.read(folder.resolve(row[0])).problem(), row)));
+                    row[0],
+                    () -> test.accept(ModelFiles.read(folder.resolve(row[0])).problem(), row)));
   }
 
   private void assertHardRow(Problem problem, String[] row) {
@@ -92,7 +93,10 @@ public abstract class AnswerContract extends EngineFixture {
       Summary solved = assertOptimum(problem, Double.parseDouble(row[2])).summary();
       assertThat(solved.warnings()).isEmpty();
       assertThat(solved.checked())
-          .isIn(problem.isMip() ? Set.of(Checked.SOLUTION, Checked.SECOND_SEARCH) : Set.of(Checked.CERTIFICATE));
+          .isIn(
+              problem.isMip()
+                  ? Set.of(Checked.SOLUTION, Checked.SECOND_SEARCH)
+                  : Set.of(Checked.CERTIFICATE));
       return;
     }
     Summary ended = run(task(problem).withParameters(EXACT.with("ConfirmTime", 60))).summary();
@@ -336,11 +340,14 @@ public abstract class AnswerContract extends EngineFixture {
 
   @Test
   void roundsTheBoundsOfAnIntegerOnlyWhereItIsOne() {
-    Problem problem = DenseProblem.maximize().column('I', 1, 0.25, 2.5).column('I', 1, 0, 2.9999999).build();
+    Problem problem =
+        DenseProblem.maximize().column('I', 1, 0.25, 2.5).column('I', 1, 0, 2.9999999).build();
     Problem empty = DenseProblem.minimize().column('I', 1, 0.25, 0.75).column('C', 1, 0, 1).build();
 
-    assertThat(assertOptimum(problem, 5).doubles(Section.VALUES)).containsExactly(new double[] {2, 3}, CLOSE);
-    assertThat(run(task(Action.SOLVE_LP, problem, Hints.NONE, EXACT)).objective()).isCloseTo(5.5, CLOSE);
+    assertThat(assertOptimum(problem, 5).doubles(Section.VALUES))
+        .containsExactly(new double[] {2, 3}, CLOSE);
+    assertThat(run(task(Action.SOLVE_LP, problem, Hints.NONE, EXACT)).objective())
+        .isCloseTo(5.5, CLOSE);
     assertThat(run(task(empty)).status()).isEqualTo(SolveStatus.INFEASIBLE);
     SolveRecord iis = run(task(Action.COMPUTE_IIS, empty, Hints.NONE, EXACT));
     assertThat(iis.bytes(Section.IIS_COLUMN_LOWER)).containsExactly(1, 0);
@@ -353,7 +360,9 @@ public abstract class AnswerContract extends EngineFixture {
     Penalties prices = new Penalties(doubles(), doubles(1), doubles(), doubles());
     Hints hints = new Hints(SparseVectors.NONE, Basis.NONE, prices);
 
-    assertThat(run(task(Action.FEAS_RELAX, problem, hints, EXACT)).doubles(Section.RELAXED_COLUMN_UPPER))
+    assertThat(
+            run(task(Action.FEAS_RELAX, problem, hints, EXACT))
+                .doubles(Section.RELAXED_COLUMN_UPPER))
         .containsExactly(new double[] {1.5}, CLOSE);
   }
 
@@ -376,13 +385,18 @@ public abstract class AnswerContract extends EngineFixture {
   @CsvSource({"I, 2e9", "I, 1e10", "C, 2e9"})
   void keepsAHugeBoundThatMatters(char type, double bound) {
     Problem problem =
-        DenseProblem.maximize().column(type, 1, 0, bound).column('I', 2, 0, 9).row(0, INFINITY, 1, -1).build();
+        DenseProblem.maximize()
+            .column(type, 1, 0, bound)
+            .column('I', 2, 0, 9)
+            .row(0, INFINITY, 1, -1)
+            .build();
 
     SolveRecord solved = assertOptimum(problem, bound + 18);
 
     assertThat(solved.doubles(Section.VALUES)).containsExactly(new double[] {bound, 9}, CLOSE);
     assertThat(solved.incumbentArrays)
-        .allSatisfy(arrays -> assertThat(arrays.get(Section.VALUES).get(0)).isLessThanOrEqualTo(bound));
+        .allSatisfy(
+            arrays -> assertThat(arrays.get(Section.VALUES).get(0)).isLessThanOrEqualTo(bound));
   }
 
   @Test

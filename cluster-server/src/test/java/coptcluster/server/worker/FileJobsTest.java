@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import coptcluster.engine.Engine;
 import coptcluster.engine.FileEngine;
-import coptcluster.engine.local.LocalEngine;
 import coptcluster.engine.Solver;
+import coptcluster.engine.local.LocalEngine;
 import coptcluster.model.Action;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Hints;

@@ -10,9 +10,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import coptcluster.engine.Engine;
-import coptcluster.engine.local.LocalEngine;
 import coptcluster.engine.Solver;
 import coptcluster.engine.common.CommonParameter;
+import coptcluster.engine.local.LocalEngine;
 import coptcluster.engine.scip.ScipSolver;
 import coptcluster.model.Action;
 import coptcluster.model.Basis;

@@ -1,7 +1,6 @@
 package coptcluster.server.worker;
 
 import coptcluster.engine.Engine;
-import coptcluster.engine.scip.ScipLoader;
 import coptcluster.model.packed.Spool;
 import java.nio.file.Path;
 import java.time.Duration;

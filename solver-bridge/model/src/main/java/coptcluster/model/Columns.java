@@ -1,8 +1,8 @@
 package coptcluster.model;
-import java.util.Arrays;
 
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** The variables. An absent bound is an infinite double. */

@@ -1,11 +1,11 @@
 package coptcluster.engine.catalogue;
 
 import coptcluster.engine.Engine;
-import coptcluster.engine.local.LibraryTrial;
 import coptcluster.engine.SolverRecipe;
 import coptcluster.engine.highs.HighsLoader;
 import coptcluster.engine.highs.HighsSolver;
 import coptcluster.engine.highs.HighsTrial;
+import coptcluster.engine.local.LibraryTrial;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.model.run.EngineVersion;

@@ -1,7 +1,7 @@
 package coptcluster.engine.highs;
-import coptcluster.model.Buffers;
 
 import coptcluster.model.Basis;
+import coptcluster.model.Buffers;
 import coptcluster.model.Columns;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Objective;
@@ -16,7 +16,6 @@ import java.nio.DoubleBuffer;
 import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.stream.IntStream;
 
 /** One native HiGHS object with one problem. One thread makes, runs and closes it. */
 final class HighsInstance implements AutoCloseable {
@@ -256,7 +255,9 @@ final class HighsInstance implements AutoCloseable {
 
   /** JNA passes a mapped buffer or a plain array, but no view of the heap. */
   private static DoubleBuffer passable(DoubleBuffer array) {
-    return array.isDirect() || (array.hasArray() && array.arrayOffset() == 0) ? array : Buffers.copy(array);
+    return array.isDirect() || (array.hasArray() && array.arrayOffset() == 0)
+        ? array
+        : Buffers.copy(array);
   }
 
   private static IntBuffer passable(IntBuffer array) {

@@ -1,8 +1,8 @@
 package coptcluster.engine.highs;
-import coptcluster.engine.common.ElasticRelaxation;
 
 import coptcluster.engine.Solver;
 import coptcluster.engine.common.BundledLibrary;
+import coptcluster.engine.common.ElasticRelaxation;
 import coptcluster.model.Hints;
 import coptcluster.model.ParameterInfo;
 import coptcluster.model.Parameters;
@@ -91,7 +91,10 @@ public final class HighsSolver implements Solver {
     return isTrustedWithMips()
         ? act(task, problem, hints, monitor, stop)
         : new HugeBounds(task, problem)
-            .run((rest, safe, listener, signal) -> act(rest, safe, hints, listener, signal), monitor, stop);
+            .run(
+                (rest, safe, listener, signal) -> act(rest, safe, hints, listener, signal),
+                monitor,
+                stop);
   }
 
   /** Nearly all of them come from its presolve. */
@@ -117,7 +120,13 @@ public final class HighsSolver implements Solver {
       case SOLVE -> new HighsSolve(run, problem, true).solve(hints, monitor);
       case SOLVE_LP -> new HighsSolve(run, problem, false).solve(hints, monitor);
       case COMPUTE_IIS -> new HighsIis(run, problem).compute();
-      case FEAS_RELAX -> new ElasticRelaxation(run, problem, hints.penalties(), elastic -> new HighsSolve(run, elastic, true).solve(Hints.NONE, Monitor.NONE)).compute();
+      case FEAS_RELAX ->
+          new ElasticRelaxation(
+                  run,
+                  problem,
+                  hints.penalties(),
+                  elastic -> new HighsSolve(run, elastic, true).solve(Hints.NONE, Monitor.NONE))
+              .compute();
       case TUNE -> throw HighsLimits.onlyInCopt("tuning");
       case READ, WRITE -> throw new IllegalStateException("a conversion reached the solver");
     };

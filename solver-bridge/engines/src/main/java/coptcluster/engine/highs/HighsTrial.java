@@ -1,7 +1,7 @@
 package coptcluster.engine.highs;
 
-import coptcluster.engine.local.LibraryTrial;
 import coptcluster.engine.Solver;
+import coptcluster.engine.local.LibraryTrial;
 import coptcluster.engine.local.TinyProblem;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;

@@ -1,37 +1,39 @@
 package coptcluster.engine.highs;
-import coptcluster.model.run.Task;
-import java.util.stream.Stream;
-import coptcluster.model.run.StopSignal;
-import coptcluster.model.SolveStatus;
-import coptcluster.engine.Sequel;
-import coptcluster.model.packed.Section;
-import coptcluster.model.check.RayCheck;
-import coptcluster.model.Progress;
-import coptcluster.model.Problem;
-import coptcluster.model.packed.Payload;
-import coptcluster.model.run.Outcome;
-import java.util.Optional;
-import coptcluster.model.run.Monitor;
-import java.util.List;
-import java.util.stream.IntStream;
-import java.util.function.IntPredicate;
-import coptcluster.engine.ForwardingMonitor;
-import java.nio.DoubleBuffer;
+
 import coptcluster.engine.Declined;
-import coptcluster.model.Columns;
-import coptcluster.model.packed.Bundle;
-import coptcluster.model.Buffers;
-import java.util.Arrays;
+import coptcluster.engine.ForwardingMonitor;
+import coptcluster.engine.Sequel;
 import coptcluster.model.Action;
+import coptcluster.model.Buffers;
+import coptcluster.model.Columns;
+import coptcluster.model.Problem;
+import coptcluster.model.Progress;
+import coptcluster.model.SolveStatus;
+import coptcluster.model.check.RayCheck;
+import coptcluster.model.packed.Bundle;
+import coptcluster.model.packed.Payload;
+import coptcluster.model.packed.Section;
+import coptcluster.model.run.Monitor;
+import coptcluster.model.run.Outcome;
+import coptcluster.model.run.StopSignal;
+import coptcluster.model.run.Task;
+import java.nio.DoubleBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Keeps huge column bounds from an older HiGHS's MIP solver, which holds the bounds of integers in
- * 32 bits, and crashes, hangs or errs on them. Its presolve makes integers of continuous columns too.
+ * 32 bits, and crashes, hangs or errs on them. Its presolve makes integers of continuous columns
+ * too.
  *
- * <p>Such a bound usually stands for infinity, so the problem is solved without it. That is sound: a
- * relaxation's optimum that keeps the bound is the problem's own, and if the relaxation is infeasible
- * so is the problem. Where the bounds turn out to matter, the continuous columns get theirs back, and
- * if that is not enough HiGHS declines.
+ * <p>Such a bound usually stands for infinity, so the problem is solved without it. That is sound:
+ * a relaxation's optimum that keeps the bound is the problem's own, and if the relaxation is
+ * infeasible so is the problem. Where the bounds turn out to matter, the continuous columns get
+ * theirs back, and if that is not enough HiGHS declines.
  */
 final class HugeBounds {
   /** Well under 2^31, since presolve multiplies and adds bounds. */
@@ -120,12 +122,18 @@ final class HugeBounds {
   private boolean hasHugeInteger(Columns trial) {
     int[] wide =
         IntStream.range(0, trial.count())
-            .filter(i -> trial.isInteger(i) && Math.max(-trial.lower().get(i), trial.upper().get(i)) >= HUGE)
+            .filter(
+                i ->
+                    trial.isInteger(i)
+                        && Math.max(-trial.lower().get(i), trial.upper().get(i)) >= HUGE)
             .toArray();
     Columns implied =
         wide.length == 0 ? trial : ImpliedBounds.of(problem.withColumns(trial), PROPAGATION_ROUNDS);
     return Stream.of(trial, implied)
-        .anyMatch(each -> Arrays.stream(wide).anyMatch(i -> isHuge(each.lower().get(i)) || isHuge(each.upper().get(i))));
+        .anyMatch(
+            each ->
+                Arrays.stream(wide)
+                    .anyMatch(i -> isHuge(each.lower().get(i)) || isHuge(each.upper().get(i))));
   }
 
   private boolean crosses(Payload solution) {
@@ -133,7 +141,11 @@ final class HugeBounds {
     return IntStream.range(0, values.limit())
         .filter(i -> Math.abs(values.get(i)) >= HUGE)
         .anyMatch(
-            i -> Math.max(columns.lower().get(i) - values.get(i), values.get(i) - columns.upper().get(i)) > 1e-5);
+            i ->
+                Math.max(
+                        columns.lower().get(i) - values.get(i),
+                        values.get(i) - columns.upper().get(i))
+                    > 1e-5);
   }
 
   /** Stops the search at the first solution that needs a dropped bound, and does not pass it on. */

@@ -1,7 +1,7 @@
 package coptcluster.engine.local;
-import coptcluster.engine.Solver;
-import coptcluster.engine.ChildJvm;
 
+import coptcluster.engine.ChildJvm;
+import coptcluster.engine.Solver;
 import coptcluster.model.Action;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Hints;

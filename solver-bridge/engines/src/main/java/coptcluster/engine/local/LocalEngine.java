@@ -1,8 +1,8 @@
 package coptcluster.engine.local;
-import coptcluster.engine.Solver;
-import coptcluster.engine.MappedBundles;
-import coptcluster.engine.Engine;
 
+import coptcluster.engine.Engine;
+import coptcluster.engine.MappedBundles;
+import coptcluster.engine.Solver;
 import coptcluster.engine.verdict.CheckedSolver;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Hints;

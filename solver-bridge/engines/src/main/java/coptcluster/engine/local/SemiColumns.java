@@ -1,6 +1,6 @@
 package coptcluster.engine.local;
-import coptcluster.engine.ProblemExtender;
 
+import coptcluster.engine.ProblemExtender;
 import coptcluster.model.Basis;
 import coptcluster.model.Buffers;
 import coptcluster.model.Columns;

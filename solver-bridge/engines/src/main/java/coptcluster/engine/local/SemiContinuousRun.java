@@ -1,7 +1,7 @@
 package coptcluster.engine.local;
-import coptcluster.engine.Solver;
-import coptcluster.engine.ForwardingMonitor;
 
+import coptcluster.engine.ForwardingMonitor;
+import coptcluster.engine.Solver;
 import coptcluster.model.Action;
 import coptcluster.model.Checked;
 import coptcluster.model.Hints;

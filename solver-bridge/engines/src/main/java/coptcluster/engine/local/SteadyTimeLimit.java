@@ -1,9 +1,9 @@
 package coptcluster.engine.local;
-import coptcluster.engine.Sequel;
 
 import static coptcluster.engine.Sequel.isBetter;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import coptcluster.engine.Sequel;
 import coptcluster.model.Action;
 import coptcluster.model.Parameters;
 import coptcluster.model.Progress;

@@ -1,6 +1,6 @@
 package coptcluster.engine.local;
-import coptcluster.engine.Solver;
 
+import coptcluster.engine.Solver;
 import coptcluster.model.Action;
 import coptcluster.model.Buffers;
 import coptcluster.model.Columns;

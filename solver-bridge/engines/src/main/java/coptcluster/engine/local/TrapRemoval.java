@@ -1,7 +1,7 @@
 package coptcluster.engine.local;
-import coptcluster.engine.Solver;
-import coptcluster.engine.ForwardingSolver;
 
+import coptcluster.engine.ForwardingSolver;
+import coptcluster.engine.Solver;
 import coptcluster.model.Action;
 import coptcluster.model.Basis;
 import coptcluster.model.Buffers;

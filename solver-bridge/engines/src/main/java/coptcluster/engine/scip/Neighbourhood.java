@@ -102,8 +102,7 @@ final class Neighbourhood {
 
   private void add(OneSidedRows rows, int row, List<Product> products) {
     conditions.add(
-        Condition.Quadratic.of(
-            rows.linear(), row, products, rows.lower(row), rows.upper(row)));
+        Condition.Quadratic.of(rows.linear(), row, products, rows.lower(row), rows.upper(row)));
   }
 
   private void addSecondOrderCone(int[] members, int headCount) {

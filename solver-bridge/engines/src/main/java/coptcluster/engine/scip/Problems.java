@@ -2,19 +2,12 @@ package coptcluster.engine.scip;
 
 import coptcluster.model.Columns;
 import coptcluster.model.Cones;
-import coptcluster.model.Extensions;
-import coptcluster.model.Indicators;
-import coptcluster.model.Objective;
-import coptcluster.model.OneSidedRows;
 import coptcluster.model.Problem;
 import coptcluster.model.QuadraticRows;
 import coptcluster.model.QuadraticTerms;
-import coptcluster.model.SosSets;
 import coptcluster.model.SparseVectors;
-import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.IntBuffer;
-import java.util.Arrays;
 
 /** Views of a problem, and problems made from it. */
 final class Problems {

@@ -3,6 +3,7 @@ package coptcluster.engine.scip;
 import coptcluster.engine.Solver;
 import coptcluster.engine.common.CommonParameter;
 import coptcluster.engine.common.SolverRun;
+import coptcluster.model.Extensions;
 import coptcluster.model.Hints;
 import coptcluster.model.Problem;
 import coptcluster.model.SolveStatus;
@@ -36,9 +37,7 @@ final class ScipIis {
 
   Outcome compute() {
     Summary whole =
-        new ScipSolve(run, problem.withoutObjective())
-            .solve(Hints.NONE, Monitor.NONE)
-            .summary();
+        new ScipSolve(run, problem.withoutObjective()).solve(Hints.NONE, Monitor.NONE).summary();
     if (whole.hasSolution()) {
       throw Solver.feasibleHasNoIis();
     } else if (whole.status() != SolveStatus.INFEASIBLE) {
@@ -60,7 +59,7 @@ final class ScipIis {
 
   /** If the linear rows conflict even without integrality, their proof names few of them. */
   private void narrowByRelaxation() {
-    Problem linear = Problems.linear(Problems.continuous(parts.only(members)));
+    Problem linear = parts.only(members).relaxation().withExtensions(Extensions.NONE);
     Bundle proof = (Bundle) ScipSolve.aside(run, linear, nodeLimit).arrays();
     if (proof.has(Section.DUAL_RAY)) {
       BitSet used = parts.usedBy(proof.get(Section.DUAL_RAY));

@@ -61,7 +61,12 @@ public final class CheckedSolver extends ForwardingSolver {
 
   /** The first peer does the whole job, so it gets every parameter that it knows. */
   private Outcome standIn(
-      Declined declined, Task task, Problem problem, Hints hints, Monitor monitor, StopSignal stop) {
+      Declined declined,
+      Task task,
+      Problem problem,
+      Hints hints,
+      Monitor monitor,
+      StopSignal stop) {
     String cause = version() + " cannot be trusted with " + declined.getMessage();
     if (peers.isEmpty()) {
       throw new Refusal(ErrorCode.UNSUPPORTED, cause + "; use another engine", declined);

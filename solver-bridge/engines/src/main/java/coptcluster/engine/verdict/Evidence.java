@@ -1,5 +1,4 @@
 package coptcluster.engine.verdict;
-import java.util.function.IntPredicate;
 
 import coptcluster.model.Basis;
 import coptcluster.model.Buffers;
@@ -24,6 +23,7 @@ import coptcluster.model.run.Outcome;
 import java.nio.DoubleBuffer;
 import java.util.BitSet;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -127,14 +127,17 @@ final class Evidence {
     hasRay = hasRay || RayCheck.improvesWithoutEnd(part, steps);
   }
 
-  /** Takes the column bounds as proof that no ray gains, if each cost pushes its column against one. */
+  /**
+   * Takes the column bounds as proof that no ray gains, if each cost pushes its column against one.
+   */
   void offerColumnBounds() {
     Objective objective = problem.objective();
     Columns columns = problem.columns();
     IntPredicate stopped =
         column -> {
           double cost = objective.direction() * objective.costs().get(column);
-          return cost == 0 || !RayCheck.isAbsent((cost > 0 ? columns.lower() : columns.upper()).get(column));
+          return cost == 0
+              || !RayCheck.isAbsent((cost > 0 ? columns.lower() : columns.upper()).get(column));
         };
     bounded = bounded || (IntStream.range(0, columns.count()).allMatch(stopped) && isConvex());
   }

@@ -1,6 +1,6 @@
 package coptcluster.engine.verdict;
-import coptcluster.engine.Solver;
 
+import coptcluster.engine.Solver;
 import coptcluster.model.Checked;
 import coptcluster.model.Problem;
 import coptcluster.model.SolveStatus;
@@ -80,7 +80,8 @@ final class Reviewer {
     }
     List<Way> challengers = ways.challengers(answer.way(), solver.isBestCheckedByItself());
     return examined(
-        answer.outcome(), !evidence.hasRay() && searches.findsNoSolution(challengers, cutoff, deadline));
+        answer.outcome(),
+        !evidence.hasRay() && searches.findsNoSolution(challengers, cutoff, deadline));
   }
 
   private Review unbounded(Answer answer) {

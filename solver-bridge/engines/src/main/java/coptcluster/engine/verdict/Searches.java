@@ -69,8 +69,7 @@ final class Searches {
 
   private Optional<Outcome> search(Way way, OptionalDouble cutoff, double deadline) {
     if (cutoff.isEmpty()) {
-      return runs.aside(way, problem.withoutObjective(), deadline)
-          .map(Searches::ofBoundedProblem);
+      return runs.aside(way, problem.withoutObjective(), deadline).map(Searches::ofBoundedProblem);
     }
     // With a gap, the search would end at a solution that is near the cutoff but does not beat it.
     Way exact = way.with("RelGap", 0);

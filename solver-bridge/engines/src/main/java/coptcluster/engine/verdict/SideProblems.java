@@ -14,7 +14,6 @@ import coptcluster.model.SosSets;
 import coptcluster.model.SparseVectors;
 import coptcluster.model.check.Hessian;
 import coptcluster.model.check.RayCheck;
-import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -63,7 +62,8 @@ final class SideProblems {
         new ProblemExtender(
             new Problem(
                 new Objective(objective.maximize(), 0, objective.costs(), QuadraticTerms.NONE),
-                Columns.continuous(opened(columns.lower(), held, -1), opened(columns.upper(), held, 1)),
+                Columns.continuous(
+                    opened(columns.lower(), held, -1), opened(columns.upper(), held, 1)),
                 new Rows(
                     opened(rows.lower(), none, -INFINITY),
                     opened(rows.upper(), none, INFINITY),

@@ -3,11 +3,11 @@ package coptcluster.engine.catalogue;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import coptcluster.engine.Engine;
-import coptcluster.engine.local.LocalEngine;
 import coptcluster.engine.copt.CoptFolder;
 import coptcluster.engine.copt.CoptLicense;
 import coptcluster.engine.copt.CoptSolver;
 import coptcluster.engine.copt.CoptTrial;
+import coptcluster.engine.local.LocalEngine;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.testing.CoptLibraries;

@@ -3,10 +3,10 @@ package coptcluster.engine.catalogue;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import coptcluster.engine.local.LocalEngine;
 import coptcluster.engine.common.BundledLibrary;
 import coptcluster.engine.highs.HighsSolver;
 import coptcluster.engine.highs.HighsTrial;
+import coptcluster.engine.local.LocalEngine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package coptcluster.engine.copt;
 
-import coptcluster.engine.local.LocalEngine;
 import coptcluster.engine.Solver;
+import coptcluster.engine.local.LocalEngine;
 import coptcluster.model.Action;
 import coptcluster.model.Hints;
 import coptcluster.model.Parameters;

@@ -1,12 +1,12 @@
 package coptcluster.engine.local;
-import coptcluster.engine.Solver;
-import coptcluster.engine.Engine;
 
 import static coptcluster.testing.DenseProblem.doubles;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import coptcluster.engine.Engine;
+import coptcluster.engine.Solver;
 import coptcluster.model.Action;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Hints;

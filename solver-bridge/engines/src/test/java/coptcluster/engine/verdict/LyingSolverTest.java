@@ -13,9 +13,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import coptcluster.engine.ForwardingSolver;
-import coptcluster.engine.local.LocalEngine;
 import coptcluster.engine.Solver;
 import coptcluster.engine.highs.HighsSolver;
+import coptcluster.engine.local.LocalEngine;
 import coptcluster.engine.scip.ScipSolver;
 import coptcluster.model.Action;
 import coptcluster.model.Checked;
@@ -219,7 +219,9 @@ class LyingSolverTest {
             optimal(21, 21, 3, 1.5),
             optimal(99, 99, 4, 0),
             says(UNBOUNDED))) {
-      Summary summary = solve(new Liar(HIGHS, 0, lie), List.of(new Liar(SCIP, ALWAYS, lie)), mip, PATIENT).summary();
+      Summary summary =
+          solve(new Liar(HIGHS, 0, lie), List.of(new Liar(SCIP, ALWAYS, lie)), mip, PATIENT)
+              .summary();
 
       assertThat(summary.status()).isEqualTo(OPTIMAL);
       assertThat(summary.figures().objective()).isCloseTo(20, within(1e-9));
@@ -316,7 +318,11 @@ class LyingSolverTest {
   void theSecondSearchHasTheBoundAsItsCutoffAndStaysInsideTheTimeLimit() {
     Liar peer = new Liar(SCIP, 0, outcome -> outcome);
 
-    solve(new Liar(HIGHS, 0, outcome -> outcome), List.of(peer), workshop('I').build(), PATIENT.with("TimeLimit", 30));
+    solve(
+        new Liar(HIGHS, 0, outcome -> outcome),
+        List.of(peer),
+        workshop('I').build(),
+        PATIENT.with("TimeLimit", 30));
 
     assertThat(peer.asked.get(0).get(Parameters.CUTOFF).orElseThrow())
         .isStrictlyBetween(20.0, 20.001);

@@ -1,24 +1,27 @@
 package coptcluster.model.check;
-import org.junit.jupiter.api.Test;
-import java.util.function.Supplier;
-import coptcluster.model.SosSets;
-import coptcluster.testing.SampleProblems;
-import coptcluster.model.Problem;
-import coptcluster.model.Parameters;
-import java.nio.DoubleBuffer;
-import coptcluster.testing.DenseProblem;
-import coptcluster.model.Buffers;
-import java.util.function.DoubleFunction;
 
 import static coptcluster.testing.DenseProblem.INFINITY;
 import static coptcluster.testing.DenseProblem.bytes;
 import static coptcluster.testing.DenseProblem.doubles;
 import static coptcluster.testing.DenseProblem.vectors;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import coptcluster.model.Buffers;
+import coptcluster.model.Parameters;
+import coptcluster.model.Problem;
+import coptcluster.model.SosSets;
 import coptcluster.model.check.OptimalityCheck.Fit;
+import coptcluster.testing.DenseProblem;
+import coptcluster.testing.SampleProblems;
+import java.nio.DoubleBuffer;
+import java.util.function.DoubleFunction;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+
 class CertificateTest {
   private static Fit fit(Problem problem, DoubleBuffer values, double... duals) {
-    return new OptimalityCheck(problem, values, doubles(duals)).fit(Buffers.NO_DOUBLES, Parameters.NONE);
+    return new OptimalityCheck(problem, values, doubles(duals))
+        .fit(Buffers.NO_DOUBLES, Parameters.NONE);
   }
 
   @Test
@@ -29,7 +32,9 @@ class CertificateTest {
     assertThat(fit(lp, doubles(2, 6), 0, 1.5, 0.999)).isEqualTo(Fit.ROUGH);
     assertThat(fit(lp, doubles(1.99, 6), 0, 1.5, 1)).isEqualTo(Fit.ROUGH);
     assertThat(fit(lp, doubles(0, 6), 0, 1.5, 1)).as("a gap").isEqualTo(Fit.WRONG);
-    assertThat(fit(lp, doubles(4, 3), -4.5, 0, 2.5)).as("a dual of the wrong sign").isEqualTo(Fit.WRONG);
+    assertThat(fit(lp, doubles(4, 3), -4.5, 0, 2.5))
+        .as("a dual of the wrong sign")
+        .isEqualTo(Fit.WRONG);
     assertThat(fit(lp, doubles(2, 6), 0, Double.NaN, 1)).isEqualTo(Fit.WRONG);
   }
 
@@ -52,7 +57,13 @@ class CertificateTest {
   void theSlopeOfAQpComesFromBothColumnsOfEachTerm() {
     // x*x + x*y + y*y - 3x is least at (2, -1).
     Problem qp =
-        DenseProblem.minimize().column('C', -3, -9, 9).column('C', 0, -9, 9).term(1, 0, 0).term(1, 0, 1).term(1, 1, 1).build();
+        DenseProblem.minimize()
+            .column('C', -3, -9, 9)
+            .column('C', 0, -9, 9)
+            .term(1, 0, 0)
+            .term(1, 0, 1)
+            .term(1, 1, 1)
+            .build();
 
     assertThat(fit(qp, doubles(2, -1))).isEqualTo(Fit.CLOSE);
     assertThat(fit(qp, doubles(1.5, 0))).isEqualTo(Fit.WRONG);
@@ -62,8 +73,12 @@ class CertificateTest {
   void multipliersProveInfeasibilityInEitherSignAndOnlyIfItHolds() {
     DoubleFunction<Problem> withGap =
         most ->
-            DenseProblem.minimize().column('C', 0, 0, INFINITY).column('C', 0, -INFINITY, INFINITY)
-                .row(3, INFINITY, 1, -1).row(-INFINITY, most, 2, -2).build();
+            DenseProblem.minimize()
+                .column('C', 0, 0, INFINITY)
+                .column('C', 0, -INFINITY, INFINITY)
+                .row(3, INFINITY, 1, -1)
+                .row(-INFINITY, most, 2, -2)
+                .build();
 
     assertThat(RayCheck.provesInfeasible(withGap.apply(5), doubles(2, -1))).isTrue();
     assertThat(RayCheck.provesInfeasible(withGap.apply(5), doubles(-2, 1))).isTrue();
@@ -76,15 +91,26 @@ class CertificateTest {
 
   @Test
   void oneRowOrCrossedBoundsNeedNoMultipliers() {
-    assertThat(RayCheck.isPlainlyInfeasible(DenseProblem.minimize().column('C', 0, 2, 1).build())).isTrue();
-    assertThat(RayCheck.isPlainlyInfeasible(DenseProblem.minimize().column('C', 0, 0, 1).row(3, 4, 2).build())).isTrue();
-    assertThat(RayCheck.isPlainlyInfeasible(DenseProblem.minimize().column('C', 0, 0, 1).row(2, 4, 2).build())).isFalse();
+    assertThat(RayCheck.isPlainlyInfeasible(DenseProblem.minimize().column('C', 0, 2, 1).build()))
+        .isTrue();
+    assertThat(
+            RayCheck.isPlainlyInfeasible(
+                DenseProblem.minimize().column('C', 0, 0, 1).row(3, 4, 2).build()))
+        .isTrue();
+    assertThat(
+            RayCheck.isPlainlyInfeasible(
+                DenseProblem.minimize().column('C', 0, 0, 1).row(2, 4, 2).build()))
+        .isFalse();
   }
 
   @Test
   void aRayMustGainAndBreakNothing() {
     Supplier<DenseProblem> open =
-        () -> DenseProblem.maximize().column('C', 1, 0, INFINITY).column('C', 0, 0, INFINITY).row(-INFINITY, 4, 1, -1);
+        () ->
+            DenseProblem.maximize()
+                .column('C', 1, 0, INFINITY)
+                .column('C', 0, 0, INFINITY)
+                .row(-INFINITY, 4, 1, -1);
     DoubleBuffer both = doubles(1, 1);
 
     assertThat(RayCheck.improvesWithoutEnd(open.get().build(), both)).isTrue();
