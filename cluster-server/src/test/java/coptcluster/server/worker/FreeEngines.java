@@ -13,7 +13,7 @@ public final class FreeEngines {
   /**
    * Names a folder such as {@code DataFolder/highs/1.16.1}, to test that HiGHS in place of ours.
    */
-  private static final String INSTALLED_HIGHS = "COPTCLUSTER_TEST_HIGHS";
+  private static final String INSTALLED_HIGHS = "COPTCLUSTER_TEST_LIBHIGHS";
 
   private FreeEngines() {}
 
