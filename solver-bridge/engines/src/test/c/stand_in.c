@@ -37,8 +37,8 @@ typedef struct {
   Note *license;
   void (*log)(const char *, void *);
   void *logData;
-  int columns, status, mischief, threads;
-  double objective, *values, memLimit, memPeak;
+  int columns, rows, status, mischief, threads;
+  double objective, *values, *costs, memLimit, memPeak;
   volatile int interrupted;
 } Problem;
 
@@ -136,6 +136,7 @@ int COPT_CreateProb(Note *environment, Problem **problem) {
 
 int COPT_DeleteProb(Problem **problem) {
   free((*problem)->values);
+  free((*problem)->costs);
   free(*problem);
   return OK;
 }
@@ -153,6 +154,7 @@ int COPT_SearchParamAttr(Problem *problem, const char *name, int *kind) {
           : is(name, "MemPeak") && COUNTS_MEMORY                             ? REAL_ATTRIBUTE
           : is(name, "LpObjval")                                             ? REAL_ATTRIBUTE
           : is(name, "Cols") || is(name, "LpStatus") || is(name, "HasLpSol") ? INTEGER_ATTRIBUTE
+          : is(name, "Rows")                                                 ? INTEGER_ATTRIBUTE
                                                                              : -1;
   return OK;
 }
@@ -181,6 +183,7 @@ int COPT_SetIntParam(Problem *problem, const char *name, int value) {
 
 int COPT_GetIntAttr(Problem *problem, const char *name, int *value) {
   *value = is(name, "Cols")       ? problem->columns
+           : is(name, "Rows")     ? problem->rows
            : is(name, "LpStatus") ? problem->status
                                   : problem->status == OPTIMAL;
   return OK;
@@ -197,10 +200,13 @@ int COPT_LoadProb(Problem *problem, int columns, int rows, int direction, double
                   const double *upper, const char *senses, const double *rowLower,
                   const double *rowUpper, const char **columnNames, const char **rowNames) {
   problem->columns = columns;
+  problem->rows = rows;
   problem->values = calloc(columns + 1, sizeof(double));
+  problem->costs = calloc(columns + 1, sizeof(double));
   problem->objective = constant;
   for (int i = 0; i < columns; i++) {
     problem->values[i] = direction * costs[i] < 0 ? upper[i] : lower[i];
+    problem->costs[i] = costs[i];
     problem->objective += costs[i] * problem->values[i];
   }
   for (int row = 0; row < rows; row++) {
@@ -284,10 +290,16 @@ int COPT_Solve(Problem *problem) {
 
 int COPT_GetLpSolution(Problem *problem, double *values, double *activities, double *duals,
                        double *reducedCosts) {
-  if (activities || duals || reducedCosts) {
+  if (activities) {
     return INVALID;
   }
-  memcpy(values, problem->values, problem->columns * sizeof(double));
+  if (values) {
+    memcpy(values, problem->values, problem->columns * sizeof(double));
+  }
+  /* No row binds, so the duals stay at zero. */
+  if (reducedCosts) {
+    memcpy(reducedCosts, problem->costs, problem->columns * sizeof(double));
+  }
   return OK;
 }
 

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import coptcluster.model.Action;
+import coptcluster.model.Checked;
 import coptcluster.model.Parameters;
 import coptcluster.model.Progress;
 import coptcluster.model.Refusal;
@@ -52,6 +53,7 @@ final class WorkerJob {
   private boolean accepted;
   private boolean answered;
   private Payload incumbent = Bundle.EMPTY;
+  private boolean incumbentIsLatest;
   private double objective = Double.NaN;
   private double bound = Double.NaN;
   private @Nullable Outcome provisional;
@@ -212,6 +214,7 @@ final class WorkerJob {
           incumbent.close();
           incumbent = adopt(reply.getArrays());
           objective = reply.getIncumbent().getObjective();
+          incumbentIsLatest = true;
           monitor.incumbent(noted(reply.getIncumbent()), incumbent);
         }
         case HANDED_TO -> {
@@ -238,6 +241,7 @@ final class WorkerJob {
   /** A later answer replaces both the one before it and that one's deadline. */
   private void keep(WorkerWire.Provisional answer, Payload arrays) {
     dropProvisional();
+    incumbentIsLatest = false;
     provisional = new Outcome(Messages.fromWire(answer.getSummary()), arrays);
     if (Double.isFinite(answer.getSeconds())) {
       secondSearchLimit =
@@ -285,14 +289,28 @@ final class WorkerJob {
     return Optional.of(new Outcome(summary, incumbent.retain()));
   }
 
-  /** The solver's answer stands, since only the search for a fault in it was lost. */
+  /**
+   * The solver's answer stands, since only the search for a fault in it was lost. One that had
+   * failed its check gives way to any solution since, and to the status of an interrupt.
+   */
   private Outcome unconfirmed(Outcome answer) {
     String why = whyKilled().orElseGet(() -> worker.crash(engine).getMessage().replace("\n", "; "));
     Summary summary =
         answer.summary().withWarnings(List.of("the second search did not finish: " + why));
+    summary = summary.engine().isEmpty() ? summary.withEngine(engine.toString()) : summary;
+    if (summary.status() == SolveStatus.NUMERICAL || incumbentIsLatest) {
+      summary = summary.withStatus(killedStatus().orElse(SolveStatus.NUMERICAL));
+    }
+    if (!incumbentIsLatest) {
+      return new Outcome(summary, answer.arrays().retain());
+    }
+    Progress figures = new Progress(elapsed().toNanos() / 1e9, objective, Double.NaN);
     return new Outcome(
-        summary.engine().isEmpty() ? summary.withEngine(engine.toString()) : summary,
-        answer.arrays().retain());
+        summary.withFigures(figures).withChecked(Checked.NOTHING), incumbent.retain());
+  }
+
+  private synchronized Optional<SolveStatus> killedStatus() {
+    return Optional.ofNullable(killedAs);
   }
 
   private synchronized Optional<String> whyKilled() {

@@ -61,6 +61,28 @@ class ScipInProcessTest extends EngineContract {
     return engine;
   }
 
+  @Test
+  void neverTakesItsOwnInfinityForAVerdict() {
+    for (double weight : new double[] {1, 100}) {
+      Problem endless =
+          DenseProblem.minimize()
+              .column('C', 0, 0, INFINITY)
+              .column('C', 0, 0, INFINITY)
+              .row(1, INFINITY, 1, 1)
+              .term(-weight, 0, 0)
+              .build();
+      assertThat(run(task(endless)).status()).isIn(SolveStatus.IMPRECISE, SolveStatus.UNBOUNDED);
+    }
+    Problem vast =
+        DenseProblem.maximize()
+            .column('C', 0, 0, INFINITY)
+            .column('C', 0, 0, INFINITY)
+            .row(-INFINITY, 1e9, 1, 1)
+            .term(1000, 0, 0)
+            .build();
+    assertThat(run(task(vast)).status()).isIn(SolveStatus.IMPRECISE, SolveStatus.NUMERICAL);
+  }
+
   @Override
   protected Set<Feature> features() {
     return EnumSet.complementOf(EnumSet.of(Feature.TUNING));

@@ -91,7 +91,7 @@ public final class UnrulySolver implements SolverLoader, Solver {
       answerProvisionally(problem, monitor);
     }
     switch (behaviour) {
-      case "hang" -> new Semaphore(0).acquireUninterruptibly();
+      case "hang", "repair" -> new Semaphore(0).acquireUninterruptibly();
       case "throw" -> throw new IllegalStateException("a bug in the binding");
       case "abort" -> {
         System.out.println("terminate called after throwing std::bad_alloc");
@@ -115,12 +115,17 @@ public final class UnrulySolver implements SolverLoader, Solver {
     for (String seconds : searches.split(" ", -1)) {
       objective--;
       DoubleBuffer values = DoubleBuffer.allocate(problem.columns().count()).put(0, objective);
+      SolveStatus status = behaviour.equals("repair") ? SolveStatus.NUMERICAL : SolveStatus.OPTIMAL;
       Summary answer =
-          Summary.of(SolveStatus.OPTIMAL, new Progress(0, objective, objective))
-              .withChecked(Checked.SOLUTION);
+          Summary.of(status, new Progress(0, objective, objective)).withChecked(Checked.SOLUTION);
       monitor.provisional(
           new Outcome(answer, new Bundle.Builder().put(Section.VALUES, values).build()),
           Double.parseDouble(seconds));
+    }
+    if (behaviour.equals("repair")) {
+      DoubleBuffer values = DoubleBuffer.allocate(problem.columns().count()).put(0, -9);
+      monitor.incumbent(
+          new Progress(0, -9, -10), new Bundle.Builder().put(Section.VALUES, values).build());
     }
     monitor.log(List.of(SEARCHING));
   }

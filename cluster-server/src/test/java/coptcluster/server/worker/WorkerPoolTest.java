@@ -236,6 +236,24 @@ class WorkerPoolTest {
   }
 
   @Test
+  void aRepairThatIsKilledKeepsItsNewerSolution() {
+    SolveRecord record =
+        new SolveRecord()
+            .onIncumbent(
+                self -> {
+                  if (self.incumbents.get(self.incumbents.size() - 1).objective() == -9) {
+                    self.stop.force("test");
+                  }
+                })
+            .run(unruly("repair", 60), LARGE_TASK);
+
+    assertThat(record.status()).isEqualTo(SolveStatus.INTERRUPTED);
+    assertThat(record.objective()).isEqualTo(-9);
+    assertThat(record.doubles(Section.VALUES)[0]).isEqualTo(-9);
+    assertThat(record.summary().checked()).isEqualTo(Checked.NOTHING);
+  }
+
+  @Test
   void aKilledJobNamesThePeerThatHadTakenIt() {
     pool.setPeers(List.of(ScipLoader.bundled(pool.libraryFolder())));
     Problem mip = SampleProblems.endlessMip();

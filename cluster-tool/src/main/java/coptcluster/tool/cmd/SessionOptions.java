@@ -25,7 +25,7 @@ final class SessionOptions {
 
   @Option(
       names = "--engine",
-      paramLabel = "copt|highs[:VERSION]",
+      paramLabel = "copt|highs|scip[:VERSION]",
       description = "The solver to use. Without it the server chooses.")
   void engine(String engine) {
     overrides.put("Engine", engine);

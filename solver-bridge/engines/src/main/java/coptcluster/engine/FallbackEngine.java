@@ -21,7 +21,8 @@ import java.util.stream.Stream;
  * while each result names the engine that gave it.
  */
 public final class FallbackEngine implements Engine {
-  private static final Set<ErrorCode> LACKS = Set.of(ErrorCode.UNSUPPORTED, ErrorCode.NONCONVEX);
+  private static final Set<ErrorCode> LACKS =
+      Set.of(ErrorCode.UNSUPPORTED, ErrorCode.NONCONVEX, ErrorCode.LIMIT_EXCEEDED);
 
   private final List<Engine> engines;
 

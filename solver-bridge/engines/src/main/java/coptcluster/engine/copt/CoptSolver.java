@@ -121,7 +121,9 @@ public final class CoptSolver implements Solver, AutoCloseable {
         !problem.isMip()
             && problem.extensions().isLinear()
             && problem.objective().quadratic().count() == 0;
-    return List.of(linear ? plain.with("LpMethod", 1).with("ReqFarkasRay", 1) : plain);
+    // With scaling, the ray that libcopt returns can fail to prove anything.
+    return List.of(
+        linear ? plain.with("LpMethod", 1).with("ReqFarkasRay", 1).with("Scaling", 0) : plain);
   }
 
   @Override

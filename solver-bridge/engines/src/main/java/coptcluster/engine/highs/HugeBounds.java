@@ -3,6 +3,7 @@ package coptcluster.engine.highs;
 import coptcluster.engine.Declined;
 import coptcluster.engine.ForwardingMonitor;
 import coptcluster.engine.Sequel;
+import coptcluster.engine.common.ImpliedBounds;
 import coptcluster.model.Action;
 import coptcluster.model.Buffers;
 import coptcluster.model.Columns;
@@ -38,8 +39,6 @@ import java.util.stream.Stream;
 final class HugeBounds {
   /** Well under 2^31, since presolve multiplies and adds bounds. */
   private static final double HUGE = 1e8;
-
-  private static final int PROPAGATION_ROUNDS = 3;
 
   /** One run of HiGHS. */
   @FunctionalInterface
@@ -127,8 +126,7 @@ final class HugeBounds {
                     trial.isInteger(i)
                         && Math.max(-trial.lower().get(i), trial.upper().get(i)) >= HUGE)
             .toArray();
-    Columns implied =
-        wide.length == 0 ? trial : ImpliedBounds.of(problem.withColumns(trial), PROPAGATION_ROUNDS);
+    Columns implied = wide.length == 0 ? trial : ImpliedBounds.of(problem.withColumns(trial));
     return Stream.of(trial, implied)
         .anyMatch(
             each ->

@@ -1,10 +1,12 @@
 package coptcluster.engine.scip;
 
+import coptcluster.engine.common.ImpliedBounds;
 import coptcluster.engine.common.Search;
 import coptcluster.engine.common.SolverRun;
 import coptcluster.model.Columns;
 import coptcluster.model.Cones;
 import coptcluster.model.Problem;
+import coptcluster.model.QuadraticTerms;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.check.Evaluation;
 import coptcluster.model.packed.Bundle;
@@ -16,6 +18,7 @@ import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs and follows the search of a loaded SCIP, and makes its outcome. */
@@ -28,6 +31,9 @@ final class ScipSearch implements ScipEvents.Listener {
           SolveStatus.NUMERICAL);
 
   private static final double FAR = 1e10;
+
+  /** A sum of such terms may have been held back by SCIP's infinity of 1e20. */
+  private static final double VAST_TERM = 1e18;
 
   private final SolverRun run;
   private final Problem problem;
@@ -73,7 +79,10 @@ final class ScipSearch implements ScipEvents.Listener {
     SolveStatus ended = scip.solve(run, this);
     SolveStatus status =
         ended == SolveStatus.INTERRUPTED && search.timedOut() ? SolveStatus.TIMEOUT : ended;
-    if (WITHOUT_SOLUTION.contains(status)) {
+    if (status == SolveStatus.UNBOUNDED && Problems.isNonlinear(problem) && hasBoundedColumns()) {
+      run.warn("the objective passes 1e20, which SCIP takes for infinite; scale it down");
+      return withoutSolution(SolveStatus.NUMERICAL, Double.NaN);
+    } else if (WITHOUT_SOLUTION.contains(status)) {
       return withoutSolution(status, Double.NaN);
     }
     long solution = scip.bestSolution();
@@ -91,7 +100,7 @@ final class ScipSearch implements ScipEvents.Listener {
           status == SolveStatus.OPTIMAL ? SolveStatus.IMPRECISE : status, best, scip.bound());
     }
     if (status == SolveStatus.OPTIMAL && Problems.isNonlinear(problem) && hasRunAway(best)) {
-      run.warn("SCIP's solution has values beyond 1e10, so the model may be unbounded");
+      run.warn("SCIP's solution has values near its infinity, so the model may be unbounded");
       return withSolution(SolveStatus.IMPRECISE, best, Double.NaN);
     }
     return withSolution(status, best, scip.bound());
@@ -100,14 +109,35 @@ final class ScipSearch implements ScipEvents.Listener {
   /** Far out, SCIP can no longer cut a nonlinear problem, and may call any point optimal. */
   private boolean hasRunAway(double[] values) {
     Columns columns = problem.columns();
-    return IntStream.range(0, values.length)
-        .filter(column -> Math.abs(values[column]) > FAR)
+    DoubleBuffer point = DoubleBuffer.wrap(values);
+    QuadraticTerms inRows = problem.extensions().quadraticRows().terms();
+    return Stream.of(problem.objective().quadratic(), inRows)
+            .anyMatch(terms -> hasVastTerm(terms, point))
+        || IntStream.range(0, values.length)
+            .filter(column -> Math.abs(values[column]) > FAR)
+            .mapToDouble(
+                column ->
+                    values[column] > 0
+                        ? Problems.upper(columns, column)
+                        : Problems.lower(columns, column))
+            .anyMatch(bound -> Math.abs(bound) >= SolverRun.INFINITY);
+  }
+
+  private static boolean hasVastTerm(QuadraticTerms terms, DoubleBuffer point) {
+    return IntStream.range(0, terms.count())
         .mapToDouble(
-            column ->
-                values[column] > 0
-                    ? Problems.upper(columns, column)
-                    : Problems.lower(columns, column))
-        .anyMatch(bound -> Math.abs(bound) >= SolverRun.INFINITY);
+            i ->
+                terms.values().get(i)
+                    * point.get(terms.first().get(i))
+                    * point.get(terms.second().get(i)))
+        .anyMatch(term -> Math.abs(term) > VAST_TERM);
+  }
+
+  private boolean hasBoundedColumns() {
+    Columns implied = ImpliedBounds.of(problem.relaxation());
+    return IntStream.range(0, implied.count())
+        .allMatch(
+            i -> Math.max(-implied.lower().get(i), implied.upper().get(i)) < SolverRun.INFINITY);
   }
 
   private boolean missesExponentialCone(double[] values) {

@@ -72,9 +72,9 @@ final class Evidence {
     return Optional.ofNullable(witness);
   }
 
-  /** The best solution so far, for another solve to start from. */
+  /** The best solution so far, for another solve to start from, unless that is of an LP. */
   Hints start() {
-    return best == null
+    return best == null || (!mip && problem.objective().quadratic().count() == 0)
         ? Hints.NONE
         : new Hints(SparseVectors.dense(best.values), Basis.NONE, Penalties.NONE);
   }

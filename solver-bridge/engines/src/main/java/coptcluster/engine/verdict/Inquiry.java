@@ -91,7 +91,7 @@ final class Inquiry {
     }
     searches.findRay(deadline);
     if (evidence.hasRay() && evidence.conclusion().isEmpty()) {
-      evidence.best().ifPresent(point -> searches.polish(point.values()));
+      evidence.best().ifPresent(point -> searches.polish(point.values(), deadline));
     }
     if (evidence.hasRay() && evidence.conclusion().isEmpty()) {
       searches.findsNoSolution(ways.plain(), OptionalDouble.empty(), deadline);
@@ -101,13 +101,11 @@ final class Inquiry {
   /** A long search is not repeated for a solution that one LP can make feasible. */
   private Optional<Answer> mended() {
     Outcome outcome = first.outcome();
-    if (!problem.isMip()
-        || first.status() != SolveStatus.OPTIMAL
-        || evidence.best().isPresent()
-        || !evidence.isNearlyFeasible(outcome)) {
+    if (!problem.isMip() || first.status() != SolveStatus.OPTIMAL || evidence.best().isPresent()) {
       return Optional.empty();
     }
-    searches.polish(Answers.values(outcome));
+    searches.polish(Answers.values(outcome), report.allow(time.repair() / 2));
+    standUnsettled();
     double bound = outcome.summary().figures().bound();
     return evidence
         .witness()

@@ -57,7 +57,7 @@ final class Report {
 
   /** The same, for the little that is known while no answer holds. */
   void standUnsettled(Outcome outcome, Checked checked) {
-    standing = told(outcome, checked, "no other way gave an answer that holds");
+    standing = told(outcome, checked, "no answer that holds was found");
   }
 
   private Outcome told(Outcome outcome, Checked checked, String end) {

@@ -4,6 +4,8 @@ import coptcluster.engine.Solver;
 import coptcluster.model.Checked;
 import coptcluster.model.Problem;
 import coptcluster.model.SolveStatus;
+import coptcluster.model.Summary;
+import coptcluster.model.packed.Bundle;
 import coptcluster.model.run.Monitor;
 import coptcluster.model.run.Outcome;
 import java.util.List;
@@ -91,10 +93,16 @@ final class Reviewer {
         evidence.witness().isEmpty()
             && searches.findsNoSolution(challengers, OptionalDouble.empty(), deadline);
     searches.findRay(deadline);
-    // With no solution to move along it, a ray proves no more than INF_OR_UNB.
-    return none && evidence.hasRay()
-        ? examined(Answers.withoutSolution(answer.outcome(), SolveStatus.INF_OR_UNB), true)
-        : examined(answer.outcome(), none && answer.status() == SolveStatus.INF_OR_UNB);
+    boolean open = answer.status() == SolveStatus.INF_OR_UNB;
+    Review review = examined(answer.outcome(), none && open);
+    if (open || !none || !evidence.hasRay() || review.finding.isFinal()) {
+      return review;
+    }
+    // With no solution to move along it, a ray proves no more than this.
+    Summary less = Answers.withoutSolution(answer.outcome(), SolveStatus.INF_OR_UNB).summary();
+    String warning =
+        less.engine() + " ended UNBOUNDED, but a second search found no solution at all";
+    return examined(new Outcome(less.withWarnings(List.of(warning)), Bundle.EMPTY), true);
   }
 
   private Review infeasible(Answer answer, Review plain) {
@@ -132,13 +140,19 @@ final class Reviewer {
       evidence.offerWitness(Answers.values(other.get()));
       Review review = examined(outcome, false);
       boolean own = way.sharesSolverWith(answer.way());
+      double objective = other.get().summary().figures().objective();
+      boolean better = evidence.beats(objective, tolerances.cutoff(outcome.summary().figures()));
       if (review.finding.fault().isPresent()) {
         ways.prefer(way);
         return review;
+      } else if (its.checked() == Checked.CERTIFICATE && better) {
+        ways.prefer(way);
+        return new Review(
+            outcome, Finding.fault("checked duals prove the optimum " + Answers.text(objective)));
       } else if (its.checked() == Checked.CERTIFICATE) {
         return new Review(own ? other.get() : outcome, its);
       }
-      agreed |= its.fault().isEmpty() && !own;
+      agreed |= its.fault().isEmpty() && !own && !better;
     }
     searches.findRay(deadline);
     return examined(outcome, agreed);

@@ -48,7 +48,8 @@ final class Searches {
       }
       Summary summary = searched.get().summary();
       if (summary.hasSolution() && beats(Answers.values(searched.get()), cutoff)) {
-        polish(Answers.values(searched.get()));
+        // The search may have found it at the last moment.
+        polish(Answers.values(searched.get()), report.allow(time.search()));
         if (evidence.witness().filter(found -> beats(found.values(), cutoff)).isPresent()) {
           if (summary.status() == SolveStatus.OPTIMAL) {
             ways.prefer(way);
@@ -106,12 +107,16 @@ final class Searches {
    * Offers a point as a witness, with its integers rounded and fixed and the rest solved for. That
    * takes away whatever the point owed to a solver's tolerances.
    */
-  void polish(DoubleBuffer values) {
+  void polish(DoubleBuffer values, double deadline) {
     Columns columns = problem.columns();
+    if (values.limit() != columns.count()
+        || !IntStream.range(0, values.limit())
+            .allMatch(i -> Math.abs(values.get(i)) < Problem.INFINITE_BOUND)) {
+      return;
+    }
     DoubleBuffer rounded = SideProblems.rounded(problem, values);
     if (problem.isMip() && !IntStream.range(0, columns.count()).allMatch(columns::isInteger)) {
       Problem fixed = SideProblems.fixed(problem, rounded);
-      double deadline = report.allow(time.repair() / 2);
       for (Way way : ways.plain()) {
         Optional<Outcome> solved = runs.aside(way, fixed, deadline);
         if (solved.filter(each -> offer(Answers.values(each))).isPresent()) {
@@ -172,8 +177,9 @@ final class Searches {
       Way way =
           plain.solver().otherWays(linear).stream().findFirst().map(plain::with).orElse(plain);
       Optional<Outcome> solved = runs.aside(way, linear, deadline).filter(Answers::hasVerdict);
-      if (solved.isPresent()) {
-        evidence.offerConflict(solved.get());
+      solved.ifPresent(evidence::offerConflict);
+      if (evidence.conclusion().isPresent()
+          || solved.filter(each -> each.summary().hasSolution()).isPresent()) {
         return;
       }
     }

@@ -61,7 +61,8 @@ final class SideProblems {
     ProblemExtender rays =
         new ProblemExtender(
             new Problem(
-                new Objective(objective.maximize(), 0, objective.costs(), QuadraticTerms.NONE),
+                new Objective(
+                    objective.maximize(), 0, scaledUp(objective.costs()), QuadraticTerms.NONE),
                 Columns.continuous(
                     opened(columns.lower(), held, -1), opened(columns.upper(), held, 1)),
                 new Rows(
@@ -82,6 +83,16 @@ final class SideProblems {
       }
     }
     return rays.build();
+  }
+
+  /** A solver would take costs that are all tiny for zero. */
+  private static DoubleBuffer scaledUp(DoubleBuffer costs) {
+    double largest =
+        IntStream.range(0, costs.limit()).mapToDouble(i -> Math.abs(costs.get(i))).max().orElse(0);
+    return largest == 0 || largest >= 1
+        ? costs
+        : DoubleBuffer.wrap(
+            IntStream.range(0, costs.limit()).mapToDouble(i -> costs.get(i) / largest).toArray());
   }
 
   private static DoubleBuffer opened(DoubleBuffer bounds, BitSet held, double whereAbsent) {

@@ -38,9 +38,12 @@ final class TimeBudget {
         * (confirmTime >= 0 ? confirmTime : Math.max(LEAST_SEARCH, SEARCH_PART * solveTime));
   }
 
-  /** What is spent on better duals: enough to solve once more, and by a slower path. */
+  /**
+   * What is spent on better duals: unless the user has set a time, enough to solve again more
+   * slowly.
+   */
   double refinement() {
-    return search() == 0 ? 0 : Math.max(search(), 2 * solveTime);
+    return confirmTime >= 0 ? search() : Math.max(search(), 2 * solveTime);
   }
 
   /**

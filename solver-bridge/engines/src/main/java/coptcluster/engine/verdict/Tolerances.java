@@ -61,7 +61,7 @@ final class Tolerances {
     double gap = allowedGap(objective);
     double bound = Double.isNaN(optimum.bound()) ? objective - gap : direction * optimum.bound();
     double claimed = Math.min(objective, Math.max(bound, objective - gap));
-    return direction * (claimed - margin(claimed));
+    return direction * (claimed - margin(direction * claimed));
   }
 
   boolean isWithinGap(double objective, double bound) {
@@ -83,6 +83,9 @@ final class Tolerances {
         !problem.extensions().isLinear() || isInexactByRequest()
             ? 1e-4
             : mip && problem.objective().quadratic().count() == 0 ? 1e-7 : 1e-6;
-    return loosened * (1e-5 + relative * Math.abs(objective));
+    // A large constant must not hide a mistake, and neither may one that cancels the rest.
+    double constant = problem.objective().constant();
+    double size = Math.min(Math.abs(objective), Math.abs(objective - constant));
+    return loosened * (1e-5 + relative * size) + 1e-9 * Math.abs(constant);
   }
 }

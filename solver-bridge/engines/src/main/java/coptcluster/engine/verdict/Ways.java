@@ -28,6 +28,15 @@ final class Ways {
         .map(plain::with)
         .filter(way -> !way.equals(plain))
         .forEach(open::add);
+    if (!problem.isMip() && problem.objective().quadratic().count() == 0) {
+      // Tiny costs hide behind the usual tolerance.
+      plain
+          .solver()
+          .parameter("DualTol")
+          .map(info -> plain.with(info.name(), info.minimum()))
+          .filter(way -> !way.equals(plain))
+          .ifPresent(open::add);
+    }
   }
 
   /** Each solver as it comes, for an LP that is made from the problem. */

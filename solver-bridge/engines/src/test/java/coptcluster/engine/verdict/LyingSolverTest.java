@@ -127,6 +127,10 @@ class LyingSolverTest {
             "wrong reduced costs", lp, Liar.with(Section.REDUCED_COSTS, 2, 0), OPTIMAL, 21));
     lies.add(
         Arguments.of("a fraction", workshop('I').build(), optimal(21, 21, 3, 1.5), OPTIMAL, 20));
+    Problem shifted = workshop('I').constant(1e8).build();
+    lies.add(
+        Arguments.of(
+            "a large constant", shifted, optimal(1e8 + 19, 1e8 + 19, 3, 1), OPTIMAL, 1e8 + 20));
     // 5x - x*x + 4y - 2y*y is greatest at (2.5, 1).
     Problem qp = workshop('C').term(-1, 0, 0).term(-2, 1, 1).build();
     lies.add(Arguments.of("QP a worse point", qp, optimal(8, 8, 2, 1), OPTIMAL, 8.25));
@@ -207,7 +211,10 @@ class LyingSolverTest {
     assertThat(broken.summary().status()).isEqualTo(NUMERICAL);
     assertThat(broken.summary().checked()).isEqualTo(Checked.NOTHING);
     assertThat(Answers.values(broken).limit()).isZero();
-    assertThat(broken.summary().warnings()).singleElement().asString().contains("no other way");
+    assertThat(broken.summary().warnings())
+        .singleElement()
+        .asString()
+        .contains("no answer that holds");
   }
 
   @Test
@@ -256,7 +263,7 @@ class LyingSolverTest {
             .row(-INFINITY, 24, 6, 4)
             .row(-INFINITY, 6, 1, 2)
             .build();
-    Liar liar = new Liar(HIGHS, 1, optimal(21.0004, 21.0004, 3, 1.5001));
+    Liar liar = new Liar(HIGHS, 1, optimal(21.04, 21, 3, 1.51));
 
     Outcome outcome =
         solve(liar, List.of(), mip, Parameters.NONE.with("ConfirmTime", 0).with("NodeLimit", 7));
@@ -264,6 +271,50 @@ class LyingSolverTest {
     assertThat(outcome.summary().status()).isEqualTo(OPTIMAL);
     assertThat(Answers.values(outcome)).isEqualTo(doubles(3, 1.5));
     assertThat(liar.asked).filteredOn(asked -> asked.get("NodeLimit").isPresent()).hasSize(1);
+  }
+
+  @Test
+  void costsBelowTheSolversToleranceStillCount() {
+    Problem tiny =
+        DenseProblem.maximize()
+            .column('C', 5e-8, 0, INFINITY)
+            .column('C', 4e-8, 0, INFINITY)
+            .column('C', 3e-8, 0, INFINITY)
+            .row(-INFINITY, 1e10, 1, 2, 3)
+            .row(-INFINITY, 1e10, 3, 1, 1)
+            .row(-INFINITY, 5e9, 1, -1, 2)
+            .build();
+    Problem endless =
+        DenseProblem.maximize()
+            .column('C', 5e-8, 0, INFINITY)
+            .column('C', 4e-8, 0, INFINITY)
+            .column('C', 1e-8, 0, INFINITY)
+            .row(-INFINITY, 1, 1, -1, 1)
+            .row(-5, INFINITY, 2, -1, -1)
+            .row(3, INFINITY, 1, 1, 3)
+            .build();
+
+    Summary solved = solve(HIGHS, List.of(SCIP), tiny, PATIENT).summary();
+
+    assertThat(solved.figures().objective()).isCloseTo(260, within(1e-6));
+    assertThat(solved.checked()).isEqualTo(Checked.CERTIFICATE);
+    assertThat(solve(HIGHS, List.of(SCIP), endless, PATIENT).summary().status())
+        .isEqualTo(UNBOUNDED);
+  }
+
+  @Test
+  void aPeersCertificateBacksOnlyTheSameObjective() {
+    UnaryOperator<Outcome> withoutDuals =
+        honest -> Liar.with(Section.ROW_DUALS).apply(optimal(9, 9, 1, 1).apply(honest));
+    // Too far outside its second row to be a witness, but not to be certified.
+    Solver peer = new Liar(SCIP, ALWAYS, optimal(21.000004, 21.000004, 3, 1.500001));
+
+    Summary summary =
+        solve(new Liar(HIGHS, 1, withoutDuals), List.of(peer), workshop('C').build(), PATIENT)
+            .summary();
+
+    assertThat(summary.figures().objective()).isCloseTo(21, within(1e-4));
+    assertThat(summary.warnings()).singleElement().asString().contains("with the objective 9");
   }
 
   @Test

@@ -31,8 +31,12 @@ public final class OptimalityCheck {
    * @param slope the size up to which a reduced cost counts as zero
    * @param rounding what is added to that, as a part of the largest term in the reduced cost
    * @param gap a part of the objective
+   * @param countsSmall whether a smaller reduced cost still counts, as far as a bound lets it
    */
-  private record Leeway(double slope, double rounding, double gap) {}
+  private record Leeway(double slope, double rounding, double gap, boolean countsSmall) {}
+
+  /** The error to expect of a simplex method's reduced cost, as a part of its largest term. */
+  private static final double NOISE = 1e-9;
 
   private static final double ROUGH_PART = 1e-2;
 
@@ -74,18 +78,27 @@ public final class OptimalityCheck {
    * @param reported the solver's own reduced costs, which users read; may be empty
    */
   public Fit fit(DoubleBuffer reported, Parameters parameters) {
-    Leeway close = new Leeway(SolutionCheck.tolerance(parameters, "DualTol"), 1e-7, 1e-6);
+    double tolerance = SolutionCheck.tolerance(parameters, "DualTol");
+    // A solver's tolerance is absolute, so where all costs are tiny it takes any vertex for
+    // optimal.
+    double slope = largestCost > 0 && isLinear() ? tolerance * Math.min(1, largestCost) : tolerance;
+    Leeway close = new Leeway(slope, 1e-7, 1e-6, isLinear());
     if (holds(close, reported)) {
       return Fit.CLOSE;
     }
-    Leeway rough = new Leeway(close.slope + ROUGH_PART * largestCost, ROUGH_PART, ROUGH_PART);
+    Leeway rough = new Leeway(tolerance + ROUGH_PART * largestCost, ROUGH_PART, ROUGH_PART, false);
     return holds(rough, reported) ? Fit.ROUGH : Fit.WRONG;
   }
 
   /** Whether the duals show that no column outside {@code held} can gain without end. */
   public boolean rulesOutRays(BitSet held, Parameters parameters) {
-    Leeway leeway = new Leeway(SolutionCheck.tolerance(parameters, "DualTol"), 1e-5, 0);
+    Leeway leeway = new Leeway(SolutionCheck.tolerance(parameters, "DualTol"), 1e-5, 0, false);
     return Double.isFinite(rowGap(leeway) + columnGap(leeway, held));
+  }
+
+  /** With a square, a small slope is used up in a short step. */
+  private boolean isLinear() {
+    return problem.objective().quadratic().count() == 0;
   }
 
   private boolean holds(Leeway leeway, DoubleBuffer reported) {
@@ -111,8 +124,10 @@ public final class OptimalityCheck {
     Columns columns = problem.columns();
     double gap = 0;
     for (int i = 0; i < columns.count(); i++) {
-      if (!leftOut.get(i) && !isZero(reducedCosts[i], i, leeway)) {
-        gap += gain(reducedCosts[i], values.get(i), columns.lower().get(i), columns.upper().get(i));
+      double slope = reducedCosts[i];
+      if (!leftOut.get(i) && !(Math.abs(slope) <= NOISE * scales[i])) {
+        double gain = gain(slope, values.get(i), columns.lower().get(i), columns.upper().get(i));
+        gap += isZero(slope, i, leeway) ? ofSmallSlope(gain, slope, leeway) : gain;
       }
     }
     return gap;
@@ -124,10 +139,22 @@ public final class OptimalityCheck {
     double gap = 0;
     for (int i = 0; i < rows.count(); i++) {
       // A dual counts as zero only if its share of each reduced cost does.
-      boolean zero = Math.abs(duals.get(i)) * largestInRow[i] <= leeway.slope;
-      gap += zero ? 0 : gain(duals.get(i), activities[i], rows.lower().get(i), rows.upper().get(i));
+      double share = Math.abs(duals.get(i)) * largestInRow[i];
+      if (duals.get(i) != 0) {
+        double gain = gain(duals.get(i), activities[i], rows.lower().get(i), rows.upper().get(i));
+        gap += share <= leeway.slope ? ofSmallSlope(gain, share, leeway) : gain;
+      }
     }
     return gap;
+  }
+
+  /** A slope within the tolerance is forgiven a missing bound, but not a long way to one. */
+  private double ofSmallSlope(double gain, double slope, Leeway leeway) {
+    boolean counts =
+        leeway.countsSmall
+            && Math.abs(slope) > NOISE * largestCost
+            && !RayCheck.isAbsent(gain / slope);
+    return counts && largestCost > 0 ? gain : 0;
   }
 
   /** Infinite where no bound stops the move, and NaN for a slope that is no number. */

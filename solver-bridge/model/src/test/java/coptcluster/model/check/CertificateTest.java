@@ -47,6 +47,15 @@ class CertificateTest {
   }
 
   @Test
+  void aSlopeWithinTheToleranceCountsOverALongWay() {
+    DoubleFunction<Problem> upTo =
+        upper -> DenseProblem.minimize().column('C', 1, 0, 1).column('C', -1e-7, 0, upper).build();
+
+    assertThat(fit(upTo.apply(1), doubles(0, 0))).isEqualTo(Fit.CLOSE);
+    assertThat(fit(upTo.apply(1e9), doubles(0, 0))).isEqualTo(Fit.ROUGH);
+  }
+
+  @Test
   void aTinyDualOnAHugeRowHidesNoSlope() {
     Problem lp = DenseProblem.minimize().column('C', -1, 0, INFINITY).row(0, INFINITY, 1e7).build();
 

@@ -1,4 +1,4 @@
-package coptcluster.engine.highs;
+package coptcluster.engine.common;
 
 import coptcluster.model.Buffers;
 import coptcluster.model.Columns;
@@ -8,7 +8,9 @@ import coptcluster.model.check.RayCheck;
 import java.nio.DoubleBuffer;
 
 /** Works out the bounds that the rows put on the columns, as a solver's presolve does. */
-final class ImpliedBounds {
+public final class ImpliedBounds {
+  private static final int ROUNDS = 3;
+
   private final Problem problem;
   private final DoubleBuffer lower;
   private final DoubleBuffer upper;
@@ -20,9 +22,9 @@ final class ImpliedBounds {
   }
 
   /** The bounds are only good for their size: they are not rounded, and no tolerance is kept. */
-  static Columns of(Problem problem, int rounds) {
+  public static Columns of(Problem problem) {
     ImpliedBounds bounds = new ImpliedBounds(problem);
-    for (int round = 0; round < rounds; round++) {
+    for (int round = 0; round < ROUNDS; round++) {
       bounds.tighten(1, problem.rows().upper());
       bounds.tighten(-1, problem.rows().lower());
     }
