@@ -75,7 +75,9 @@ abstract class CoptContract extends EngineContract {
 
   @Override
   protected Set<Feature> features() {
-    return EnumSet.allOf(Feature.class);
+    return engine.version().isAtLeast("8")
+        ? EnumSet.allOf(Feature.class)
+        : EnumSet.complementOf(EnumSet.of(Feature.NON_CONVEX_ROWS));
   }
 
   @Override

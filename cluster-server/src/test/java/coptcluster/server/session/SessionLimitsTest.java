@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
 import coptcluster.model.packed.Spool;
+import coptcluster.model.run.EngineVersion;
 import coptcluster.protocol.Wire;
+import coptcluster.server.scheduling.Lease;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -48,7 +50,8 @@ class SessionLimitsTest {
 
   @Test
   void aLineOfTheLogIsCutAtItsLimit() {
-    Job job = new Job("job", 1, null, null, Duration.ZERO, null);
+    Lease lease = new Lease(null, new EngineVersion("highs", "1"), false);
+    Job job = new Job("job", 1, lease, null, Duration.ZERO, null);
     String longest = "x".repeat(8_192);
 
     job.log(List.of(longest, longest + "y"));

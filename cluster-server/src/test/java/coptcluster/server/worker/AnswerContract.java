@@ -81,11 +81,10 @@ public abstract class AnswerContract extends EngineFixture {
   private void assertHardRow(Problem problem, String[] row) {
     // A busy machine must not cut the second search short.
     Task task = task(problem).withParameters(EXACT.with("ConfirmTime", 60));
-    if (engine().parameter("NonConvex").isPresent() && !problem.extensions().isLinear()) {
-      // COPT 7 searches a non-convex model only when it is told to.
-      task = task.withParameters(task.parameters().with("NonConvex", 2));
-    }
-    if (problem.extensions().isLinear() || hasOrRefuses(Feature.QUADRATIC_ROWS, task)) {
+    // The quadratic constraints among these models are all non-convex.
+    if (problem.extensions().isLinear()
+        || (hasOrRefuses(Feature.QUADRATIC_ROWS, task)
+            && hasOrRefuses(Feature.NON_CONVEX_ROWS, task))) {
       assertOptimum(problem, task, Double.parseDouble(row[2]));
     }
   }

@@ -34,15 +34,22 @@ public abstract class EngineFixture {
     SOS("SOS"),
     INDICATORS("indicator"),
     QUADRATIC_ROWS("quadratic constraints"),
+    NON_CONVEX_ROWS("not convex", ErrorCode.NONCONVEX),
     CONES("cone"),
     MIQP("MIQP"),
     INTEGER_IIS("integrality"),
     TUNING("tuning");
 
     private final String words;
+    private final ErrorCode code;
 
     Feature(String words) {
+      this(words, ErrorCode.UNSUPPORTED);
+    }
+
+    Feature(String words, ErrorCode code) {
       this.words = words;
+      this.code = code;
     }
   }
 
@@ -97,7 +104,7 @@ public abstract class EngineFixture {
   /** Whether the engine has the feature. If not, it must refuse this task by name. */
   protected boolean hasOrRefuses(Feature feature, Task task) {
     if (!features().contains(feature)) {
-      assertRefused(task, ErrorCode.UNSUPPORTED, feature.words);
+      assertRefused(task, feature.code, feature.words);
     }
     return features().contains(feature);
   }

@@ -178,8 +178,7 @@ class FileJobsTest extends EngineFixture {
     assertThat(write("iis", model, marks)).contains("low", "high").doesNotContain("idle");
   }
 
-  @Test
-  void aWrongSolutionIsReportedUnderTheModelsNames() {
+  private static Engine breakingARow(SolveStatus status) {
     Solver wrong =
         new Solver() {
           @Override
@@ -196,13 +195,28 @@ class FileJobsTest extends EngineFixture {
           public Outcome run(
               Task task, Problem problem, Hints hints, Monitor monitor, StopSignal stop) {
             return new Outcome(
-                Summary.of(SolveStatus.OPTIMAL, new Progress(0, 19, 19)),
+                Summary.of(status, new Progress(0, 19, 19)),
                 new Bundle.Builder()
                     .put(Section.VALUES, DoubleBuffer.wrap(new double[] {3, 5}))
                     .build());
           }
         };
-    Engine engine = new FileEngine(new LocalEngine(wrong));
+    return new FileEngine(new LocalEngine(wrong));
+  }
+
+  @Test
+  void aFailedCheckGivesTheRowsIndexRatherThanANameThatTheModelLacks() {
+    Task task = file(Action.SOLVE, "lp", MIP);
+
+    assertThat(new SolveRecord().run(breakingARow(SolveStatus.OPTIMAL), task).summary().warnings())
+        .singleElement()
+        .asString()
+        .contains("violates row #0 by 7");
+  }
+
+  @Test
+  void aWrongSolutionIsReportedUnderTheModelsNames() {
+    Engine engine = breakingARow(SolveStatus.TIMEOUT);
     Task packed = Task.of(Action.SOLVE, read("lp", MIP, null), Parameters.NONE);
     assertThat(new SolveRecord().run(engine, packed).summary().warnings()).isEmpty();
     for (Task task : List.of(packed.withSolutionCheck(), file(Action.SOLVE, "lp", MIP))) {

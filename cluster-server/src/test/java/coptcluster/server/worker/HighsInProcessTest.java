@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import coptcluster.engine.Engine;
 import coptcluster.engine.local.LocalEngine;
+import coptcluster.engine.scip.ScipSolver;
 import coptcluster.model.Action;
 import coptcluster.model.Basis;
 import coptcluster.model.ErrorCode;
@@ -23,6 +24,7 @@ import coptcluster.model.run.Task;
 import coptcluster.testing.DenseProblem;
 import coptcluster.testing.SampleProblems;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -32,7 +34,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The contract, and the places where HiGHS left to itself would give a wrong answer. */
 class HighsInProcessTest extends EngineContract {
-  private final Engine engine = new LocalEngine(FreeEngines.highsRecipe(Path.of("target")).load());
+  private final Engine engine =
+      new LocalEngine(
+          FreeEngines.highsRecipe(Path.of("target")).load(),
+          List.of(new ScipSolver(Path.of("target"))));
 
   @Override
   protected Engine engine() {

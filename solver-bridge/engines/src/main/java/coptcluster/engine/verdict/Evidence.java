@@ -283,7 +283,7 @@ final class Evidence {
     }
     double objective = answer.summary().figures().objective();
     return SolutionCheck.violations(
-            problem, Names.NONE, Answers.values(answer), objective, parameters, true)
+            problem, Names.byIndex(problem), Answers.values(answer), objective, parameters, true)
         .stream()
         .findFirst();
   }
