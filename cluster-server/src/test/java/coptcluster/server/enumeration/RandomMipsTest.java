@@ -1,6 +1,7 @@
 package coptcluster.server.enumeration;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import coptcluster.engine.Engine;
 import coptcluster.engine.copt.CoptFolder;
@@ -81,13 +82,25 @@ class RandomMipsTest {
 
   @Test
   void copt() throws IOException, InterruptedException {
+    assertNeverWrong(newestCopt(), true);
+  }
+
+  /** COPT 8.0.4 ends the search of this one with an internal error, after some solutions. */
+  @Test
+  void aSearchThatBreaksDownIsFinishedInAnotherWay() throws IOException, InterruptedException {
+    Summary answer = solve(newestCopt(), RandomMips.make(5991, true));
+
+    assertThat(answer.status()).isEqualTo(SolveStatus.OPTIMAL);
+    assertThat(answer.figures().objective()).isCloseTo(-37.25, within(1e-4));
+  }
+
+  private Engine newestCopt() throws IOException, InterruptedException {
     CoptFolder copy =
         CoptFolder.create(folder, CoptLibraries.newestReal(), new CoptLicense.Unconfigured());
     CoptTrial.Passed trial = CoptTrial.run(copy);
     Map<String, String> settings = CoptFolderLoader.settings(copy);
-    assertNeverWrong(
-        pool.engine(trial.version(), CoptFolderLoader.class, settings, false, trial.parameters()),
-        true);
+    return pool.engine(
+        trial.version(), CoptFolderLoader.class, settings, false, trial.parameters());
   }
 
   private static void assertNeverWrong(Engine engine, boolean extended) {

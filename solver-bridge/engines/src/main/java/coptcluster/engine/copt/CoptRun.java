@@ -121,6 +121,10 @@ final class CoptRun {
     }
     int code =
         target.run(() -> relaxed ? api.solveLp(target.handle) : api.solve(target.handle), stop);
+    if (code == ErrorCode.INTERNAL.number() && target.count("HasMipSol") != 0) {
+      // The search broke down, as when a node's LP fails. Another can go on from its solution.
+      return new CoptSolution(target, problem, arrays).read().withStatus(SolveStatus.NUMERICAL);
+    }
     // Whatever the code, a solve that reached its memory limit may have a solution worth keeping.
     if (code != ErrorCode.OUT_OF_MEMORY.number()
         || CoptSolution.status(target) != SolveStatus.MEMLIMIT) {

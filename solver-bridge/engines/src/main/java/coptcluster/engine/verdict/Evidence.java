@@ -97,7 +97,8 @@ final class Evidence {
 
   /** Takes a point as a witness if it holds strictly, and returns whether it does. */
   boolean offerWitness(DoubleBuffer values) {
-    if (!SolutionCheck.holdsStrictly(problem, values, tolerances.parameters())) {
+    if (hasInfiniteValue(values)
+        || !SolutionCheck.holdsStrictly(problem, values, tolerances.parameters())) {
       return false;
     }
     Point point = new Point(values, Evaluation.objective(problem, values));

@@ -8,7 +8,9 @@ import static coptcluster.model.SolveStatus.NUMERICAL;
 import static coptcluster.model.SolveStatus.OPTIMAL;
 import static coptcluster.model.SolveStatus.UNBOUNDED;
 import static coptcluster.testing.DenseProblem.INFINITY;
+import static coptcluster.testing.DenseProblem.bytes;
 import static coptcluster.testing.DenseProblem.doubles;
+import static coptcluster.testing.DenseProblem.vectors;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -23,6 +25,7 @@ import coptcluster.model.Hints;
 import coptcluster.model.Parameters;
 import coptcluster.model.Problem;
 import coptcluster.model.SolveStatus;
+import coptcluster.model.SosSets;
 import coptcluster.model.Summary;
 import coptcluster.model.packed.ProblemPacking;
 import coptcluster.model.packed.Section;
@@ -195,6 +198,19 @@ class LyingSolverTest {
           assertThat(Answers.get(outcome, Section.DUAL_RAY).limit()).isZero();
           assertThat(log).endsWith("Checked: " + label.label().orElseThrow());
         });
+  }
+
+  @Test
+  void aPointNearInfinityIsNeverReturnedAsASolution() {
+    // The ray is in one branch of the set, so no LP finds it.
+    Problem problem =
+        endless('I').with(new SosSets(bytes(1), vectors(new double[] {1, 2}))).build();
+    Solver liar = new Liar(SCIP, ALWAYS, optimal(1e29, 1e29, 0, 1e29));
+
+    Outcome outcome = solve(liar, List.of(), problem, PATIENT);
+
+    assertThat(outcome.summary().status()).isIn(NUMERICAL, UNBOUNDED);
+    assertThat(outcome.summary().hasSolution()).isFalse();
   }
 
   @Test
