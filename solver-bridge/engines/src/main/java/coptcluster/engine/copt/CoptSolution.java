@@ -1,10 +1,10 @@
 package coptcluster.engine.copt;
 
+import coptcluster.engine.common.SolutionArrays;
 import coptcluster.model.Problem;
 import coptcluster.model.Progress;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.Summary;
-import coptcluster.model.check.Evaluation;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.Section;
 import java.nio.ByteBuffer;
@@ -136,15 +136,11 @@ final class CoptSolution {
 
   /** Activities are worked out here where they can be, since COPT 7 has none for a MIP. */
   private void putPoint(DoubleBuffer values) {
-    arrays.put(Section.VALUES, values);
     if (problem != null) {
-      arrays
-          .put(Section.ROW_ACTIVITIES, DoubleBuffer.wrap(Evaluation.rowActivities(problem, values)))
-          .put(
-              Section.QUADRATIC_ROW_ACTIVITIES,
-              DoubleBuffer.wrap(Evaluation.quadraticRowActivities(problem, values)));
+      SolutionArrays.put(arrays, problem, values);
       return;
     }
+    arrays.put(Section.VALUES, values);
     double[] linear = new double[rowCount];
     if (api.getRowInfo(source.handle, "Slack", rowCount, null, linear) == 0) {
       arrays.put(Section.ROW_ACTIVITIES, DoubleBuffer.wrap(linear));

@@ -2,6 +2,7 @@ package coptcluster.engine.scip;
 
 import coptcluster.engine.common.ImpliedBounds;
 import coptcluster.engine.common.Search;
+import coptcluster.engine.common.SolutionArrays;
 import coptcluster.engine.common.SolverRun;
 import coptcluster.model.Columns;
 import coptcluster.model.Cones;
@@ -165,15 +166,7 @@ final class ScipSearch implements ScipEvents.Listener {
     double objective = Evaluation.objective(problem, values);
     // Tolerances can leave the bound a hair beyond the solution.
     double bound = direction * Math.min(direction * proven, direction * objective);
-    Bundle.Builder arrays =
-        new Bundle.Builder()
-            .put(Section.VALUES, values)
-            .put(
-                Section.ROW_ACTIVITIES,
-                DoubleBuffer.wrap(Evaluation.rowActivities(problem, values)))
-            .put(
-                Section.QUADRATIC_ROW_ACTIVITIES,
-                DoubleBuffer.wrap(Evaluation.quadraticRowActivities(problem, values)));
+    Bundle.Builder arrays = SolutionArrays.put(new Bundle.Builder(), problem, values);
     if (polished.isPresent() && isConvexQp()) {
       // There a point that meets the optimality conditions is the optimum.
       bound = objective;

@@ -1,5 +1,6 @@
 package coptcluster.engine.verdict;
 
+import coptcluster.engine.common.SolutionArrays;
 import coptcluster.model.Buffers;
 import coptcluster.model.Checked;
 import coptcluster.model.Problem;
@@ -66,15 +67,7 @@ final class Answers {
   static Outcome withSolution(
       Outcome old, SolveStatus status, Problem problem, DoubleBuffer values, double bound) {
     double objective = Evaluation.objective(problem, values);
-    Bundle.Builder arrays =
-        new Bundle.Builder()
-            .put(Section.VALUES, values)
-            .put(
-                Section.ROW_ACTIVITIES,
-                DoubleBuffer.wrap(Evaluation.rowActivities(problem, values)))
-            .put(
-                Section.QUADRATIC_ROW_ACTIVITIES,
-                DoubleBuffer.wrap(Evaluation.quadraticRowActivities(problem, values)));
+    Bundle.Builder arrays = SolutionArrays.put(new Bundle.Builder(), problem, values);
     if (problem.isMip()) {
       arrays
           .put(Section.POOL_OBJECTIVES, DoubleBuffer.wrap(new double[] {objective}))
