@@ -19,6 +19,7 @@ import coptcluster.model.Hints;
 import coptcluster.model.Indicators;
 import coptcluster.model.Objective;
 import coptcluster.model.OneSidedRows;
+import coptcluster.model.Parameters;
 import coptcluster.model.Penalties;
 import coptcluster.model.Problem;
 import coptcluster.model.QuadraticRows;
@@ -197,6 +198,20 @@ public abstract class AnswerContract extends EngineFixture {
             .column('B', 100, 0, 0)
             .build(),
         1);
+  }
+
+  @Test
+  void eachJobMayHaveItsOwnNumberOfThreads() {
+    for (int threads : new int[] {2, 1, 3}) {
+      Parameters parameters = EXACT.with("Threads", threads);
+      Problem mip = SampleProblems.smallMip();
+      Problem lp = SampleProblems.smallLp();
+
+      assertThat(assertOptimum(mip, task(mip).withParameters(parameters), 20).summary().warnings())
+          .isEmpty();
+      assertThat(assertOptimum(lp, task(lp).withParameters(parameters), 36).summary().warnings())
+          .isEmpty();
+    }
   }
 
   @Test

@@ -45,6 +45,8 @@ final class HighsApi {
 
   static native void Highs_destroy(long highs);
 
+  static native void Highs_resetGlobalScheduler(int blocking);
+
   static native int Highs_setBoolOptionValue(long highs, String name, int value);
 
   static native int Highs_setIntOptionValue(long highs, String name, int value);

@@ -244,6 +244,8 @@ final class HighsInstance implements AutoCloseable {
     // Before the address, under which its callbacks are filed, can go to another instance.
     events.close();
     HighsApi.Highs_destroy(highs);
+    // Newer versions keep their threads, and then fail any run that asks for another number.
+    HighsApi.Highs_resetGlobalScheduler(1);
   }
 
   private void check(int returned, String what) {
