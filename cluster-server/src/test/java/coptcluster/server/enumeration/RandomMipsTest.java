@@ -32,11 +32,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Compares each engine with exact enumeration. It runs in workers, since a solver crashes or hangs
@@ -85,6 +88,19 @@ class RandomMipsTest {
     assertNeverWrong(newestCopt(), true);
   }
 
+  /**
+   * On the first two SCIP's solution misses a large bound or a row by its relative tolerance. The
+   * others are unbounded only where an indicator is on, and SCIP calls the other branch optimal.
+   */
+  @ParameterizedTest
+  @ValueSource(longs = {15592, 18101, 18214, 18840})
+  void catchesScipsRareMistakes(long seed) {
+    Tally tally = tally(FreeEngines.scip(pool), true, LongStream.of(seed));
+
+    assertThat(tally.wrong).isEmpty();
+    assertThat(tally.unanswered).isEmpty();
+  }
+
   /** COPT 8.0.4 ends the search of this one with an internal error, after some solutions. */
   @Test
   void aSearchThatBreaksDownIsFinishedInAnotherWay() throws IOException, InterruptedException {
@@ -103,9 +119,9 @@ class RandomMipsTest {
         trial.version(), CoptFolderLoader.class, settings, false, trial.parameters());
   }
 
-  private static void assertNeverWrong(Engine engine, boolean extended) {
+  private static Tally tally(Engine engine, boolean extended, LongStream seeds) {
     Tally tally = new Tally();
-    for (long seed = FIRST_SEED; seed < FIRST_SEED + MODELS; seed++) {
+    for (long seed : seeds.toArray()) {
       Problem problem = RandomMips.make(seed, extended);
       tally.add(
           seed,
@@ -113,6 +129,11 @@ class RandomMipsTest {
           Enumeration.minimum(problem),
           solve(engine, problem));
     }
+    return tally;
+  }
+
+  private static void assertNeverWrong(Engine engine, boolean extended) {
+    Tally tally = tally(engine, extended, LongStream.range(FIRST_SEED, FIRST_SEED + MODELS));
     System.out.println(engine.version() + ", " + MODELS + " models: " + tally);
 
     assertThat(tally.wrong).as("the seeds with a wrong answer").isEmpty();

@@ -16,4 +16,16 @@ public final class Buffers {
   public static DoubleBuffer copy(DoubleBuffer array) {
     return DoubleBuffer.allocate(array.limit()).put(0, array, 0, array.limit());
   }
+
+  static IntBuffer join(IntBuffer head, IntBuffer tail) {
+    return IntBuffer.allocate(head.limit() + tail.limit())
+        .put(0, head, 0, head.limit())
+        .put(head.limit(), tail, 0, tail.limit());
+  }
+
+  static DoubleBuffer join(DoubleBuffer head, DoubleBuffer tail) {
+    return DoubleBuffer.allocate(head.limit() + tail.limit())
+        .put(0, head, 0, head.limit())
+        .put(head.limit(), tail, 0, tail.limit());
+  }
 }

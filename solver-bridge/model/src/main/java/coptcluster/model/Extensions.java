@@ -6,6 +6,11 @@ public record Extensions(
   public static final Extensions NONE =
       new Extensions(QuadraticRows.NONE, SosSets.NONE, Indicators.NONE, Cones.NONE);
 
+  /** Whether there are SOS sets or indicators. */
+  public boolean hasChoices() {
+    return sosSets.count() + indicators.count() > 0;
+  }
+
   /** Without SOS sets and indicators. */
   public Extensions withoutChoices() {
     return new Extensions(quadraticRows, SosSets.NONE, Indicators.NONE, cones);

@@ -6,6 +6,7 @@ import coptcluster.engine.common.ElasticRelaxation;
 import coptcluster.engine.common.SolverRun;
 import coptcluster.model.Hints;
 import coptcluster.model.ParameterInfo;
+import coptcluster.model.Parameters;
 import coptcluster.model.Problem;
 import coptcluster.model.run.EngineVersion;
 import coptcluster.model.run.Monitor;
@@ -13,6 +14,7 @@ import coptcluster.model.run.Outcome;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /** The bundled SCIP. Only a run loads the library, so a daemon may ask it about parameters. */
@@ -40,6 +42,13 @@ public final class ScipSolver implements Solver {
   public void prepare() {
     ScipApi.load(folder);
     ScipInstance.makeSpare();
+  }
+
+  /** SCIP's tolerance is relative, so only a small one holds a large bound to within FeasTol. */
+  @Override
+  public List<Parameters> otherWays(Problem problem) {
+    Parameters plain = Parameters.NONE.with("Presolve", 0);
+    return problem.isMip() ? List.of(plain, Parameters.NONE.with("FeasTol", 1e-9)) : List.of(plain);
   }
 
   @Override

@@ -8,6 +8,7 @@ import coptcluster.model.Summary;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.run.Monitor;
 import coptcluster.model.run.Outcome;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -80,7 +81,12 @@ final class Reviewer {
       // All the solvers call some unbounded MIPs optimal, so a search alone would agree.
       searches.findRay(time.deadline(time.search() / 4));
     }
-    List<Way> challengers = ways.challengers(answer.way(), solver.isBestCheckedByItself());
+    List<Way> challengers =
+        new ArrayList<>(ways.challengers(answer.way(), solver.isBestCheckedByItself()));
+    if (cutoff.isPresent() && searches.mayHideRay()) {
+      // That search is of another problem, so even a way that has failed on this one can make it.
+      ways.plain().stream().filter(way -> !challengers.contains(way)).forEach(challengers::add);
+    }
     return examined(
         answer.outcome(),
         !evidence.hasRay() && searches.findsNoSolution(challengers, cutoff, deadline));

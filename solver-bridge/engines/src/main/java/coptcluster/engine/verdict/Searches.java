@@ -1,7 +1,6 @@
 package coptcluster.engine.verdict;
 
 import coptcluster.model.Columns;
-import coptcluster.model.Extensions;
 import coptcluster.model.Parameters;
 import coptcluster.model.Problem;
 import coptcluster.model.SolveStatus;
@@ -54,6 +53,9 @@ final class Searches {
           if (summary.status() == SolveStatus.OPTIMAL) {
             ways.prefer(way);
           }
+          if (cutoff.isPresent()) {
+            findRayInWitnessBranch(report.allow(time.search()));
+          }
           return false;
         }
         // It pruned by a solution that is none, so its end proves nothing.
@@ -72,17 +74,17 @@ final class Searches {
     if (cutoff.isEmpty()) {
       return runs.aside(way, problem.withoutObjective(), deadline).map(Searches::ofBoundedProblem);
     }
-    // With a gap, the search would end at a solution that is near the cutoff but does not beat it.
-    Way exact = way.with("RelGap", 0);
-    Optional<Outcome> searched =
-        runs.aside(exact.with(Parameters.CUTOFF, cutoff.getAsDouble()), problem, deadline);
-    if (searched.filter(Searches::mayBeUnbounded).isEmpty()) {
-      return searched;
-    } else if (problem.objective().quadratic().count() > 0) {
-      findRay(deadline);
-      return Optional.empty();
+    if (!mayHideRay()) {
+      // With a gap, the search would end at a solution near the cutoff that does not beat it.
+      Way exact = way.with("RelGap", 0);
+      Optional<Outcome> searched =
+          runs.aside(exact.with(Parameters.CUTOFF, cutoff.getAsDouble()), problem, deadline);
+      if (searched.filter(Searches::mayBeUnbounded).isEmpty()) {
+        return searched;
+      }
     }
     return runs.aside(way, SideProblems.beating(problem, cutoff.getAsDouble()), deadline)
+        .filter(found -> !found.summary().hasSolution() || beats(Answers.values(found), cutoff))
         .map(Searches::ofBoundedProblem);
   }
 
@@ -145,10 +147,19 @@ final class Searches {
     if (!held.isEmpty() && !evidence.hasRay() && !evidence.isBounded()) {
       solveRays(problem, held, deadline);
     }
-    Extensions more = problem.extensions();
-    if (more.sosSets().count() + more.indicators().count() > 0
-        && !evidence.hasRay()
-        && !evidence.isBounded()) {
+    findRayInWitnessBranch(deadline);
+  }
+
+  /**
+   * Whether a set or an indicator may hide a ray. Solvers drop such a branch, and call the best of
+   * the others optimal.
+   */
+  boolean mayHideRay() {
+    return problem.extensions().hasChoices() && !evidence.hasRay() && !evidence.isBounded();
+  }
+
+  private void findRayInWitnessBranch(double deadline) {
+    if (mayHideRay()) {
       evidence
           .witness()
           .map(point -> SideProblems.branch(problem, point.values()))

@@ -8,6 +8,7 @@ import coptcluster.model.Indicators;
 import coptcluster.model.Objective;
 import coptcluster.model.OneSidedRows;
 import coptcluster.model.Problem;
+import coptcluster.model.QuadraticRows;
 import coptcluster.model.QuadraticTerms;
 import coptcluster.model.Rows;
 import coptcluster.model.SosSets;
@@ -24,6 +25,9 @@ import java.util.stream.IntStream;
 final class SideProblems {
   private static final double INFINITY = Double.POSITIVE_INFINITY;
 
+  /** A solver stops at the first point that meets a row, and may miss the row by a part in 1e6. */
+  private static final double PAST_TOLERANCE = 2e-6;
+
   private SideProblems() {}
 
   /** An LP that has a solution if the problem has one. */
@@ -33,12 +37,25 @@ final class SideProblems {
 
   /**
    * Its solutions are those of the problem that beat {@code cutoff}, and it cannot be unbounded.
-   * The objective must be linear.
    */
   static Problem beating(Problem problem, double cutoff) {
     Objective objective = problem.objective();
+    double exact = cutoff - objective.constant();
+    double side = exact - objective.direction() * PAST_TOLERANCE * Math.max(1, Math.abs(exact));
+    if (objective.quadratic().count() > 0) {
+      Extensions more = problem.extensions();
+      QuadraticRows rows =
+          more.quadraticRows()
+              .plus(
+                  objective.costs(),
+                  objective.quadratic(),
+                  objective.maximize() ? OneSidedRows.GREATER_EQUAL : OneSidedRows.LESS_EQUAL,
+                  side);
+      return problem
+          .withoutObjective()
+          .withExtensions(new Extensions(rows, more.sosSets(), more.indicators(), more.cones()));
+    }
     ProblemExtender extender = new ProblemExtender(problem.withoutObjective());
-    double side = cutoff - objective.constant();
     int row =
         objective.maximize() ? extender.addRow(side, INFINITY) : extender.addRow(-INFINITY, side);
     for (int column = 0; column < problem.columns().count(); column++) {

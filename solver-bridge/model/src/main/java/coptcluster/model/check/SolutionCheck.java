@@ -34,17 +34,26 @@ public final class SolutionCheck {
   /** The same, for a solution that must hold as it stands, with no allowance for scaling. */
   private static final double STRICT_ROUNDING = 1e-12;
 
+  private enum Rigour {
+    /** A continuous solve is accurate in proportion to the size of its values. */
+    RELATIVE,
+    /** A search is not allowed that: half a unit past a bound of 1e6 may admit other integers. */
+    ABSOLUTE,
+    STRICT
+  }
+
   private final Problem problem;
   private final Names names;
   private final DoubleBuffer values;
   private final double tolerance;
   private final double integerTolerance;
+  private final double relativeTolerance;
   private final boolean strict;
   private final List<String> warnings = new ArrayList<>();
 
   private SolutionCheck(
-      Problem problem, Names names, DoubleBuffer values, Parameters parameters, boolean strict) {
-    this.strict = strict;
+      Problem problem, Names names, DoubleBuffer values, Parameters parameters, Rigour rigour) {
+    strict = rigour == Rigour.STRICT;
     this.problem = problem;
     this.names = names;
     this.values = values;
@@ -53,6 +62,7 @@ public final class SolutionCheck {
         strict
             ? parameters.get("FeasTol").orElse(DEFAULT_TOLERANCE)
             : tolerance(parameters, "FeasTol");
+    relativeTolerance = rigour == Rigour.RELATIVE ? tolerance / ALLOWANCE : 0;
   }
 
   /**
@@ -78,7 +88,8 @@ public final class SolutionCheck {
         return List.of("the solution has " + values.get(column) + " for " + names.column(column));
       }
     }
-    SolutionCheck check = new SolutionCheck(problem, names, values, parameters, false);
+    Rigour rigour = integral && problem.isMip() ? Rigour.ABSOLUTE : Rigour.RELATIVE;
+    SolutionCheck check = new SolutionCheck(problem, names, values, parameters, rigour);
     check.checkContinuous(integral);
     if (integral) {
       check.checkDiscrete();
@@ -96,7 +107,7 @@ public final class SolutionCheck {
         || !IntStream.range(0, values.limit()).allMatch(i -> Double.isFinite(values.get(i)))) {
       return false;
     }
-    SolutionCheck check = new SolutionCheck(problem, Names.NONE, values, parameters, true);
+    SolutionCheck check = new SolutionCheck(problem, Names.NONE, values, parameters, Rigour.STRICT);
     check.checkContinuous(true);
     check.checkDiscrete();
     return check.warnings.isEmpty();
@@ -137,7 +148,10 @@ public final class SolutionCheck {
 
   private void checkObjective(double reported) {
     Sum actual = Evaluation.objectiveSum(problem.objective(), values);
-    if (Double.isNaN(reported) || outside(reported, actual.value, actual.value, actual.scale) > 0) {
+    // A solver adds up the objective in its own terms, which are only as exact as its constraints.
+    double spare = tolerance / ALLOWANCE * Math.abs(reported);
+    if (!Double.isFinite(reported)
+        || outside(reported, actual.value - spare, actual.value + spare, actual.scale) > 0) {
       warnings.add(
           "the engine reported the objective "
               + reported
@@ -176,9 +190,9 @@ public final class SolutionCheck {
   private double outside(double value, double lower, double upper, double scale) {
     double distance = Math.max(lower - value, value - upper);
     double allowed =
-        strict
-            ? tolerance + STRICT_ROUNDING * Math.max(scale, Math.abs(value))
-            : tolerance + tolerance / ALLOWANCE * Math.abs(value) + ROUNDING * scale;
+        tolerance
+            + (strict ? STRICT_ROUNDING : ROUNDING) * Math.max(scale, Math.abs(value))
+            + relativeTolerance * Math.abs(value);
     return distance > allowed ? distance : 0;
   }
 
