@@ -101,6 +101,15 @@ class RandomMipsTest {
     assertThat(tally.unanswered).isEmpty();
   }
 
+  /** Without its bound of -2147483647 this one is unbounded, and HiGHS calls it optimal. */
+  @Test
+  void noticesAHugeBoundThatAloneEndsARay() {
+    Summary answer = solve(FreeEngines.highs(pool), RandomMips.make(79258, false));
+
+    assertThat(answer.status()).isEqualTo(SolveStatus.OPTIMAL);
+    assertThat(answer.figures().objective()).isCloseTo(-15_032_385_550.0, within(1.0));
+  }
+
   /** COPT 8.0.4 ends the search of this one with an internal error, after some solutions. */
   @Test
   void aSearchThatBreaksDownIsFinishedInAnotherWay() throws IOException, InterruptedException {

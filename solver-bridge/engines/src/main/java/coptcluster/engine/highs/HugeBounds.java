@@ -4,9 +4,11 @@ import coptcluster.engine.Declined;
 import coptcluster.engine.ForwardingMonitor;
 import coptcluster.engine.Sequel;
 import coptcluster.engine.common.ImpliedBounds;
+import coptcluster.engine.common.RayProblem;
 import coptcluster.model.Action;
 import coptcluster.model.Buffers;
 import coptcluster.model.Columns;
+import coptcluster.model.Parameters;
 import coptcluster.model.Problem;
 import coptcluster.model.Progress;
 import coptcluster.model.SolveStatus;
@@ -20,6 +22,7 @@ import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
 import java.nio.DoubleBuffer;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;
@@ -83,18 +86,37 @@ final class HugeBounds {
 
   /** Empty if a bound that was left out matters. */
   private Optional<Outcome> tryWith(Columns trial, Run run, Monitor monitor, StopSignal stop) {
-    double spent = (System.nanoTime() - startNanos) / 1e9;
+    double spent = spent();
     StopSignal inner = new StopSignal();
     stop.whenRaised(() -> inner.raise(stop.reason().orElseThrow()));
     Progress soFar = new Progress(spent, best, Double.NaN);
     Watch watch = new Watch(new Sequel(monitor, soFar, problem.objective().maximize()), inner);
     Task rest = task.withParameters(task.parameters().afterSpending(spent));
-    Outcome outcome = run.on(rest, problem.withColumns(trial), watch, inner);
-    SolveStatus status = outcome.summary().status();
-    boolean endless = status == SolveStatus.UNBOUNDED || status == SolveStatus.INF_OR_UNB;
-    return watch.crossed || crosses(outcome.arrays()) || (endless && !trial.equals(columns))
+    Problem opened = problem.withColumns(trial);
+    Outcome outcome = run.on(rest, opened, watch, inner);
+    return watch.crossed
+            || crosses(outcome.arrays())
+            || (!trial.equals(columns) && isEndless(opened, outcome.summary().status(), run, stop))
         ? Optional.empty()
         : Optional.of(outcome);
+  }
+
+  /** HiGHS calls some unbounded MIPs optimal, and the checks see no ray where a bound ends it. */
+  private boolean isEndless(Problem opened, SolveStatus status, Run run, StopSignal stop) {
+    if (status != SolveStatus.OPTIMAL) {
+      return status == SolveStatus.UNBOUNDED || status == SolveStatus.INF_OR_UNB;
+    }
+    double seconds =
+        task.parameters().afterSpending(spent()).get(Parameters.TIME_LIMIT).orElse(1e9);
+    Task quiet =
+        task.withParameters(
+            Parameters.NONE.with("Logging", 0).with(Parameters.TIME_LIMIT, seconds));
+    Outcome ray = run.on(quiet, RayProblem.of(opened, new BitSet()), Monitor.NONE, stop);
+    return RayCheck.improvesWithoutEnd(opened, ((Bundle) ray.arrays()).get(Section.VALUES));
+  }
+
+  private double spent() {
+    return (System.nanoTime() - startNanos) / 1e9;
   }
 
   private Columns opened(IntPredicate chosen) {

@@ -1,5 +1,6 @@
 package coptcluster.engine.verdict;
 
+import coptcluster.engine.common.RayProblem;
 import coptcluster.model.Columns;
 import coptcluster.model.Parameters;
 import coptcluster.model.Problem;
@@ -168,7 +169,7 @@ final class Searches {
   }
 
   private void solveRays(Problem part, BitSet held, double deadline) {
-    Problem rays = SideProblems.rays(part, held);
+    Problem rays = RayProblem.of(part, held);
     for (Way way : ways.plain()) {
       Optional<Outcome> solved = runs.aside(way, rays, deadline);
       if (solved.isPresent() && solved.get().summary().status() == SolveStatus.OPTIMAL) {
