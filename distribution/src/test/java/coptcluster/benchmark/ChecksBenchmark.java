@@ -90,7 +90,7 @@ final class ChecksBenchmark implements Benchmark {
     measure("a MIP of two columns", SampleProblems.smallMip(), 301, "none", highs, checked);
     MIPS.forEach(
         name -> measure(name, WarmSolveBenchmark.publicModel(name), 5, "none", highs, checked));
-    measure("a market split", SampleProblems.marketSplit(4, 30), 1, "at most 1.05", highs, checked);
+    measure("a market split", SampleProblems.marketSplit(4, 26), 1, "at most 1.05", highs, checked);
   }
 
   private static void measure(

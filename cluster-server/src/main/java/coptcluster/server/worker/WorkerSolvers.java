@@ -42,7 +42,7 @@ final class WorkerSolvers {
     withFallback = new FileEngine(new FallbackEngine(engines));
     if (load.getFree()) {
       TinyProblem.warmUp(solver, TinyProblem.lp());
-      if (!solver.isTrustedWithMips()) {
+      if (!solver.isBestCheckedByItself()) {
         Thread warmer = new Thread(null, () -> warmUp(peers), "peers", WorkerMain.STACK_BYTES);
         warmer.setDaemon(true);
         warmer.start();

@@ -41,14 +41,6 @@ public interface Solver {
   }
 
   /**
-   * Whether the library has come through the random test with no wrong MIP verdict. If not, a
-   * second search follows each.
-   */
-  default boolean isTrustedWithMips() {
-    return false;
-  }
-
-  /**
    * Whether its own {@link #otherWays} find its mistakes on MIPs sooner than another solver does.
    */
   default boolean isBestCheckedByItself() {

@@ -24,9 +24,6 @@ public final class HighsSolver implements Solver {
   /** That of the bundled library. */
   public static final EngineVersion VERSION = BundledLibrary.HIGHS.version();
 
-  /** Earlier versions call some small MIPs optimal or infeasible when they are not. */
-  private static final String FIRST_TRUSTED_VERSION = "1.16.1";
-
   /** Versions after the bundled one refuse a smaller value. */
   private static final double LATER_LEAST_PDLP_TOLERANCE = 1e-10;
 
@@ -51,11 +48,6 @@ public final class HighsSolver implements Solver {
   @Override
   public EngineVersion version() {
     return version;
-  }
-
-  @Override
-  public boolean isTrustedWithMips() {
-    return version.isAtLeast(FIRST_TRUSTED_VERSION);
   }
 
   private void loadLibrary() {
@@ -88,13 +80,11 @@ public final class HighsSolver implements Solver {
   public Outcome run(Task task, Problem problem, Hints hints, Monitor monitor, StopSignal stop) {
     HighsLimits.requireSupported(problem.extensions());
     loadLibrary();
-    return isTrustedWithMips()
-        ? act(task, problem, hints, monitor, stop)
-        : new HugeBounds(task, problem)
-            .run(
-                (rest, safe, listener, signal) -> act(rest, safe, hints, listener, signal),
-                monitor,
-                stop);
+    return new HugeBounds(task, problem)
+        .run(
+            (rest, safe, listener, signal) -> act(rest, safe, hints, listener, signal),
+            monitor,
+            stop);
   }
 
   /** Nearly all of them come from its presolve. */

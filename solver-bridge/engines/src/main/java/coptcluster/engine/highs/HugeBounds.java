@@ -30,9 +30,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Keeps huge column bounds from an older HiGHS's MIP solver, which holds the bounds of integers in
- * 32 bits, and crashes, hangs or errs on them. Its presolve makes integers of continuous columns
- * too.
+ * Keeps huge column bounds from HiGHS's MIP solver. Version 1.12 crashes, hangs or errs on such
+ * bounds of integers, and 1.16.1 still errs. Its presolve makes integers of continuous columns too.
  *
  * <p>Such a bound usually stands for infinity, so the problem is solved without it. That is sound:
  * a relaxation's optimum that keeps the bound is the problem's own, and if the relaxation is

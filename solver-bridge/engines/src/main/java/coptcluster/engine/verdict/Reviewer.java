@@ -47,8 +47,8 @@ final class Reviewer {
     report.stand(outcome, plain.finding.checked());
     return switch (answer.status()) {
       case UNBOUNDED, INF_OR_UNB -> unbounded(answer);
-      case INFEASIBLE -> problem.isMip() ? searched(answer, plain) : infeasible(answer, plain);
-      case OPTIMAL -> problem.isMip() ? searched(answer, plain) : optimal(answer, plain);
+      case INFEASIBLE -> problem.isMip() ? searched(answer) : infeasible(answer, plain);
+      case OPTIMAL -> problem.isMip() ? searched(answer) : optimal(answer, plain);
       case IMPRECISE -> byLinearPart(plain);
       default -> plain;
     };
@@ -69,11 +69,8 @@ final class Reviewer {
         outcome, agreed && !finding.isFinal() ? Finding.of(Checked.SECOND_SEARCH) : finding);
   }
 
-  private Review searched(Answer answer, Review plain) {
+  private Review searched(Answer answer) {
     Solver solver = answer.way().solver();
-    if (solver.isTrustedWithMips()) {
-      return plain;
-    }
     double deadline = report.allow(time.search());
     OptionalDouble cutoff = OptionalDouble.empty();
     if (answer.status() == SolveStatus.OPTIMAL) {

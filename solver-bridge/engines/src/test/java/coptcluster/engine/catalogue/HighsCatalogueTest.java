@@ -47,8 +47,8 @@ class HighsCatalogueTest {
 
     assertThat(listing.versions())
         .extracting(version -> version.recipe().load())
-        .extracting(solver -> solver.version() + " " + solver.isTrustedWithMips())
-        .containsExactly("highs:1.16.1 true", "highs:1.15.1 false");
+        .extracting(solver -> solver.version().toString())
+        .containsExactly("highs:1.16.1", "highs:1.15.1");
     assertThat(listing.faults())
         .extracting(Listing.Fault::cause)
         .satisfiesExactly(
