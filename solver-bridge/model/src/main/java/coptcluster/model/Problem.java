@@ -49,6 +49,6 @@ public record Problem(
         return true;
       }
     }
-    return extensions.sosSets().count() > 0 || extensions.indicators().count() > 0;
+    return extensions.hasChoices();
   }
 }
