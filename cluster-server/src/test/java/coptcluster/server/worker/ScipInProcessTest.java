@@ -83,6 +83,21 @@ class ScipInProcessTest extends EngineContract {
     assertThat(run(task(vast)).status()).isIn(SolveStatus.IMPRECISE, SolveStatus.NUMERICAL);
   }
 
+  @Test
+  void givesNoVerdictWhereTheOptimumIsPastItsInfinity() {
+    Problem diamond =
+        DenseProblem.maximize()
+            .column('C', 0, -INFINITY, INFINITY)
+            .column('C', 0, -INFINITY, INFINITY)
+            .row(-1e9, 1e9, 1, 1)
+            .row(-1e9, 1e9, 1, -1)
+            .term(1000, 0, 0)
+            .build();
+
+    assertThat(run(task(diamond).withParameters(EXACT.with("TimeLimit", 5))).status())
+        .isIn(SolveStatus.IMPRECISE, SolveStatus.NUMERICAL, SolveStatus.TIMEOUT);
+  }
+
   @Override
   protected Set<Feature> features() {
     return EnumSet.complementOf(EnumSet.of(Feature.TUNING));

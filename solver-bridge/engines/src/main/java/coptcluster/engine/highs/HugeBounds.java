@@ -3,7 +3,6 @@ package coptcluster.engine.highs;
 import coptcluster.engine.Declined;
 import coptcluster.engine.ForwardingMonitor;
 import coptcluster.engine.Sequel;
-import coptcluster.engine.common.ImpliedBounds;
 import coptcluster.engine.common.RayProblem;
 import coptcluster.model.Action;
 import coptcluster.model.Buffers;

@@ -1,6 +1,5 @@
 package coptcluster.engine.scip;
 
-import coptcluster.engine.common.ImpliedBounds;
 import coptcluster.engine.common.Search;
 import coptcluster.engine.common.SolutionArrays;
 import coptcluster.engine.common.SolverRun;
@@ -80,9 +79,12 @@ final class ScipSearch implements ScipEvents.Listener {
     SolveStatus ended = scip.solve(run, this);
     SolveStatus status =
         ended == SolveStatus.INTERRUPTED && search.timedOut() ? SolveStatus.TIMEOUT : ended;
-    if (status == SolveStatus.UNBOUNDED && Problems.isNonlinear(problem) && hasBoundedColumns()) {
-      run.warn("the objective passes 1e20, which SCIP takes for infinite; scale it down");
-      return withoutSolution(SolveStatus.NUMERICAL, Double.NaN);
+    if (status == SolveStatus.UNBOUNDED && !isConvexOverLinearRows()) {
+      // No ray need exist here, so the checks could neither prove nor refute SCIP's word.
+      run.warn("the objective passes 1e20, so the model is unbounded or needs scaling down");
+      return best == null
+          ? withoutSolution(SolveStatus.NUMERICAL, Double.NaN)
+          : withSolution(SolveStatus.IMPRECISE, best, Double.NaN);
     } else if (WITHOUT_SOLUTION.contains(status)) {
       return withoutSolution(status, Double.NaN);
     }
@@ -134,13 +136,6 @@ final class ScipSearch implements ScipEvents.Listener {
         .anyMatch(term -> Math.abs(term) > VAST_TERM);
   }
 
-  private boolean hasBoundedColumns() {
-    Columns implied = ImpliedBounds.of(problem.relaxation());
-    return IntStream.range(0, implied.count())
-        .allMatch(
-            i -> Math.max(-implied.lower().get(i), implied.upper().get(i)) < SolverRun.INFINITY);
-  }
-
   private boolean missesExponentialCone(double[] values) {
     Cones cones = problem.extensions().cones();
     double tolerance = ScipOptions.feasibilityTolerance(run.parameters());
@@ -179,9 +174,11 @@ final class ScipSearch implements ScipEvents.Listener {
   }
 
   private boolean isConvexQp() {
-    return !problem.isMip()
-        && problem.extensions().quadraticRows().count() == 0
-        && problem.extensions().cones().count() == 0
+    return !problem.isMip() && isConvexOverLinearRows();
+  }
+
+  private boolean isConvexOverLinearRows() {
+    return problem.extensions().isLinear()
         && QuadraticForm.of(problem.objective().quadratic(), direction, problem.columns()).convex();
   }
 

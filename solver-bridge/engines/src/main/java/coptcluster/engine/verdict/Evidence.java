@@ -10,6 +10,7 @@ import coptcluster.model.Objective;
 import coptcluster.model.Parameters;
 import coptcluster.model.Penalties;
 import coptcluster.model.Problem;
+import coptcluster.model.QuadraticTerms;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.SparseVectors;
 import coptcluster.model.check.Convexity;
@@ -24,6 +25,7 @@ import java.nio.DoubleBuffer;
 import java.util.BitSet;
 import java.util.Optional;
 import java.util.function.IntPredicate;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,8 @@ import org.jspecify.annotations.Nullable;
 final class Evidence {
   /** Multiplications that a second of a convexity proof is good for, on a slow machine. */
   private static final double STEPS_PER_SECOND = 5e8;
+
+  private static final double VAST_TERM = 1e18;
 
   private static final String RAY = "a checked ray improves the objective without end";
   private static final String CONFLICT = "a checked ray proves the model infeasible";
@@ -160,6 +164,21 @@ final class Evidence {
   /** Whether duals could prove an optimum of this problem. */
   boolean isCertifiable() {
     return !mip && problem.extensions().isLinear() && isConvex();
+  }
+
+  /** Whether a non-convex objective can come near 1e20, past which SCIP drops its best branches. */
+  boolean objectiveMayOverflow() {
+    Columns columns = problem.columns().withBinaryBounds();
+    IntToDoubleFunction reach = i -> Math.max(-columns.lower().get(i), columns.upper().get(i));
+    QuadraticTerms terms = problem.objective().quadratic();
+    return IntStream.range(0, terms.count())
+            .mapToDouble(
+                i ->
+                    terms.values().get(i)
+                        * reach.applyAsDouble(terms.first().get(i))
+                        * reach.applyAsDouble(terms.second().get(i)))
+            .anyMatch(term -> Math.abs(term) > VAST_TERM)
+        && !isConvex();
   }
 
   private boolean isConvex() {

@@ -80,7 +80,7 @@ final class Reviewer {
     }
     List<Way> challengers =
         new ArrayList<>(ways.challengers(answer.way(), solver.isBestCheckedByItself()));
-    if (cutoff.isPresent() && searches.mayHideRay()) {
+    if (cutoff.isPresent() && searches.needsObjectiveAsRow()) {
       // That search is of another problem, so even a way that has failed on this one can make it.
       ways.plain().stream().filter(way -> !challengers.contains(way)).forEach(challengers::add);
     }
@@ -126,7 +126,7 @@ final class Reviewer {
     if (tolerances.isInexactByRequest()) {
       return plain;
     } else if (!evidence.isCertifiable()) {
-      return byLinearPart(plain);
+      return evidence.objectiveMayOverflow() ? searched(answer) : byLinearPart(plain);
     }
     Outcome outcome = answer.outcome();
     boolean rough = evidence.hasDuals(outcome);

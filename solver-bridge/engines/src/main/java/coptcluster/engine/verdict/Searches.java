@@ -75,7 +75,7 @@ final class Searches {
     if (cutoff.isEmpty()) {
       return runs.aside(way, problem.withoutObjective(), deadline).map(Searches::ofBoundedProblem);
     }
-    if (!mayHideRay()) {
+    if (!needsObjectiveAsRow()) {
       // With a gap, the search would end at a solution near the cutoff that does not beat it.
       Way exact = way.with("RelGap", 0);
       Optional<Outcome> searched =
@@ -87,6 +87,11 @@ final class Searches {
     return runs.aside(way, SideProblems.beating(problem, cutoff.getAsDouble()), deadline)
         .filter(found -> !found.summary().hasSolution() || beats(Answers.values(found), cutoff))
         .map(Searches::ofBoundedProblem);
+  }
+
+  /** Whether a search with a cutoff would drop the same branches as the first one. */
+  boolean needsObjectiveAsRow() {
+    return mayHideRay() || evidence.objectiveMayOverflow();
   }
 
   private static boolean mayBeUnbounded(Outcome outcome) {
@@ -155,7 +160,7 @@ final class Searches {
    * Whether a set or an indicator may hide a ray. Solvers drop such a branch, and call the best of
    * the others optimal.
    */
-  boolean mayHideRay() {
+  private boolean mayHideRay() {
     return problem.extensions().hasChoices() && !evidence.hasRay() && !evidence.isBounded();
   }
 

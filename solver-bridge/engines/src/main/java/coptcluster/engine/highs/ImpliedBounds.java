@@ -1,4 +1,4 @@
-package coptcluster.engine.common;
+package coptcluster.engine.highs;
 
 import coptcluster.model.Buffers;
 import coptcluster.model.Columns;
@@ -8,7 +8,7 @@ import coptcluster.model.check.RayCheck;
 import java.nio.DoubleBuffer;
 
 /** Works out the bounds that the rows put on the columns, as a solver's presolve does. */
-public final class ImpliedBounds {
+final class ImpliedBounds {
   private static final int ROUNDS = 3;
 
   private final Problem problem;
@@ -22,7 +22,7 @@ public final class ImpliedBounds {
   }
 
   /** The bounds are only good for their size: they are not rounded, and no tolerance is kept. */
-  public static Columns of(Problem problem) {
+  static Columns of(Problem problem) {
     ImpliedBounds bounds = new ImpliedBounds(problem);
     for (int round = 0; round < ROUNDS; round++) {
       bounds.tighten(1, problem.rows().upper());
