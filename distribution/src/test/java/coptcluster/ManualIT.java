@@ -6,7 +6,7 @@ import coptcluster.kit.Program;
 import coptcluster.model.ErrorCode;
 import coptcluster.testing.Prerequisites;
 import coptcluster.tool.admin.ToolCommands;
-import coptcluster.tool.script.Verb;
+import coptcluster.tool.shell.Verb;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

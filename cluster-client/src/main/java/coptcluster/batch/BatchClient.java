@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
-import coptcluster.connection.Exchange;
-import coptcluster.connection.ServerLink;
+import coptcluster.link.Exchange;
+import coptcluster.link.ServerLink;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.model.packed.Bundle;
@@ -68,7 +68,7 @@ public final class BatchClient {
       List<Submission> submissions, BiConsumer<Submission, Wire.Submitted> accepted) {
     String sweep = submissions.isEmpty() ? "" : submissions.get(0).sweep();
     SubmissionRun run =
-        new SubmissionRun(submissions, settings.wishes().toWire().build(), accepted);
+        new SubmissionRun(submissions, settings.requirements().toWire().build(), accepted);
     new HomeFinder(settings, asOwner(), notices, HomeFinder.Persistence.SAME_SERVER)
         .carryOut(
             link -> {

@@ -1,13 +1,14 @@
 package coptcluster.batch;
 
-import coptcluster.connection.JobResult;
 import coptcluster.model.Progress;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.Summary;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.run.EngineVersion;
 import coptcluster.protocol.Messages;
+import coptcluster.protocol.StopReasons;
 import coptcluster.protocol.Wire;
+import coptcluster.run.JobResult;
 import coptcluster.solving.JobReport;
 import java.time.Instant;
 import java.util.Map;
@@ -80,7 +81,7 @@ public final class BatchReport {
         new EngineVersion(job.getEngine(), job.getEngineVersion()),
         summary,
         arrays,
-        orNull(job.getSummary().getStoppedBy()),
+        StopReasons.of(job.getSummary()).orElse(null),
         job.getAttempts());
   }
 

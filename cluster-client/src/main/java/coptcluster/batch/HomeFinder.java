@@ -2,8 +2,8 @@ package coptcluster.batch;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import coptcluster.connection.Connector;
-import coptcluster.connection.ServerLink;
+import coptcluster.link.Connector;
+import coptcluster.link.ServerLink;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.protocol.Protocol;

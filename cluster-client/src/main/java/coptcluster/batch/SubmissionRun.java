@@ -1,7 +1,7 @@
 package coptcluster.batch;
 
-import coptcluster.connection.Exchange;
-import coptcluster.connection.ServerLink;
+import coptcluster.link.Exchange;
+import coptcluster.link.ServerLink;
 import coptcluster.model.Refusal;
 import coptcluster.model.packed.Payload;
 import coptcluster.protocol.Messages;
@@ -19,17 +19,17 @@ final class SubmissionRun {
   private static final int WINDOW = 128;
 
   private final List<Submission> submissions;
-  private final Wire.OpenSession wishes;
+  private final Wire.OpenSession requirements;
   private final BiConsumer<Submission, Wire.Submitted> accepted;
   private int answered;
   private boolean begun;
 
   SubmissionRun(
       List<Submission> submissions,
-      Wire.OpenSession wishes,
+      Wire.OpenSession requirements,
       BiConsumer<Submission, Wire.Submitted> accepted) {
     this.submissions = submissions;
-    this.wishes = wishes;
+    this.requirements = requirements;
     this.accepted = accepted;
   }
 
@@ -87,7 +87,7 @@ final class SubmissionRun {
             .setKey(submission.key())
             .setName(submission.name())
             .setSweep(submission.sweep())
-            .setWishes(wishes)
+            .setWishes(requirements)
             .setOrder(Messages.toWire(submission.task()));
     if (!shared) {
       submit.setModelSize(model.size()).setData(Messages.chunk(model, 0));

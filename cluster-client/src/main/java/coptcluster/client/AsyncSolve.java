@@ -1,5 +1,6 @@
 package coptcluster.client;
 
+import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -32,7 +33,7 @@ public final class AsyncSolve {
 
   /** Asks this solve to stop, and returns at once. The best solution so far is kept. */
   public void cancel() {
-    stop.raise("client");
+    stop.raise(StopReason.CLIENT);
   }
 
   public boolean isDone() {

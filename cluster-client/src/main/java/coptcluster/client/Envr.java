@@ -1,7 +1,7 @@
 package coptcluster.client;
 
-import coptcluster.connection.ClusterSession;
 import coptcluster.model.run.StopSignal;
+import coptcluster.session.ClusterSession;
 import coptcluster.settings.ClientSettings;
 import coptcluster.settings.Notice;
 import coptcluster.solving.ModelState;

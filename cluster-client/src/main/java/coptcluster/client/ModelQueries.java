@@ -1,7 +1,7 @@
 package coptcluster.client;
 
-import coptcluster.connection.JobResult;
 import coptcluster.editing.Terms;
+import coptcluster.run.JobResult;
 import coptcluster.solving.ModelAttributes;
 import coptcluster.solving.ModelState;
 import coptcluster.solving.PartInfo;

@@ -22,7 +22,7 @@ public record ClientSettings(
     List<ServerAddress> servers,
     Duration waitTime,
     Credentials credentials,
-    Wishes wishes,
+    Requirements requirements,
     Recovery recovery) {
 
   public static final String FILE_NAME = "client.ini";
@@ -44,7 +44,7 @@ public record ClientSettings(
    * @param allocationSecret of the allocation to take the token from
    * @param lsfJob the LSF job that this process runs in
    */
-  public record Wishes(
+  public record Requirements(
       int priority,
       String engine,
       String group,
@@ -161,7 +161,7 @@ public record ClientSettings(
             servers(keys),
             keys.seconds("WaitTime|QueueTime", 0, 0),
             Credentials.read(keys, folder),
-            new Wishes(
+            new Requirements(
                 keys.integer("Priority", 0, 0, Protocol.MAX_PRIORITY),
                 keys.word("Engine", ""),
                 keys.word("Group", ""),

@@ -1,7 +1,7 @@
 package coptcluster.solving;
 
-import coptcluster.connection.JobResult;
 import coptcluster.model.Summary;
+import coptcluster.run.JobResult;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

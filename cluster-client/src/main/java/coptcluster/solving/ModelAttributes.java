@@ -1,6 +1,5 @@
 package coptcluster.solving;
 
-import coptcluster.connection.JobResult;
 import coptcluster.editing.EditableProblem;
 import coptcluster.editing.InputChecks;
 import coptcluster.editing.Snapshots;
@@ -10,6 +9,7 @@ import coptcluster.model.Problem;
 import coptcluster.model.Refusal;
 import coptcluster.model.Summary;
 import coptcluster.model.packed.Section;
+import coptcluster.run.JobResult;
 import java.nio.ByteBuffer;
 import java.util.Locale;
 import java.util.Set;

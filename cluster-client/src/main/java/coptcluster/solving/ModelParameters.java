@@ -1,11 +1,11 @@
 package coptcluster.solving;
 
-import coptcluster.connection.ClusterSession;
 import coptcluster.editing.InputChecks;
 import coptcluster.model.ParameterInfo;
 import coptcluster.model.Parameters;
 import coptcluster.model.Problem;
 import coptcluster.model.check.ParameterCheck;
+import coptcluster.session.ClusterSession;
 import java.util.Map;
 
 /** A model's parameters. Each is held against the session's engine when it is set. */

@@ -1,6 +1,5 @@
 package coptcluster.solving;
 
-import coptcluster.connection.JobResult;
 import coptcluster.model.Action;
 import coptcluster.model.Hints;
 import coptcluster.model.Names;
@@ -12,6 +11,7 @@ import coptcluster.model.packed.Payload;
 import coptcluster.model.packed.ProblemPacking;
 import coptcluster.model.packed.Section;
 import coptcluster.model.run.Task;
+import coptcluster.run.JobResult;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -35,7 +35,7 @@ public sealed interface ModelSource {
         result.engine(),
         result.summary().withWarnings(added),
         result.arrays(),
-        result.stoppedBy(),
+        result.stopReason(),
         result.attempts());
   }
 

@@ -1,8 +1,5 @@
 package coptcluster.solving;
 
-import coptcluster.connection.ClusterSession;
-import coptcluster.connection.JobResult;
-import coptcluster.connection.RemoteModel;
 import coptcluster.editing.EditableProblem;
 import coptcluster.editing.LinearRow;
 import coptcluster.editing.Part;
@@ -20,8 +17,12 @@ import coptcluster.model.Problem;
 import coptcluster.model.Refusal;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.NamePacking;
+import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
+import coptcluster.run.JobResult;
+import coptcluster.run.RemoteModel;
+import coptcluster.session.ClusterSession;
 import java.lang.ref.Cleaner;
 import java.util.List;
 import java.util.Set;
@@ -62,7 +63,7 @@ public final class ModelState {
   public ModelState(ClusterSession session, BooleanSupplier sessionClosed, String name) {
     this.sessionClosed = sessionClosed;
     open();
-    remote = session.newModel();
+    remote = new RemoteModel(session);
     FORGOTTEN.register(this, remote::close);
     problem = new EditableProblem(name);
     parameters = new ModelParameters(session);
@@ -268,7 +269,7 @@ public final class ModelState {
   public void interrupt() {
     StopSignal stop = running;
     if (stop != null) {
-      stop.raise("client");
+      stop.raise(StopReason.CLIENT);
     }
   }
 

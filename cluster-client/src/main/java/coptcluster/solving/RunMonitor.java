@@ -1,11 +1,12 @@
 package coptcluster.solving;
 
-import coptcluster.connection.JobMonitor;
 import coptcluster.model.Progress;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.Payload;
 import coptcluster.model.packed.Section;
+import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
+import coptcluster.run.JobMonitor;
 import coptcluster.settings.Notice;
 import coptcluster.settings.Text;
 import java.nio.DoubleBuffer;
@@ -88,7 +89,7 @@ final class RunMonitor implements JobMonitor, AutoCloseable {
       }
     } catch (RuntimeException e) {
       failure = e;
-      stop.raise("client");
+      stop.raise(StopReason.CLIENT);
     }
   }
 }

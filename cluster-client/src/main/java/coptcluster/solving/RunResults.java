@@ -1,6 +1,5 @@
 package coptcluster.solving;
 
-import coptcluster.connection.JobResult;
 import coptcluster.model.Action;
 import coptcluster.model.Basis;
 import coptcluster.model.Checked;
@@ -8,6 +7,7 @@ import coptcluster.model.Parameters;
 import coptcluster.model.Summary;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.Section;
+import coptcluster.run.JobResult;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 import java.util.LinkedHashMap;

@@ -2,7 +2,6 @@ package coptcluster.solving;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import coptcluster.connection.JobResult;
 import coptcluster.model.Action;
 import coptcluster.model.Hints;
 import coptcluster.model.Names;
@@ -13,6 +12,7 @@ import coptcluster.model.Summary;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.Section;
 import coptcluster.model.run.EngineVersion;
+import coptcluster.run.JobResult;
 import coptcluster.testing.SampleProblems;
 import java.nio.DoubleBuffer;
 import java.util.List;

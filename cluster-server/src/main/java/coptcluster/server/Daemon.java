@@ -10,6 +10,10 @@ import coptcluster.server.admin.NodeCommands;
 import coptcluster.server.admin.QueueCommands;
 import coptcluster.server.admission.DefaultEngineFile;
 import coptcluster.server.admission.TokenDesk;
+import coptcluster.server.batch.BatchCommands;
+import coptcluster.server.batch.BatchContext;
+import coptcluster.server.batch.BatchJobs;
+import coptcluster.server.batch.BatchService;
 import coptcluster.server.command.Commands;
 import coptcluster.server.command.ToolConversation;
 import coptcluster.server.config.DataFolder;
@@ -19,12 +23,8 @@ import coptcluster.server.history.History;
 import coptcluster.server.history.HistoryCommands;
 import coptcluster.server.history.HistoryRecorder;
 import coptcluster.server.hooks.JobHooks;
-import coptcluster.server.host.Allowance;
 import coptcluster.server.host.Host;
-import coptcluster.server.jobs.BatchCommands;
-import coptcluster.server.jobs.BatchContext;
-import coptcluster.server.jobs.BatchJobs;
-import coptcluster.server.jobs.BatchService;
+import coptcluster.server.host.HostLimits;
 import coptcluster.server.memory.JobLimits;
 import coptcluster.server.memory.MemoryBudget;
 import coptcluster.server.memory.MemoryCommands;
@@ -33,7 +33,7 @@ import coptcluster.server.network.Listener;
 import coptcluster.server.provision.Elasticity;
 import coptcluster.server.resources.ResourceCommands;
 import coptcluster.server.resources.ResourceKeeper;
-import coptcluster.server.scheduling.Offering;
+import coptcluster.server.scheduling.Inventory;
 import coptcluster.server.session.JobRunner;
 import coptcluster.server.session.SessionContext;
 import coptcluster.server.session.Sessions;
@@ -97,21 +97,21 @@ final class Daemon implements AutoCloseable {
 
     String address = settings.tree().address(listener.address(), main.bind());
     Host host = new Host();
-    Allowance allowance = host.allowance();
-    MemoryBudget budget = settings.memory().budget(allowance);
-    Offering offering =
+    HostLimits hostLimits = host.hostLimits();
+    MemoryBudget budget = settings.memory().budget(hostLimits);
+    Inventory inventory =
         engines.describe(
-            new Offering(
+            new Inventory(
                 main.tokens(),
-                allowance.cores(),
+                hostLimits.cores(),
                 budget.megabytes(),
                 List.of(),
                 "",
                 settings.tree().groups()));
-    TokenDesk desk = own(new TokenDesk(data.nodeId(), address, offering, settings.scheduler()));
+    TokenDesk desk = own(new TokenDesk(data.nodeId(), address, inventory, settings.scheduler()));
     DefaultEngineFile.keep(desk, data.path(), settings.tree().parent().isPresent(), blocking);
     own(new ResourceKeeper(settings.resources(), data.path(), main.logsFolder(), desk, blocking));
-    engines.watch(() -> desk.execute(scheduler -> scheduler.changeOffering(engines::describe)));
+    engines.watch(() -> desk.execute(scheduler -> scheduler.changeInventory(engines::describe)));
     AccessControl access = own(new AccessControl(settings.access(), data.path(), desk, blocking));
     notices.addAll(access.notices(listener.address().getAddress()));
     JobLimits limits =

@@ -4,7 +4,6 @@ import static coptcluster.kit.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import coptcluster.connection.ClusterSession;
 import coptcluster.kit.Program;
 import coptcluster.kit.RawClient;
 import coptcluster.kit.RunningSolve;
@@ -12,6 +11,7 @@ import coptcluster.kit.TestDaemon;
 import coptcluster.model.ErrorCode;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.Prerequisites;
 import coptcluster.tool.admin.ToolCommands;
 import java.io.IOException;

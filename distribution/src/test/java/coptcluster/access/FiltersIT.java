@@ -3,10 +3,10 @@ package coptcluster.access;
 import static coptcluster.kit.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import coptcluster.connection.Connector;
 import coptcluster.kit.Program;
 import coptcluster.kit.RawClient;
 import coptcluster.kit.TestDaemon;
+import coptcluster.link.Connector;
 import coptcluster.model.ErrorCode;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;

@@ -4,13 +4,14 @@ import static coptcluster.kit.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import coptcluster.connection.ClusterSession;
 import coptcluster.kit.RunningSolve;
 import coptcluster.kit.TestDaemon;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.SolveStatus;
+import coptcluster.run.RemoteModel;
 import coptcluster.server.access.AccessSettings;
 import coptcluster.server.config.ConfigFile;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.SampleProblems;
 import io.netty.pkitesting.X509Bundle;
 import java.io.IOException;
@@ -46,7 +47,7 @@ class TlsIT {
         // Megabytes in both directions, so that back-pressure passes through TLS.
         RunningSolve large =
             RunningSolve.start(
-                session.newModel(), RunningSolve.task(SampleProblems.wideLp(100_000)));
+                new RemoteModel(session), RunningSolve.task(SampleProblems.wideLp(100_000)));
         assertThat(large.result().summary().status()).isEqualTo(SolveStatus.OPTIMAL);
       }
       assertRefused(ErrorCode.TLS, () -> daemon.open("Passwd=pencil"))

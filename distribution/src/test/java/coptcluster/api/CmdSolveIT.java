@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import coptcluster.connection.ClusterSession;
 import coptcluster.kit.Program;
 import coptcluster.kit.TestDaemon;
 import coptcluster.model.Names;
 import coptcluster.model.Problem;
 import coptcluster.model.format.ModelFiles;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.Prerequisites;
 import coptcluster.testing.SampleProblems;
 import java.io.IOException;

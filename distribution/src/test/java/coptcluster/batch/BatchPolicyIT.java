@@ -10,11 +10,11 @@ import static coptcluster.batch.BatchFixtures.status;
 import static coptcluster.batch.BatchFixtures.submit;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import coptcluster.connection.ClusterSession;
 import coptcluster.kit.Program;
 import coptcluster.kit.TestCluster;
 import coptcluster.kit.TestDaemon;
 import coptcluster.model.Parameters;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.Prerequisites;
 import java.nio.file.Path;
 import java.util.List;

@@ -9,13 +9,13 @@ import static coptcluster.batch.BatchFixtures.submit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import coptcluster.connection.ClusterSession;
 import coptcluster.kit.Program;
 import coptcluster.kit.Refusals;
 import coptcluster.kit.RunningSolve;
 import coptcluster.kit.TestCluster;
 import coptcluster.kit.TestDaemon;
 import coptcluster.model.ErrorCode;
+import coptcluster.session.ClusterSession;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

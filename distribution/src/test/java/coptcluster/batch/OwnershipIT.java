@@ -12,12 +12,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.ByteString;
-import coptcluster.connection.Connector;
-import coptcluster.connection.ServerLink;
 import coptcluster.kit.Program;
 import coptcluster.kit.RawClient;
 import coptcluster.kit.TestCluster;
 import coptcluster.kit.TestDaemon;
+import coptcluster.link.Connector;
+import coptcluster.link.ServerLink;
 import coptcluster.model.ErrorCode;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Scram;
@@ -57,7 +57,7 @@ class OwnershipIT {
             usual.servers(),
             usual.waitTime(),
             usual.credentials().withClientSecret(secret),
-            usual.wishes(),
+            usual.requirements(),
             usual.recovery()),
         notice -> {});
   }

@@ -12,7 +12,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import coptcluster.connection.ClusterSession;
 import coptcluster.kit.Program;
 import coptcluster.kit.Refusals;
 import coptcluster.kit.RunningSolve;
@@ -21,6 +20,7 @@ import coptcluster.model.ErrorCode;
 import coptcluster.model.packed.Section;
 import coptcluster.protocol.Wire;
 import coptcluster.server.store.Database;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.Prerequisites;
 import java.io.IOException;
 import java.io.OutputStream;

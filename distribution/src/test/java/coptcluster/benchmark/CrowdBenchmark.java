@@ -3,13 +3,13 @@ package coptcluster.benchmark;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import coptcluster.connection.ClusterSession;
 import coptcluster.kit.RawClient;
 import coptcluster.kit.TestDaemon;
 import coptcluster.model.Problem;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
 import coptcluster.server.host.Host;
+import coptcluster.session.ClusterSession;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

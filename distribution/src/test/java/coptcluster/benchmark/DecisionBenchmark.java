@@ -1,10 +1,10 @@
 package coptcluster.benchmark;
 
 import coptcluster.server.scheduling.Effect;
-import coptcluster.server.scheduling.Needs;
 import coptcluster.server.scheduling.Policies;
 import coptcluster.server.scheduling.QueuePolicy;
 import coptcluster.server.scheduling.Request;
+import coptcluster.server.scheduling.Requirements;
 import coptcluster.server.scheduling.Scheduler;
 import coptcluster.server.scheduling.SchedulerSettings;
 import coptcluster.server.scheduling.SimulatedCluster;
@@ -37,7 +37,7 @@ final class DecisionBenchmark implements Benchmark {
           new Scheduler(
               "node-1",
               "host:1",
-              SimulatedCluster.offering(TOKENS, TOKENS),
+              SimulatedCluster.inventory(TOKENS, TOKENS),
               SchedulerSettings.DEFAULTS.withPolicy(policy),
               () -> now,
               random,
@@ -52,7 +52,8 @@ final class DecisionBenchmark implements Benchmark {
     private void submit() {
       Who who = new Who("127.0.0.1", "user" + random.nextInt(USERS), "laptop");
       scheduler.request(
-          new Request("r" + ++requests, who, 0, Needs.ANY, Set.of(), 60_000L << random.nextInt(3)),
+          new Request(
+              "r" + ++requests, who, 0, Requirements.ANY, Set.of(), 60_000L << random.nextInt(3)),
           Long.MAX_VALUE,
           0);
     }

@@ -1,8 +1,8 @@
 package coptcluster.benchmark;
 
-import coptcluster.connection.ClusterSession;
 import coptcluster.kit.TestDaemon;
 import coptcluster.model.run.StopSignal;
+import coptcluster.session.ClusterSession;
 import coptcluster.settings.ClientSettings;
 import coptcluster.settings.Notice;
 import java.nio.file.Path;

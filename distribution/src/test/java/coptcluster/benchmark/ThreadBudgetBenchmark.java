@@ -2,7 +2,6 @@ package coptcluster.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import coptcluster.connection.ClusterSession;
 import coptcluster.engines.RealCoptIT;
 import coptcluster.kit.RunningSolve;
 import coptcluster.kit.TestDaemon;
@@ -10,6 +9,8 @@ import coptcluster.model.Parameters;
 import coptcluster.model.Problem;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.run.Task;
+import coptcluster.run.RemoteModel;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.CoptLibraries;
 import coptcluster.testing.SampleProblems;
 import java.nio.file.Path;
@@ -66,7 +67,9 @@ final class ThreadBudgetBenchmark implements Benchmark {
 
   private static void solveAll(List<ClusterSession> sessions, Task task) {
     List<RunningSolve> solves =
-        sessions.stream().map(session -> RunningSolve.start(session.newModel(), task)).toList();
+        sessions.stream()
+            .map(session -> RunningSolve.start(new RemoteModel(session), task))
+            .toList();
     for (RunningSolve solve : solves) {
       assertThat(solve.result().summary().status()).isEqualTo(SolveStatus.OPTIMAL);
     }

@@ -2,10 +2,6 @@ package coptcluster.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import coptcluster.connection.ClusterSession;
-import coptcluster.connection.JobMonitor;
-import coptcluster.connection.JobResult;
-import coptcluster.connection.RemoteModel;
 import coptcluster.kit.RunningSolve;
 import coptcluster.kit.TestDaemon;
 import coptcluster.model.Buffers;
@@ -19,6 +15,10 @@ import coptcluster.model.SolveStatus;
 import coptcluster.model.SparseVectors;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
+import coptcluster.run.JobMonitor;
+import coptcluster.run.JobResult;
+import coptcluster.run.RemoteModel;
+import coptcluster.session.ClusterSession;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -59,7 +59,7 @@ final class TransferBenchmark implements Benchmark {
     byte[] raw = new byte[(int) task.model().size()];
     Work remote =
         () -> {
-          try (RemoteModel model = session.newModel()) {
+          try (RemoteModel model = new RemoteModel(session)) {
             JobResult result = model.run(task, false, JobMonitor.NONE, new StopSignal());
             assertThat(result.summary().status()).isEqualTo(SolveStatus.INFEASIBLE);
           }

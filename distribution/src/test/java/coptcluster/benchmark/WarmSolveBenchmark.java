@@ -1,8 +1,5 @@
 package coptcluster.benchmark;
 
-import coptcluster.connection.ClusterSession;
-import coptcluster.connection.JobMonitor;
-import coptcluster.connection.RemoteModel;
 import coptcluster.kit.TestDaemon;
 import coptcluster.model.Action;
 import coptcluster.model.Hints;
@@ -14,6 +11,9 @@ import coptcluster.model.Summary;
 import coptcluster.model.format.ModelFiles;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
+import coptcluster.run.JobMonitor;
+import coptcluster.run.RemoteModel;
+import coptcluster.session.ClusterSession;
 import coptcluster.solving.ModelSource;
 import coptcluster.testing.Prerequisites;
 import java.nio.file.Path;
@@ -44,7 +44,7 @@ final class WarmSolveBenchmark implements Benchmark {
   private static void solve(ClusterSession session, Problem problem, Parameters parameters) {
     ModelSource source = new ModelSource.Parsed(problem, Hints.NONE, Names.NONE);
     Task task = source.task(Action.SOLVE, parameters, List.of());
-    try (RemoteModel model = session.newModel()) {
+    try (RemoteModel model = new RemoteModel(session)) {
       Summary summary =
           source
               .checked(model.run(task, false, JobMonitor.NONE, new StopSignal()), task, List.of())

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import coptcluster.api.ApiFixtures;
-import coptcluster.connection.Traffic;
 import coptcluster.kit.TestDaemon;
+import coptcluster.link.Traffic;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,12 +2,12 @@ package coptcluster.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import coptcluster.connection.ClusterSession;
 import coptcluster.kit.FaultyProxy;
 import coptcluster.kit.Program;
 import coptcluster.kit.TestDaemon;
 import coptcluster.model.Names;
 import coptcluster.model.format.ModelFiles;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.SampleProblems;
 import java.io.IOException;
 import java.nio.file.Files;

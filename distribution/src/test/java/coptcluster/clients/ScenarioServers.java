@@ -3,8 +3,8 @@ package coptcluster.clients;
 import static java.util.Objects.requireNonNull;
 
 import coptcluster.access.TestAuthority;
-import coptcluster.connection.Machine;
 import coptcluster.kit.TestDaemon;
+import coptcluster.link.Machine;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;

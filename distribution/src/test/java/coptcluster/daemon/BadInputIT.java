@@ -4,8 +4,6 @@ import static coptcluster.kit.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import coptcluster.connection.ClusterSession;
-import coptcluster.connection.JobResult;
 import coptcluster.kit.RawClient;
 import coptcluster.kit.RunningSolve;
 import coptcluster.kit.TestDaemon;
@@ -18,6 +16,9 @@ import coptcluster.model.run.Task;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Protocol;
 import coptcluster.protocol.Wire;
+import coptcluster.run.JobResult;
+import coptcluster.run.RemoteModel;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.SampleProblems;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -118,13 +119,14 @@ class BadInputIT {
 
       assertRefused(
               ErrorCode.INVALID,
-              RunningSolve.start(session.newModel(), RunningSolve.task(badIndex))::result)
+              RunningSolve.start(new RemoteModel(session), RunningSolve.task(badIndex))::result)
           .hasMessageContaining("1000000");
       assertRefused(
               ErrorCode.INVALID,
-              RunningSolve.start(session.newModel(), RunningSolve.task(notANumber))::result)
+              RunningSolve.start(new RemoteModel(session), RunningSolve.task(notANumber))::result)
           .hasMessageContaining("NaN");
-      assertRefused(ErrorCode.INVALID, RunningSolve.start(session.newModel(), noBundle)::result);
+      assertRefused(
+          ErrorCode.INVALID, RunningSolve.start(new RemoteModel(session), noBundle)::result);
       RunningSolve.solveSmall(session);
     }
   }
@@ -133,11 +135,13 @@ class BadInputIT {
   void aModelOverTheLimitIsRefusedAndOneUnderItIsSolved() {
     try (ClusterSession session = daemon.open()) {
       Task large = RunningSolve.task(SampleProblems.wideLp(60_000));
-      assertRefused(ErrorCode.LIMIT_EXCEEDED, RunningSolve.start(session.newModel(), large)::result)
+      assertRefused(
+              ErrorCode.LIMIT_EXCEEDED, RunningSolve.start(new RemoteModel(session), large)::result)
           .hasMessageContaining("MaxModelMB");
 
       JobResult result =
-          RunningSolve.start(session.newModel(), RunningSolve.task(SampleProblems.wideLp(12_000)))
+          RunningSolve.start(
+                  new RemoteModel(session), RunningSolve.task(SampleProblems.wideLp(12_000)))
               .result();
       assertThat(result.summary().figures().objective()).isCloseTo(12_000, within(1e-6));
     }

@@ -4,7 +4,6 @@ import static coptcluster.kit.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import coptcluster.connection.ClusterSession;
 import coptcluster.kit.Program;
 import coptcluster.kit.RunningSolve;
 import coptcluster.kit.TestDaemon;
@@ -13,6 +12,8 @@ import coptcluster.model.SolveStatus;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
 import coptcluster.protocol.Protocol;
+import coptcluster.run.RemoteModel;
+import coptcluster.session.ClusterSession;
 import coptcluster.settings.ClientSettings;
 import coptcluster.testing.Prerequisites;
 import coptcluster.testing.SampleProblems;
@@ -144,7 +145,8 @@ class LifeCycleIT {
       int interrupted = 0;
       while (interrupted < 100) {
         try (ClusterSession session = daemon.open()) {
-          RunningSolve solve = RunningSolve.start(session.newModel(), tasks.get(random.nextInt(2)));
+          RunningSolve solve =
+              RunningSolve.start(new RemoteModel(session), tasks.get(random.nextInt(2)));
           LockSupport.parkNanos(random.nextInt(20_000_000));
           SolveStatus status = solve.interrupt().summary().status();
           assertThat(status).isIn(SolveStatus.INTERRUPTED, SolveStatus.OPTIMAL);

@@ -3,12 +3,13 @@ package coptcluster.daemon;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import coptcluster.connection.ClusterSession;
-import coptcluster.connection.JobResult;
 import coptcluster.kit.RunningSolve;
 import coptcluster.kit.TestDaemon;
 import coptcluster.model.Parameters;
 import coptcluster.model.run.Task;
+import coptcluster.run.JobResult;
+import coptcluster.run.RemoteModel;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.SampleProblems;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
@@ -36,7 +37,7 @@ class NeighboursIT {
       try {
         for (int round = 0; round < 20; round++) {
           Task task = mip.withParameters(Parameters.NONE.with(Parameters.THREADS, 1 + round % 2));
-          JobResult result = RunningSolve.start(session.newModel(), task).result();
+          JobResult result = RunningSolve.start(new RemoteModel(session), task).result();
           assertThat(result.summary().figures().objective()).isCloseTo(20, within(1e-6));
         }
       } finally {

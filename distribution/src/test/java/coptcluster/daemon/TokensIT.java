@@ -3,7 +3,6 @@ package coptcluster.daemon;
 import static coptcluster.kit.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import coptcluster.connection.ClusterSession;
 import coptcluster.kit.Program;
 import coptcluster.kit.RunningSolve;
 import coptcluster.kit.TestDaemon;
@@ -11,7 +10,9 @@ import coptcluster.model.ErrorCode;
 import coptcluster.model.Names;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.format.ModelFiles;
+import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
+import coptcluster.session.ClusterSession;
 import coptcluster.settings.Notice;
 import coptcluster.testing.Prerequisites;
 import coptcluster.testing.SampleProblems;
@@ -146,7 +147,7 @@ class TokensIT {
     Consumer<Notice> notices =
         notice -> {
           if (notice.text().startsWith("session opened")) {
-            cancel.raise("client");
+            cancel.raise(StopReason.CLIENT);
           }
         };
 

@@ -2,13 +2,14 @@ package coptcluster.engines;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import coptcluster.connection.ClusterSession;
 import coptcluster.kit.Program;
 import coptcluster.kit.RunningSolve;
 import coptcluster.kit.TestDaemon;
 import coptcluster.model.Parameters;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.Summary;
+import coptcluster.run.RemoteModel;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.CoptLibraries;
 import coptcluster.testing.Prerequisites;
 import coptcluster.testing.SampleProblems;
@@ -59,7 +60,7 @@ class ClockJumpIT {
       long startNanos = System.nanoTime();
       RunningSolve solve =
           RunningSolve.start(
-              session.newModel(),
+              new RemoteModel(session),
               RunningSolve.task(SampleProblems.endlessMip())
                   .withParameters(Parameters.NONE.with(Parameters.TIME_LIMIT, LIMIT_SECONDS)));
       solve.awaitIncumbent();

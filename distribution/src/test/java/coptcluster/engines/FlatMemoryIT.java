@@ -2,10 +2,6 @@ package coptcluster.engines;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import coptcluster.connection.ClusterSession;
-import coptcluster.connection.JobMonitor;
-import coptcluster.connection.JobResult;
-import coptcluster.connection.RemoteModel;
 import coptcluster.kit.TestDaemon;
 import coptcluster.model.Action;
 import coptcluster.model.Hints;
@@ -15,6 +11,10 @@ import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.ProblemPacking;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
+import coptcluster.run.JobMonitor;
+import coptcluster.run.JobResult;
+import coptcluster.run.RemoteModel;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.CoptLibraries;
 import coptcluster.testing.Prerequisites;
 import coptcluster.testing.SampleProblems;
@@ -69,7 +69,7 @@ class FlatMemoryIT {
     for (int done = 0; done < count; done += SOLVES_PER_SESSION) {
       try (ClusterSession session = daemon.open("Engine=" + engine)) {
         for (int i = 0; i < SOLVES_PER_SESSION; i++) {
-          try (RemoteModel remote = session.newModel()) {
+          try (RemoteModel remote = new RemoteModel(session)) {
             JobResult result = remote.run(task, false, JobMonitor.NONE, new StopSignal());
             assertThat(result.summary().status()).isEqualTo(SolveStatus.OPTIMAL);
           }

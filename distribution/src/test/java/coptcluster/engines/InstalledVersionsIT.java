@@ -7,13 +7,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import coptcluster.connection.ClusterSession;
 import coptcluster.engine.common.BundledLibrary;
 import coptcluster.engine.highs.HighsTrial;
 import coptcluster.kit.Program;
 import coptcluster.kit.RunningSolve;
 import coptcluster.kit.TestDaemon;
 import coptcluster.model.SolveStatus;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.CoptLibraries;
 import coptcluster.testing.Prerequisites;
 import java.io.IOException;

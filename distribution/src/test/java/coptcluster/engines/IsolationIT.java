@@ -3,7 +3,6 @@ package coptcluster.engines;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import coptcluster.connection.ClusterSession;
 import coptcluster.kit.Refusals;
 import coptcluster.kit.RunningSolve;
 import coptcluster.kit.TestDaemon;
@@ -14,6 +13,8 @@ import coptcluster.model.packed.MemoryPayload;
 import coptcluster.model.packed.NamePacking;
 import coptcluster.model.packed.Section;
 import coptcluster.model.run.Task;
+import coptcluster.run.RemoteModel;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.CoptLibraries;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,7 +43,7 @@ class IsolationIT {
   }
 
   private static RunningSolve solved(ClusterSession session, Task task) {
-    RunningSolve solve = RunningSolve.start(session.newModel(), task);
+    RunningSolve solve = RunningSolve.start(new RemoteModel(session), task);
     assertThat(solve.result().summary().hasSolution()).isTrue();
     return solve;
   }
@@ -97,7 +98,8 @@ class IsolationIT {
           ARRAYS.withParameters(Parameters.NONE.with(CoptLibraries.MISCHIEF, CoptLibraries.CRASH));
 
       Refusals.assertRefused(
-              ErrorCode.ENGINE_CRASHED, RunningSolve.start(session.newModel(), crashing)::result)
+              ErrorCode.ENGINE_CRASHED,
+              RunningSolve.start(new RemoteModel(session), crashing)::result)
           .hasMessageContaining("the worker process");
       assertThat((onFirst ? first : second).program().awaitEnd().all()).contains("SIGSEGV");
       assertThat((onFirst ? second : first).info("totalTokens")).isEqualTo(3);

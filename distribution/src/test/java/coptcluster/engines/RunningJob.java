@@ -1,8 +1,5 @@
 package coptcluster.engines;
 
-import coptcluster.connection.ClusterSession;
-import coptcluster.connection.JobMonitor;
-import coptcluster.connection.JobResult;
 import coptcluster.kit.Program;
 import coptcluster.model.Action;
 import coptcluster.model.Hints;
@@ -10,8 +7,13 @@ import coptcluster.model.Parameters;
 import coptcluster.model.Problem;
 import coptcluster.model.Summary;
 import coptcluster.model.packed.ProblemPacking;
+import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
+import coptcluster.run.JobMonitor;
+import coptcluster.run.JobResult;
+import coptcluster.run.RemoteModel;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.CoptLibraries;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -28,7 +30,8 @@ final class RunningJob implements JobMonitor {
     Task task = Task.of(Action.SOLVE, ProblemPacking.pack(problem, Hints.NONE), parameters);
     result =
         CompletableFuture.supplyAsync(
-            () -> session.newModel().run(task, false, this, stop), job -> new Thread(job).start());
+            () -> new RemoteModel(session).run(task, false, this, stop),
+            job -> new Thread(job).start());
   }
 
   /** A solve on the stand-in library, with one of its kinds of mischief or 0. */
@@ -54,7 +57,7 @@ final class RunningJob implements JobMonitor {
   }
 
   Summary interrupt() {
-    stop.raise("the test");
+    stop.raise(StopReason.by("the test"));
     return awaitEnd();
   }
 }

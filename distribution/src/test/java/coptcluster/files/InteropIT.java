@@ -3,8 +3,6 @@ package coptcluster.files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import coptcluster.connection.ClusterSession;
-import coptcluster.connection.JobMonitor;
 import coptcluster.kit.Program;
 import coptcluster.kit.TestDaemon;
 import coptcluster.model.Action;
@@ -24,6 +22,9 @@ import coptcluster.model.format.SolutionFiles;
 import coptcluster.model.packed.ProblemPacking;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
+import coptcluster.run.JobMonitor;
+import coptcluster.run.RemoteModel;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.Prerequisites;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -92,7 +93,7 @@ class InteropIT {
         Parameters exact = Parameters.NONE.with("RelGap", 0);
         Task task = Task.of(Action.SOLVE, ProblemPacking.pack(problem, Hints.NONE), exact);
         Summary summary =
-            session.newModel().run(task, false, JobMonitor.NONE, new StopSignal()).summary();
+            new RemoteModel(session).run(task, false, JobMonitor.NONE, new StopSignal()).summary();
         assertOptimum(reference.file().toString(), summary.figures().objective(), reference);
       }
     }

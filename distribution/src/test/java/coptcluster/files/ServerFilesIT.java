@@ -2,9 +2,6 @@ package coptcluster.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import coptcluster.connection.ClusterSession;
-import coptcluster.connection.JobMonitor;
-import coptcluster.connection.JobResult;
 import coptcluster.engines.RealCoptIT;
 import coptcluster.kit.Program;
 import coptcluster.kit.TestDaemon;
@@ -16,6 +13,10 @@ import coptcluster.model.packed.FilePayload;
 import coptcluster.model.packed.NamePacking;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
+import coptcluster.run.JobMonitor;
+import coptcluster.run.JobResult;
+import coptcluster.run.RemoteModel;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.CoptLibraries;
 import coptcluster.testing.SampleProblems;
 import java.nio.file.Path;
@@ -61,6 +62,6 @@ class ServerFilesIT {
   }
 
   private static JobResult run(ClusterSession session, Task task) {
-    return session.newModel().run(task, false, JobMonitor.NONE, new StopSignal());
+    return new RemoteModel(session).run(task, false, JobMonitor.NONE, new StopSignal());
   }
 }

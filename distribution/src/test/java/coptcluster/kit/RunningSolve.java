@@ -4,10 +4,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import coptcluster.connection.ClusterSession;
-import coptcluster.connection.JobMonitor;
-import coptcluster.connection.JobResult;
-import coptcluster.connection.RemoteModel;
 import coptcluster.model.Action;
 import coptcluster.model.Hints;
 import coptcluster.model.Parameters;
@@ -17,8 +13,13 @@ import coptcluster.model.Refusal;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.packed.Payload;
 import coptcluster.model.packed.ProblemPacking;
+import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
+import coptcluster.run.JobMonitor;
+import coptcluster.run.JobResult;
+import coptcluster.run.RemoteModel;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.SampleProblems;
 import java.util.List;
 import java.util.Queue;
@@ -59,14 +60,14 @@ public final class RunningSolve implements JobMonitor {
 
   /** Starts a MIP that never ends by itself, and returns once it has a solution. */
   public static RunningSolve endless(ClusterSession session) {
-    RunningSolve solve = start(session.newModel(), task(SampleProblems.endlessMip()));
+    RunningSolve solve = start(new RemoteModel(session), task(SampleProblems.endlessMip()));
     solve.awaitIncumbent();
     return solve;
   }
 
   /** Solves a small LP, checks the answer, and returns the result. */
   public static JobResult solveSmall(ClusterSession session) {
-    try (RemoteModel model = session.newModel()) {
+    try (RemoteModel model = new RemoteModel(session)) {
       JobResult result =
           model.run(task(SampleProblems.smallLp()), false, JobMonitor.NONE, new StopSignal());
       assertThat(result.summary().status()).isEqualTo(SolveStatus.OPTIMAL);
@@ -118,7 +119,7 @@ public final class RunningSolve implements JobMonitor {
   }
 
   public JobResult interrupt() {
-    stop.raise("client");
+    stop.raise(StopReason.CLIENT);
     return result();
   }
 

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.contentOf;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import coptcluster.connection.ClusterSession;
-import coptcluster.connection.Connector;
-import coptcluster.connection.Exchange;
-import coptcluster.connection.ServerLink;
+import coptcluster.link.Connector;
+import coptcluster.link.Exchange;
+import coptcluster.link.ServerLink;
 import coptcluster.model.run.StopSignal;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
+import coptcluster.session.ClusterSession;
 import coptcluster.settings.ClientSettings;
 import coptcluster.settings.Credentials;
 import coptcluster.settings.ServerAddress;

@@ -9,12 +9,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.protobuf.ByteString;
 import coptcluster.batch.BatchFixtures;
 import coptcluster.batch.Submission;
-import coptcluster.connection.ClusterSession;
-import coptcluster.connection.Connector;
 import coptcluster.kit.Program;
 import coptcluster.kit.RawClient;
 import coptcluster.kit.RunningSolve;
 import coptcluster.kit.TestDaemon;
+import coptcluster.link.Connector;
 import coptcluster.model.Action;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Parameters;
@@ -24,6 +23,8 @@ import coptcluster.protocol.FrameStreams;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Protocol;
 import coptcluster.protocol.Wire;
+import coptcluster.run.RemoteModel;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.SampleProblems;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
@@ -236,7 +237,7 @@ class DaemonLimitsIT {
     }
     try (ClusterSession session = daemon.open()) {
       RunningSolve solve =
-          RunningSolve.start(session.newModel(), lpFile(file.toByteArray(), "lp.gz"));
+          RunningSolve.start(new RemoteModel(session), lpFile(file.toByteArray(), "lp.gz"));
       assertRefused(ErrorCode.LIMIT_EXCEEDED, solve::result).hasMessageContaining("400 times");
       RunningSolve.solveSmall(session);
     }

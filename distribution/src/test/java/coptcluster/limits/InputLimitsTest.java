@@ -15,7 +15,7 @@ import coptcluster.server.admission.SessionRequests;
 import coptcluster.server.scheduling.Who;
 import coptcluster.settings.ClientSettings;
 import coptcluster.settings.IniFile;
-import coptcluster.tool.script.ScriptParser;
+import coptcluster.tool.shell.ScriptParser;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -100,7 +100,7 @@ class InputLimitsTest {
   }
 
   private static Wire.OpenSession.Builder use(String resources) {
-    return ClientSettings.of(Map.of("Use", resources), notice -> {}).wishes().toWire();
+    return ClientSettings.of(Map.of("Use", resources), notice -> {}).requirements().toWire();
   }
 
   private static void ask(Wire.OpenSession.Builder wish) {

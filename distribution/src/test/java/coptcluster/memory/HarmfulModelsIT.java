@@ -2,12 +2,12 @@ package coptcluster.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import coptcluster.connection.ClusterSession;
-import coptcluster.connection.JobResult;
 import coptcluster.engines.RealCoptIT;
 import coptcluster.kit.Program;
 import coptcluster.kit.RunningSolve;
 import coptcluster.kit.TestDaemon;
+import coptcluster.run.JobResult;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.CoptLibraries;
 import coptcluster.testing.Prerequisites;
 import java.nio.file.Path;

@@ -3,9 +3,6 @@ package coptcluster.memory;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import coptcluster.connection.ClusterSession;
-import coptcluster.connection.JobResult;
-import coptcluster.connection.RemoteModel;
 import coptcluster.kit.Refusals;
 import coptcluster.kit.RunningSolve;
 import coptcluster.kit.TestDaemon;
@@ -14,6 +11,9 @@ import coptcluster.model.Parameters;
 import coptcluster.model.Problem;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.Summary;
+import coptcluster.run.JobResult;
+import coptcluster.run.RemoteModel;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.CoptLibraries;
 import coptcluster.testing.SampleProblems;
 import java.io.IOException;
@@ -49,7 +49,7 @@ class JobLimitsIT {
     try (TestDaemon daemon = TestDaemon.start(folder, SMALL_NODE);
         ClusterSession greedy = daemon.open();
         ClusterSession neighbour = daemon.open()) {
-      RemoteModel model = greedy.newModel();
+      RemoteModel model = new RemoteModel(greedy);
       RunningSolve growing = RunningSolve.start(model, RunningSolve.task(wide));
       do {
         RunningSolve.solveSmall(neighbour);

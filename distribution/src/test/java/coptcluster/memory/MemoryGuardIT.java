@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import coptcluster.connection.ClusterSession;
-import coptcluster.connection.JobResult;
 import coptcluster.kit.Program;
 import coptcluster.kit.Refusals;
 import coptcluster.kit.RunningSolve;
 import coptcluster.kit.TestDaemon;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.SolveStatus;
+import coptcluster.run.JobResult;
+import coptcluster.session.ClusterSession;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,13 +3,14 @@ package coptcluster.memory;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import coptcluster.connection.ClusterSession;
 import coptcluster.kit.Program;
 import coptcluster.kit.RunningSolve;
 import coptcluster.model.Action;
 import coptcluster.model.Parameters;
 import coptcluster.model.packed.MemoryPayload;
 import coptcluster.model.run.Task;
+import coptcluster.run.RemoteModel;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.CoptLibraries;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -26,7 +27,7 @@ final class StandInJobs {
 
   static RunningSolve start(ClusterSession session, int mischief, Parameters parameters) {
     return RunningSolve.start(
-        session.newModel(),
+        new RemoteModel(session),
         RunningSolve.task(CoptLibraries.withoutRows())
             .withParameters(parameters.with(CoptLibraries.MISCHIEF, mischief)));
   }
@@ -41,7 +42,7 @@ final class StandInJobs {
             Action.SOLVE,
             new MemoryPayload(UTF_8.encode(CoptLibraries.CONE_FILE)),
             Parameters.NONE.with(CoptLibraries.MISCHIEF, CoptLibraries.GROW));
-    return RunningSolve.start(session.newModel(), task.withFile("cbf", "cone.cbf"));
+    return RunningSolve.start(new RemoteModel(session), task.withFile("cbf", "cone.cbf"));
   }
 
   /** An LP file whose reading alone takes hundreds of MB. */
@@ -51,7 +52,7 @@ final class StandInJobs {
             .mapToObj(column -> " + x" + column + "\n")
             .collect(Collectors.joining("", "Minimize\n", "Subject To\nEnd\n"));
     Task task = Task.of(Action.SOLVE, new MemoryPayload(UTF_8.encode(text)), Parameters.NONE);
-    return RunningSolve.start(session.newModel(), task.withFile("lp", "huge.lp"));
+    return RunningSolve.start(new RemoteModel(session), task.withFile("lp", "huge.lp"));
   }
 
   static void awaitSize(RunningSolve solve, int megabytes) {

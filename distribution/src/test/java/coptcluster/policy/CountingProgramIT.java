@@ -48,22 +48,24 @@ class CountingProgramIT {
         TestDaemon.start(
             folder,
             "[Resources]",
-            "Cluster = Seat:program",
+            "Cluster = NodeSession:program",
             "Program = elim seats",
             "ProgramArguments = 2 $(touch injected)")) {
       awaitCount(daemon, 2);
       daemon.open("Use=seat=2", "WaitTime=30").close();
 
       print("licence server down");
-      daemon.program().awaitOutput("resource Seat is unavailable.*printed 'licence server down'");
+      daemon
+          .program()
+          .awaitOutput("resource NodeSession is unavailable.*printed 'licence server down'");
       awaitCount(daemon, 0);
       Refusals.assertRefused(ErrorCode.NO_TOKEN, () -> daemon.open("Use=seat"))
           .hasMessageContaining("the program that counts resource seat");
 
-      print("1 Seat 5");
+      print("1 NodeSession 5");
       awaitCount(daemon, 5);
       print("quit");
-      daemon.program().awaitOutput("resource Seat is unavailable.*ended with code 3");
+      daemon.program().awaitOutput("resource NodeSession is unavailable.*ended with code 3");
       awaitCount(daemon, 2);
       assertThat(folder.resolve("injected")).doesNotExist();
     }

@@ -3,11 +3,11 @@ package coptcluster.policy;
 import static coptcluster.kit.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import coptcluster.connection.ClusterSession;
 import coptcluster.kit.Program;
 import coptcluster.kit.TestCluster;
 import coptcluster.kit.TestDaemon;
 import coptcluster.model.ErrorCode;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.CoptLibraries;
 import java.io.IOException;
 import java.nio.file.Files;

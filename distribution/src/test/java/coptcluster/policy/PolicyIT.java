@@ -2,7 +2,6 @@ package coptcluster.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import coptcluster.connection.ClusterSession;
 import coptcluster.kit.Program;
 import coptcluster.kit.RawClient;
 import coptcluster.kit.Refusals;
@@ -10,6 +9,7 @@ import coptcluster.kit.TestCluster;
 import coptcluster.kit.TestDaemon;
 import coptcluster.model.ErrorCode;
 import coptcluster.protocol.Wire;
+import coptcluster.session.ClusterSession;
 import coptcluster.settings.ClientSettings;
 import coptcluster.testing.Prerequisites;
 import java.io.IOException;

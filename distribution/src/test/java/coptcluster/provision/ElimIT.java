@@ -2,12 +2,12 @@ package coptcluster.provision;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import coptcluster.connection.ClusterSession;
 import coptcluster.kit.Program;
 import coptcluster.kit.TestCluster;
 import coptcluster.kit.TestDaemon;
 import coptcluster.model.Names;
 import coptcluster.model.format.ModelFiles;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.Prerequisites;
 import coptcluster.testing.SampleProblems;
 import java.io.BufferedReader;

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import coptcluster.connection.ClusterSession;
-import coptcluster.connection.RemoteModel;
 import coptcluster.kit.Program;
 import coptcluster.kit.RawClient;
 import coptcluster.kit.RunningSolve;
@@ -18,6 +16,8 @@ import coptcluster.model.format.ModelFiles;
 import coptcluster.model.run.Task;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
+import coptcluster.run.RemoteModel;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.SampleProblems;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -104,7 +104,7 @@ class AbsentClientIT {
   void anIdleSessionYieldsToAWaiterAndQueuesAgainUnnoticed() {
     try (TestDaemon daemon = TestDaemon.start(folder, "NumToken = 1", "IdleRelease = 0.3");
         ClusterSession idle = daemon.open("WaitTime=0")) {
-      RemoteModel model = idle.newModel();
+      RemoteModel model = new RemoteModel(idle);
       Task task = RunningSolve.task(SampleProblems.smallLp());
       RunningSolve.start(model, task).result();
       RunningSolve queued;

@@ -3,8 +3,6 @@ package coptcluster.tree;
 import static coptcluster.kit.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import coptcluster.connection.ClusterSession;
-import coptcluster.connection.JobResult;
 import coptcluster.kit.FaultyProxy;
 import coptcluster.kit.Program;
 import coptcluster.kit.RunningSolve;
@@ -16,6 +14,9 @@ import coptcluster.model.Problem;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
+import coptcluster.run.JobResult;
+import coptcluster.run.RemoteModel;
+import coptcluster.session.ClusterSession;
 import coptcluster.settings.ClientSettings;
 import coptcluster.testing.DenseProblem;
 import coptcluster.testing.SampleProblems;
@@ -67,7 +68,7 @@ class FailoverIT {
       Task task =
           RunningSolve.task(SampleProblems.endlessMip())
               .withParameters(Parameters.NONE.with("TimeLimit", 6));
-      RunningSolve solve = RunningSolve.start(session.newModel(), task);
+      RunningSolve solve = RunningSolve.start(new RemoteModel(session), task);
       Program.eventually("better solutions", () -> solve.incumbents().size() >= 2);
       String first = session.node();
       double streamed = Collections.min(solve.incumbents());
@@ -86,7 +87,8 @@ class FailoverIT {
 
       // It has moved with its engine's version, and has still named none.
       Problem miqp = DenseProblem.minimize().column('I', -2.8, 0, 9).term(1, 0, 0).build();
-      JobResult later = RunningSolve.start(session.newModel(), RunningSolve.task(miqp)).result();
+      JobResult later =
+          RunningSolve.start(new RemoteModel(session), RunningSolve.task(miqp)).result();
       assertThat(later.summary().engine()).startsWith("scip:");
     }
     try (ClusterSession session = open("Failovers=0")) {

@@ -3,9 +3,9 @@ package coptcluster.tree;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import coptcluster.connection.ClusterSession;
 import coptcluster.kit.Program;
 import coptcluster.kit.TestDaemon;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.Prerequisites;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -4,8 +4,6 @@ import static coptcluster.kit.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import coptcluster.connection.ClusterSession;
-import coptcluster.connection.JobResult;
 import coptcluster.kit.FaultyProxy;
 import coptcluster.kit.Program;
 import coptcluster.kit.RunningSolve;
@@ -15,6 +13,9 @@ import coptcluster.model.Parameters;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.packed.Section;
 import coptcluster.model.run.Task;
+import coptcluster.run.JobResult;
+import coptcluster.run.RemoteModel;
+import coptcluster.session.ClusterSession;
 import coptcluster.testing.SampleProblems;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -80,7 +81,8 @@ class ReconnectionIT {
       proxy.plan(fault, upload, 300_000);
 
       RunningSolve solve =
-          RunningSolve.start(session.newModel(), RunningSolve.task(SampleProblems.wideLp(COLUMNS)));
+          RunningSolve.start(
+              new RemoteModel(session), RunningSolve.task(SampleProblems.wideLp(COLUMNS)));
       JobResult result = solve.result();
 
       assertThat(proxy.faults()).isEqualTo(1);
@@ -98,7 +100,7 @@ class ReconnectionIT {
           RunningSolve.task(SampleProblems.endlessMip())
               .withParameters(Parameters.NONE.with("TimeLimit", 2.5));
 
-      RunningSolve solve = RunningSolve.start(session.newModel(), task);
+      RunningSolve solve = RunningSolve.start(new RemoteModel(session), task);
       JobResult result = solve.result();
 
       assertThat(proxy.faults()).isEqualTo(1);
@@ -118,7 +120,7 @@ class ReconnectionIT {
       Task quiet =
           RunningSolve.task(SampleProblems.endlessMip())
               .withParameters(Parameters.NONE.with("TimeLimit", 4).with("Logging", 0));
-      RunningSolve solve = RunningSolve.start(session.newModel(), quiet);
+      RunningSolve solve = RunningSolve.start(new RemoteModel(session), quiet);
 
       assertRefused(
           ErrorCode.QUEUE_TIMEOUT, () -> daemon.open("Cluster=" + proxy.address(), "WaitTime=4"));
@@ -149,7 +151,7 @@ class ReconnectionIT {
       Task task =
           RunningSolve.task(SampleProblems.endlessMip())
               .withParameters(Parameters.NONE.with("TimeLimit", 6));
-      RunningSolve solve = RunningSolve.start(session.newModel(), task);
+      RunningSolve solve = RunningSolve.start(new RemoteModel(session), task);
       solve.awaitIncumbent();
 
       proxy.setAsleep(true);

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.ByteString;
-import coptcluster.connection.ClusterSession;
 import coptcluster.kit.Program;
 import coptcluster.kit.RawClient;
 import coptcluster.kit.RunningSolve;
@@ -17,6 +16,7 @@ import coptcluster.model.run.StopSignal;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
 import coptcluster.server.tree.TreeWire;
+import coptcluster.session.ClusterSession;
 import coptcluster.settings.ClientSettings;
 import coptcluster.settings.Notice;
 import java.io.IOException;

@@ -3,10 +3,10 @@ package coptcluster.server.admin;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.server.admission.TokenDesk;
+import coptcluster.server.batch.BatchCommands;
 import coptcluster.server.command.Commands;
 import coptcluster.server.command.Invocation;
 import coptcluster.server.command.Reply;
-import coptcluster.server.jobs.BatchCommands;
 import coptcluster.server.scheduling.Request;
 import coptcluster.server.session.AllocationView;
 import coptcluster.server.session.SessionView;
@@ -54,11 +54,11 @@ final class EndSessionCommand {
 
   /** The parts of an allocation share one SessionID on all nodes. */
   static String sessionId(Request request) {
-    return request.needs().allocate() > 0 ? allocationId(request) : request.id();
+    return request.requirements().allocate() > 0 ? allocationId(request) : request.id();
   }
 
   private static String allocationId(Request request) {
-    String name = request.needs().allocation();
+    String name = request.requirements().allocation();
     return "alloc-" + name.substring(0, Math.min(name.length(), ALLOCATION_ID_CHARS));
   }
 
@@ -71,7 +71,8 @@ final class EndSessionCommand {
   private static Predicate<Request> namedBy(String target) {
     return request ->
         target.equals(request.id())
-            || (!request.needs().allocation().isEmpty() && target.equals(allocationId(request)))
+            || (!request.requirements().allocation().isEmpty()
+                && target.equals(allocationId(request)))
             || Reply.word(target).equals(Reply.word(request.who().toString()));
   }
 

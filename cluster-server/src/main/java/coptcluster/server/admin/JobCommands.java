@@ -3,11 +3,12 @@ package coptcluster.server.admin;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.model.run.MemoryUse;
+import coptcluster.model.run.StopReason;
 import coptcluster.server.admission.TokenDesk;
+import coptcluster.server.batch.BatchCommands;
 import coptcluster.server.command.Commands;
 import coptcluster.server.command.Invocation;
 import coptcluster.server.command.Reply;
-import coptcluster.server.jobs.BatchCommands;
 import coptcluster.server.scheduling.Request;
 import coptcluster.server.session.AllocationView;
 import coptcluster.server.session.Job;
@@ -118,7 +119,7 @@ public final class JobCommands {
         allocation.lease().engine().toString(),
         "-",
         EndSessionCommand.sessionId(request),
-        Integer.toString(request.needs().tokens()));
+        Integer.toString(request.requirements().tokens()));
   }
 
   private static Map<String, Object> facts(AllocationView allocation) {
@@ -129,7 +130,7 @@ public final class JobCommands {
     facts.put("client", request.who().toString());
     facts.put("address", request.who().address());
     facts.put("session", EndSessionCommand.sessionId(request));
-    facts.put("tokens", request.needs().tokens());
+    facts.put("tokens", request.requirements().tokens());
     return facts;
   }
 
@@ -156,7 +157,7 @@ public final class JobCommands {
       return Reply.headed("session " + target + " is idle: there is nothing to interrupt")
           .fact("interrupted", false);
     }
-    job.stop().raise(EndSessionCommand.administrator(invocation));
+    job.stop().raise(StopReason.by(EndSessionCommand.administrator(invocation)));
     LOG.info("{} interrupted job {}", invocation.caller(), job.id());
     return Reply.headed("server interrupted job " + job.id() + " (succeeded)")
         .fact("interrupted", true)

@@ -39,7 +39,7 @@ public final class NodeCommands {
         desk.ask(
             scheduler ->
                 new Counts(scheduler.status(), scheduler.leaseCount(), scheduler.waitingCount()));
-    int total = counts.status.offering().tokens();
+    int total = counts.status.inventory().tokens();
     int available = counts.status.freeTokens();
     Reply reply =
         Reply.headed("general info")
@@ -70,10 +70,10 @@ public final class NodeCommands {
             scheduler -> {
               Counts counts =
                   new Counts(scheduler.status(), scheduler.leaseCount(), scheduler.waitingCount());
-              scheduler.changeOffering(offering -> offering.withTokens(tokens));
+              scheduler.changeInventory(inventory -> inventory.withTokens(tokens));
               return counts;
             });
-    int previous = before.status.offering().tokens();
+    int previous = before.status.inventory().tokens();
     LOG.info("{} set the tokens from {} to {}", invocation.caller(), previous, tokens);
     Reply reply = Reply.headed("total token was " + previous + " and now set to " + tokens);
     if (before.clients > tokens) {

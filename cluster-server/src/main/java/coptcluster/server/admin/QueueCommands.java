@@ -47,7 +47,7 @@ public final class QueueCommands {
     for (QueueEntry entry : desk.ask(Scheduler::waiting)) {
       Request request = entry.request();
       int place = entry.place();
-      String engine = request.needs().engine();
+      String engine = request.requirements().engine();
       rows.add(
           List.of(
               Integer.toString(place),

@@ -4,8 +4,8 @@ import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.protocol.Protocol;
 import coptcluster.protocol.Wire;
-import coptcluster.server.scheduling.Needs;
 import coptcluster.server.scheduling.Request;
+import coptcluster.server.scheduling.Requirements;
 import coptcluster.server.scheduling.Who;
 import coptcluster.settings.ResourceCounts;
 import java.nio.charset.StandardCharsets;
@@ -41,8 +41,8 @@ public final class SessionRequests {
           ErrorCode.INVALID,
           "an allocation needs a secret, and leaves counted resources to its sessions");
     }
-    Needs needs =
-        new Needs(
+    Requirements requirements =
+        new Requirements(
             wish.getEngine().toLowerCase(Locale.ROOT),
             wish.getGroup(),
             wish.getThreads(),
@@ -54,7 +54,7 @@ public final class SessionRequests {
         id,
         who,
         wish.getPriority(),
-        needs,
+        requirements,
         Set.copyOf(wish.getAvoidList()),
         wish.getHoldMillis(),
         wish.getLsfJob());

@@ -7,7 +7,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import coptcluster.model.ErrorCode;
 import coptcluster.server.routine.Routine;
 import coptcluster.server.scheduling.Effect;
-import coptcluster.server.scheduling.Offering;
+import coptcluster.server.scheduling.Inventory;
 import coptcluster.server.scheduling.Scheduler;
 import coptcluster.server.scheduling.SchedulerSettings;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -39,20 +39,20 @@ public final class TokenDesk implements AutoCloseable {
   private volatile String address;
   private final AtomicLong requests = new AtomicLong();
   private volatile Consumer<Effect> others = unused -> {};
-  private volatile Offering offering;
+  private volatile Inventory inventory;
   private volatile String defaultEngine;
   private volatile int leaseCount;
 
-  public TokenDesk(String nodeId, String address, Offering offering, SchedulerSettings settings) {
+  public TokenDesk(String nodeId, String address, Inventory inventory, SchedulerSettings settings) {
     this.nodeId = nodeId;
     this.address = address;
-    this.offering = offering;
+    this.inventory = inventory;
     long origin = System.nanoTime();
     scheduler =
         new Scheduler(
             nodeId,
             address,
-            offering,
+            inventory,
             settings,
             () -> NANOSECONDS.toMillis(System.nanoTime() - origin),
             new SecureRandom(),
@@ -158,8 +158,8 @@ public final class TokenDesk implements AutoCloseable {
   }
 
   /** What the node has to give, as of a moment ago. */
-  public Offering offering() {
-    return offering;
+  public Inventory inventory() {
+    return inventory;
   }
 
   /** The engine that the tree gives a request which names none, as of a moment ago. */
@@ -175,7 +175,7 @@ public final class TokenDesk implements AutoCloseable {
   private void guarded(Consumer<Scheduler> action) {
     logFailure(() -> action.accept(scheduler));
     leaseCount = scheduler.leaseCount();
-    offering = scheduler.offering();
+    inventory = scheduler.inventory();
     defaultEngine = scheduler.defaultEngine();
   }
 
@@ -191,7 +191,7 @@ public final class TokenDesk implements AutoCloseable {
     Consumer<Effect> listener;
     if (effect instanceof Effect.Granted granted) {
       leaseCount = scheduler.leaseCount();
-      offering = scheduler.offering();
+      inventory = scheduler.inventory();
       listener = requesters.remove(granted.lease().request().id());
     } else if (effect instanceof Effect.Redirected redirected) {
       listener = requesters.remove(redirected.requestId());

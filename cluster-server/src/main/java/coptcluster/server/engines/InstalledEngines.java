@@ -7,7 +7,7 @@ import coptcluster.model.run.EngineVersion;
 import coptcluster.server.command.Reply;
 import coptcluster.server.config.Folders;
 import coptcluster.server.routine.Routine;
-import coptcluster.server.scheduling.Offering;
+import coptcluster.server.scheduling.Inventory;
 import coptcluster.server.worker.WorkerPool;
 import coptcluster.settings.Notice;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -139,7 +139,7 @@ public final class InstalledEngines implements AutoCloseable {
   }
 
   private String orDefault(String wanted, EngineReport now) {
-    return wanted.isEmpty() ? Offering.defaultEngineFor(wish(now)) : wanted;
+    return wanted.isEmpty() ? Inventory.defaultEngineFor(wish(now)) : wanted;
   }
 
   private synchronized void rescan() {
@@ -173,9 +173,9 @@ public final class InstalledEngines implements AutoCloseable {
   }
 
   /** The offering with the engines last seen, newest first, and the default. It never blocks. */
-  public Offering describe(Offering offering) {
+  public Inventory describe(Inventory inventory) {
     EngineReport now = report;
-    return offering.withEngines(now.versions(), wish(now));
+    return inventory.withEngines(now.versions(), wish(now));
   }
 
   /**

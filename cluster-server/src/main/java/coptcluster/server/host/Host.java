@@ -28,11 +28,11 @@ public final class Host {
     return Lazy.SYSTEM;
   }
 
-  public Allowance allowance() {
+  public HostLimits hostLimits() {
     // From the JDK, which answers far sooner than OSHI's first call.
     long totalBytes =
         ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
-    return new Allowance(Runtime.getRuntime().availableProcessors(), totalBytes >> 20)
+    return new HostLimits(Runtime.getRuntime().availableProcessors(), totalBytes >> 20)
         .within(cgroups)
         .withinBatchJob(System.getenv());
   }

@@ -10,8 +10,8 @@ import coptcluster.model.run.MemoryUse;
 import coptcluster.model.run.Outcome;
 import coptcluster.model.run.Task;
 import coptcluster.server.admission.TokenDesk;
-import coptcluster.server.scheduling.Needs;
-import coptcluster.server.scheduling.Offering;
+import coptcluster.server.scheduling.Inventory;
+import coptcluster.server.scheduling.Requirements;
 import coptcluster.server.scheduling.Who;
 import coptcluster.server.session.Job;
 import coptcluster.server.session.JobRunner;
@@ -48,24 +48,24 @@ public final class JobLimits implements JobRunner {
   @Override
   public Outcome run(Job job, Engine engine, Task task) {
     Controls available = controls(engine);
-    Needs needs = job.lease().request().needs();
+    Requirements requirements = job.lease().request().requirements();
     List<String> warnings = new ArrayList<>();
     Parameters parameters = task.parameters();
     if (available.threads.isPresent()) {
       parameters =
-          ThreadBudget.of(needs, desk.offering())
+          ThreadBudget.of(requirements, desk.inventory())
               .apply(parameters, available.threads.get().maximum(), warnings::add);
     }
     Optional<MemoryCap> cap =
         MemoryCap.choose(
             parameters.get(Parameters.MEM_LIMIT),
-            needs.memoryMegabytes(),
+            requirements.memoryMegabytes(),
             exempt.test(job.caller().who()) ? OptionalLong.empty() : automaticCap(sessions()));
     Task limited = cap.map(limit -> task.withReadingLimit(limit.megabytes())).orElse(task);
     if (cap.isPresent() && (available.memory || engine.isolates(task))) {
       parameters = parameters.with(Parameters.MEM_LIMIT, cap.get().megabytes());
       job.setMemoryLimit(cap.get().megabytes());
-    } else if (needs.memoryMegabytes() > 0) {
+    } else if (requirements.memoryMegabytes() > 0) {
       warnings.add(
           engine.version()
               + " has no MemLimit, so the job was not held to the memory that its session reserved");
@@ -74,7 +74,7 @@ public final class JobLimits implements JobRunner {
     Outcome outcome = engine.run(limited.withParameters(parameters), job, job.stop());
     Summary summary = outcome.summary();
     if (summary.status() == SolveStatus.MEMLIMIT && cap.isPresent()) {
-      job.stop().raise(cap.get().name());
+      job.stop().raise(cap.get().stopReason());
       warnings.add(cap.get().explanation(summary.attributes().get(MemoryUse.PEAK_ATTRIBUTE)));
     }
     return warnings.isEmpty()
@@ -100,7 +100,7 @@ public final class JobLimits implements JobRunner {
   }
 
   OptionalLong automaticCap(int sessions) {
-    return automatic.get() && desk.offering().tokens() > 0
+    return automatic.get() && desk.inventory().tokens() > 0
         ? OptionalLong.of(budget.capMegabytes(sessions))
         : OptionalLong.empty();
   }
@@ -117,7 +117,7 @@ public final class JobLimits implements JobRunner {
     return budget;
   }
 
-  Offering offering() {
-    return desk.offering();
+  Inventory inventory() {
+    return desk.inventory();
   }
 }

@@ -1,5 +1,6 @@
 package coptcluster.server.memory;
 
+import coptcluster.model.run.StopReason;
 import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -45,7 +46,11 @@ record MemoryCap(double megabytes, Source source) {
         : Optional.of(new MemoryCap(asked, Source.CLIENT));
   }
 
-  /** As "stopped by" gives it. */
+  StopReason stopReason() {
+    return new StopReason(
+        source == Source.SERVER ? StopReason.Kind.OTHER : StopReason.Kind.OWN_LIMIT, name());
+  }
+
   String name() {
     return source.label
         + " of "

@@ -5,7 +5,7 @@ import coptcluster.model.Refusal;
 import coptcluster.server.command.Commands;
 import coptcluster.server.command.Invocation;
 import coptcluster.server.command.Reply;
-import coptcluster.server.scheduling.Offering;
+import coptcluster.server.scheduling.Inventory;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -85,7 +85,7 @@ public final class MemoryCommands {
     String noCap =
         limits.isAutomatic() ? "none (the node has 0 tokens)" : "none (MemLimitAuto is off)";
     List<String> exempt = exemptRules.get();
-    Offering node = limits.offering();
+    Inventory node = limits.inventory();
     reply
         .line(
             "  Physical Memory: %s used, Defense Status: [%s] (soft %s / hard %s / fatal %s)"

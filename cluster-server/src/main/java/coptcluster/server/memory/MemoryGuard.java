@@ -2,6 +2,7 @@ package coptcluster.server.memory;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import coptcluster.model.run.StopReason;
 import coptcluster.server.admission.TokenDesk;
 import coptcluster.server.host.Host;
 import coptcluster.server.host.MemoryReading;
@@ -168,9 +169,9 @@ public final class MemoryGuard implements AutoCloseable {
         "the memory guard (%s of the server's memory was in use, past %s)"
             .formatted(percent(use), fatal ? "MemFatal" : "MemHard");
     if (fatal) {
-      job.stop().force(reason);
+      job.stop().force(StopReason.by(reason));
     } else {
-      job.stop().raise(reason);
+      job.stop().raise(StopReason.by(reason));
     }
     if (!victim.stopping()) {
       evictions++;

@@ -1,6 +1,6 @@
 package coptcluster.server.memory;
 
-import coptcluster.server.host.Allowance;
+import coptcluster.server.host.HostLimits;
 import coptcluster.settings.IniSection;
 
 /**
@@ -42,7 +42,7 @@ public record MemorySettings(
     return new Watermarks(soft, hard, fatal);
   }
 
-  public MemoryBudget budget(Allowance host) {
+  public MemoryBudget budget(HostLimits host) {
     return new MemoryBudget(
         physicalMegabytes > 0 ? physicalMegabytes : host.memoryMegabytes(),
         usableRatio,

@@ -1,8 +1,8 @@
 package coptcluster.server.memory;
 
 import coptcluster.model.Parameters;
-import coptcluster.server.scheduling.Needs;
-import coptcluster.server.scheduling.Offering;
+import coptcluster.server.scheduling.Inventory;
+import coptcluster.server.scheduling.Requirements;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -18,9 +18,9 @@ record ThreadBudget(int usual, int maximum, boolean reserved) {
   private static final List<String> PARAMETERS =
       List.of(Parameters.THREADS, "BarThreads", "SimplexThreads", "CrossoverThreads");
 
-  static ThreadBudget of(Needs needs, Offering node) {
-    return needs.threads() > 0
-        ? new ThreadBudget(needs.threads(), needs.threads(), true)
+  static ThreadBudget of(Requirements requirements, Inventory node) {
+    return requirements.threads() > 0
+        ? new ThreadBudget(requirements.threads(), requirements.threads(), true)
         : new ThreadBudget(node.defaultThreads(), node.cores(), false);
   }
 

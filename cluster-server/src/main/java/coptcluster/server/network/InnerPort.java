@@ -3,8 +3,8 @@ package coptcluster.server.network;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import coptcluster.connection.Dismissed;
-import coptcluster.connection.Exchange;
+import coptcluster.link.Dismissed;
+import coptcluster.link.Exchange;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
 import io.netty.bootstrap.Bootstrap;

@@ -30,7 +30,7 @@ public record ServerTls(TlsSetup setup, boolean requiresClientCertificate, Execu
 
   void install(ChannelPipeline pipeline) {
     SslHandler encryption = newHandler();
-    pipeline.addLast(new TlsDoorway(encryption), encryption);
+    pipeline.addLast(new TlsDetector(encryption), encryption);
   }
 
   /** Throws a {@link Refusal} if the other end has not shown a certificate that it must show. */

@@ -64,7 +64,7 @@ public final class ElasticNode implements Elasticity {
   @Override
   public AutoCloseable start(Parts daemon) {
     // Or the requests that it was submitted for would call for one useless node after another.
-    List<String> own = daemon.desk().offering().engines().stream().map(Object::toString).toList();
+    List<String> own = daemon.desk().inventory().engines().stream().map(Object::toString).toList();
     for (String engine : invitation.engines()) {
       if (!own.contains(engine)) {
         throw new Refusal(

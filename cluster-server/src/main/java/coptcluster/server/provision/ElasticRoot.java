@@ -10,9 +10,9 @@ import coptcluster.server.engines.Providers;
 import coptcluster.server.memory.MemoryBudget;
 import coptcluster.server.memory.MemorySettings;
 import coptcluster.server.routine.Routine;
+import coptcluster.server.scheduling.ExpectedNodes;
+import coptcluster.server.scheduling.Inventory;
 import coptcluster.server.scheduling.NodeStatus;
-import coptcluster.server.scheduling.Offering;
-import coptcluster.server.scheduling.Prospect;
 import coptcluster.server.scheduling.Scheduler;
 import coptcluster.settings.PersonalKey;
 import java.io.IOException;
@@ -113,27 +113,27 @@ final class ElasticRoot implements Elasticity {
           addresses.put(allocation, node.address());
         }
       }
-      Prospect prospect =
-          new Prospect(
-              offering(scheduler.offering()), Math.max(0, settings.maxNodes() - present.size()));
-      scheduler.expect(prospect);
+      ExpectedNodes expected =
+          new ExpectedNodes(
+              inventory(scheduler.inventory()), Math.max(0, settings.maxNodes() - present.size()));
+      scheduler.expect(expected);
       int wanted =
-          prospect.nodes() == 0
+          expected.nodes() == 0
               ? 0
-              : prospect.nodesFor(
+              : expected.nodesFor(
                   scheduler.waitingFor(
-                      prospect.offering(), settings.maxNodes() * settings.tokens()),
+                      expected.inventory(), settings.maxNodes() * settings.tokens()),
                   present);
       return new Provisioner.Survey(wanted, addresses);
     }
 
     /** What a submitted node will have to give. */
-    private Offering offering(Offering own) {
+    private Inventory inventory(Inventory own) {
       MemorySettings here = daemon.memory();
       MemoryBudget there =
           new MemoryBudget(
               settings.memoryMegabytes(), here.usableRatio(), here.inflation(), here.overcommit());
-      return new Offering(
+      return new Inventory(
           settings.tokens(),
           settings.cpus(),
           there.megabytes(),
@@ -144,7 +144,7 @@ final class ElasticRoot implements Elasticity {
 
     @Override
     public String script(PersonalKey key) {
-      Offering own = daemon.desk().offering();
+      Inventory own = daemon.desk().inventory();
       return new Invitation(
               key,
               daemon.desk().address(),

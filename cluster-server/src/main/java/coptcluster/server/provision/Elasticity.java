@@ -2,12 +2,12 @@ package coptcluster.server.provision;
 
 import coptcluster.server.access.AccessControl;
 import coptcluster.server.admission.TokenDesk;
+import coptcluster.server.batch.BatchJobs;
 import coptcluster.server.command.Commands;
 import coptcluster.server.command.Reply;
 import coptcluster.server.config.MainSettings;
 import coptcluster.server.history.History;
 import coptcluster.server.history.HistoryEntry;
-import coptcluster.server.jobs.BatchJobs;
 import coptcluster.server.memory.MemorySettings;
 import coptcluster.server.session.Sessions;
 import coptcluster.server.tree.Tree;

@@ -74,7 +74,7 @@ public final class ResourceCommands {
     List<List<String>> rows = new ArrayList<>(List.of(HEADER));
     List<Map<String, Object>> facts = new ArrayList<>();
     for (NodeStatus node : nodes) {
-      new TreeMap<>(node.offering().resources())
+      new TreeMap<>(node.inventory().resources())
           .forEach(
               (name, stock) -> {
                 Map<String, Integer> borrowers = new TreeMap<>();

@@ -85,7 +85,7 @@ public final class ResourceKeeper implements AutoCloseable {
   private void declare() {
     Map<String, Stock> declared = Map.copyOf(stocks);
     desk.execute(
-        scheduler -> scheduler.changeOffering(offering -> offering.withResources(declared)));
+        scheduler -> scheduler.changeInventory(inventory -> inventory.withResources(declared)));
   }
 
   @Override

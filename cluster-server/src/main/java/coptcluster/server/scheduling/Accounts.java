@@ -60,15 +60,15 @@ final class Accounts {
   }
 
   /** How many more tokens the user may hold. */
-  int allowance(String user) {
+  int hostLimits(String user) {
     Account account = accounts.get(user);
     return policy.limits().running().of(user) - (account == null ? 0 : account.tokens);
   }
 
   /** A session in an allocation takes a token that has been counted already. */
   boolean allow(Request request) {
-    return request.needs().isInAllocation()
-        || request.needs().tokens() <= allowance(request.who().user());
+    return request.requirements().isInAllocation()
+        || request.requirements().tokens() <= hostLimits(request.who().user());
   }
 
   void forgetIdle(long now) {

@@ -35,7 +35,7 @@ final class Candidate {
     // Only one that an earlier root accepted can be above the limit.
     this.priority = Math.min(request.priority(), highestPriority);
     this.arrival = new Moment(now.millis() - want.waitedMillis(), now.sequence());
-    this.shape = new Shape(request.needs(), request.avoid());
+    this.shape = new Shape(request.requirements(), request.avoid());
     this.patient = want.patient();
   }
 

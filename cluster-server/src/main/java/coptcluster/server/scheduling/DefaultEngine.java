@@ -15,7 +15,7 @@ public record DefaultEngine(String inherited, String coptNode) {
   private static final String COPT = "copt";
 
   /** The default, at a node with this offering. */
-  String at(Offering own) {
+  String at(Inventory own) {
     if (!inherited.isEmpty()) {
       return inherited;
     }
@@ -36,7 +36,7 @@ public record DefaultEngine(String inherited, String coptNode) {
   }
 
   /** Only the node's own word that it has COPT no more makes a root forget it. */
-  DefaultEngine seeing(Offering own, Collection<NodeStatus> below) {
+  DefaultEngine seeing(Inventory own, Collection<NodeStatus> below) {
     if (!own.defaultEngine().isEmpty()) {
       // Nothing below matters, and a node from Slurm would be remembered long after it has left.
       return new DefaultEngine(inherited, "");
@@ -46,7 +46,7 @@ public record DefaultEngine(String inherited, String coptNode) {
       // A COPT that does not start at present is still the node's own default.
       if (node.name().equals(known)
           && !hasCopt(node)
-          && !node.offering().defaultEngine().startsWith(COPT)) {
+          && !node.inventory().defaultEngine().startsWith(COPT)) {
         known = "";
       }
     }
@@ -62,6 +62,6 @@ public record DefaultEngine(String inherited, String coptNode) {
   }
 
   private static boolean hasCopt(NodeStatus node) {
-    return node.offering().engines().stream().anyMatch(engine -> engine.matches(COPT));
+    return node.inventory().engines().stream().anyMatch(engine -> engine.matches(COPT));
   }
 }

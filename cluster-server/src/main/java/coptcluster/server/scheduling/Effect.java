@@ -12,7 +12,7 @@ public sealed interface Effect {
   record Redirected(String requestId, String address, String ticket) implements Effect {}
 
   /** The tickets for an allocation. This node is done with the request, even if one is its own. */
-  record Allocated(String requestId, List<Allotment> parts) implements Effect {}
+  record Allocated(String requestId, List<AllocationPart> parts) implements Effect {}
 
   /** Write these down, in the place of all earlier ones, and then call {@code loansSaved}. */
   record SaveLoans(List<Loan> loans) implements Effect {}

@@ -23,61 +23,63 @@ final class Explanations {
   static TreeMessage.Rejected rejection(
       Candidate candidate, Obstacle obstacle, List<NodeStatus> nodes) {
     Request request = candidate.request;
-    Needs needs = request.needs();
-    List<Offering> pool =
+    Requirements requirements = request.requirements();
+    List<Inventory> pool =
         nodes.stream()
-            .map(NodeStatus::offering)
-            .filter(offering -> offering.isInGroup(needs))
+            .map(NodeStatus::inventory)
+            .filter(inventory -> inventory.isInGroup(requirements))
             .toList();
     return switch (obstacle) {
       case ALLOCATION ->
           new TreeMessage.Rejected(
               request.id(),
               ErrorCode.SESSION_ENDED,
-              obstacle.reason(needs) + "; run copt_cmd alloc again, or unset COPT_ALLOCATION");
+              obstacle.reason(requirements)
+                  + "; run copt_cmd alloc again, or unset COPT_ALLOCATION");
       case RESOURCE_UNKNOWN, RESOURCE_TOO_SMALL ->
           new TreeMessage.Rejected(
               request.id(),
               obstacle == Obstacle.RESOURCE_UNKNOWN
                   ? ErrorCode.NOT_FOUND
                   : ErrorCode.LIMIT_EXCEEDED,
-              obstacle.reason(needs)
+              obstacle.reason(requirements)
                   + "; the resources are: "
                   + listed(
                       nodes.stream()
-                          .flatMap(node -> node.offering().resources().entrySet().stream())
+                          .flatMap(node -> node.inventory().resources().entrySet().stream())
                           .map(stock -> stock.getKey() + "=" + stock.getValue().count())));
       case GROUP ->
           new TreeMessage.Rejected(
               request.id(),
               ErrorCode.NOT_FOUND,
               "no node is in group "
-                  + needs.group()
+                  + requirements.group()
                   + "; the groups are: "
-                  + listed(nodes.stream().flatMap(node -> node.offering().groups().stream())));
+                  + listed(nodes.stream().flatMap(node -> node.inventory().groups().stream())));
       case ENGINE ->
           new TreeMessage.Rejected(
               request.id(),
               ErrorCode.ENGINE_UNAVAILABLE,
-              (candidate.asked.needs().engine().isEmpty()
-                      ? "the default engine, " + needs.engine() + ","
-                      : "engine " + needs.engine())
+              (candidate.asked.requirements().engine().isEmpty()
+                      ? "the default engine, " + requirements.engine() + ","
+                      : "engine " + requirements.engine())
                   + " is not installed"
-                  + (needs.group().isEmpty() ? "" : " in group " + needs.group())
-                  + (needs.isInAllocation() ? " where the allocation is" : "")
+                  + (requirements.group().isEmpty() ? "" : " in group " + requirements.group())
+                  + (requirements.isInAllocation() ? " where the allocation is" : "")
                   + "; present: "
-                  + listed(pool.stream().flatMap(offering -> offering.engines().stream())));
+                  + listed(pool.stream().flatMap(inventory -> inventory.engines().stream())));
       case TOO_LARGE ->
           new TreeMessage.Rejected(
               request.id(),
               ErrorCode.LIMIT_EXCEEDED,
               "no node can reserve %d threads and %d MB; the most are %d threads and %d MB, so ask for less"
                   .formatted(
-                      needs.threads(),
-                      needs.memoryMegabytes(),
-                      pool.stream().mapToInt(Offering::cores).max().orElse(0),
-                      pool.stream().mapToLong(Offering::memoryMegabytes).max().orElse(0)));
-      default -> new TreeMessage.Rejected(request.id(), ErrorCode.FILTERED, obstacle.reason(needs));
+                      requirements.threads(),
+                      requirements.memoryMegabytes(),
+                      pool.stream().mapToInt(Inventory::cores).max().orElse(0),
+                      pool.stream().mapToLong(Inventory::memoryMegabytes).max().orElse(0)));
+      default ->
+          new TreeMessage.Rejected(request.id(), ErrorCode.FILTERED, obstacle.reason(requirements));
     };
   }
 

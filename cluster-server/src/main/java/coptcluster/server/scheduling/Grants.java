@@ -43,12 +43,12 @@ final class Grants {
   }
 
   void handOver(Request request, String engine, List<String> lenders, Predicate<String> end) {
-    Needs needs = request.needs().orEngine(engine);
+    Requirements requirements = request.requirements().orEngine(engine);
     List<String> leased = lenders.stream().distinct().filter(ledger::isLeased).toList();
     int inTheWay =
-        reporter.timeLeft().isEnoughFor(request) ? ledger.leasesInTheWay(needs, leased) : -1;
+        reporter.timeLeft().isEnoughFor(request) ? ledger.leasesInTheWay(requirements, leased) : -1;
     // A token that is free here is the root's to give, so a grant always costs a lender.
-    int wanted = inTheWay == 0 && ledger.decidesAlone(needs) ? 1 : Math.max(0, inTheWay);
+    int wanted = inTheWay == 0 && ledger.decidesAlone(requirements) ? 1 : Math.max(0, inTheWay);
     List<String> ended = leased.stream().limit(wanted).takeWhile(end).toList();
     ended.forEach(ledger::release);
     if (ended.isEmpty() || !grantAlone(request, engine)) {
@@ -61,7 +61,7 @@ final class Grants {
   /** Grants without the root, if there is room here and the request concerns no other node. */
   boolean grantAlone(Request request, String engine) {
     Optional<Ledger.Ticket> ticket =
-        ledger.decidesAlone(request.needs())
+        ledger.decidesAlone(request.requirements())
             ? ledger.reserve(request, engine, now())
             : Optional.empty();
     return ticket.isPresent() && grant(ticket.get().secret(), request);

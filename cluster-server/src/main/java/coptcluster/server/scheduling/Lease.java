@@ -10,12 +10,14 @@ import coptcluster.model.run.EngineVersion;
 public record Lease(Request request, EngineVersion engine, boolean allocationNamesEngine) {
   /** Whether the user chose the engine, so that no other may take a task in its place. */
   public boolean isEngineNamed() {
-    return allocationNamesEngine || !request.needs().engine().isEmpty();
+    return allocationNamesEngine || !request.requirements().engine().isEmpty();
   }
 
   /** For a session that named no engine, and has moved here with the one that it was given. */
   public Lease withEngineUnnamed() {
     return new Lease(
-        request.withNeeds(request.needs().withEngine("")), engine, allocationNamesEngine);
+        request.withRequirements(request.requirements().withEngine("")),
+        engine,
+        allocationNamesEngine);
   }
 }

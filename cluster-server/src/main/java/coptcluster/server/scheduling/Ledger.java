@@ -29,29 +29,29 @@ final class Ledger {
 
   private final Map<String, Ticket> ticketsByRequest = new HashMap<>();
   private final Set<Pause> pauses = EnumSet.noneOf(Pause.class);
-  private Offering offering;
+  private Inventory inventory;
   private Tally tally;
   private long lastNumber;
 
-  Ledger(Offering offering, Random random) {
-    this.offering = offering;
+  Ledger(Inventory inventory, Random random) {
+    this.inventory = inventory;
     this.random = random;
-    this.tally = new Tally(offering);
+    this.tally = new Tally(inventory);
   }
 
   /** Sets a token aside and returns its ticket: the same one if asked again, or none if full. */
   Optional<Ticket> reserve(Request request, String defaultEngine, long now) {
-    Needs needs = request.needs().orEngine(defaultEngine);
+    Requirements requirements = request.requirements().orEngine(defaultEngine);
     Ticket existing = ticketsByRequest.get(request.id());
     if (existing != null) {
       Holding earlier = requireNonNull(tickets.get(existing.secret));
-      if (earlier.request.needs().orEngine(earlier.wantedEngine).equals(needs)) {
+      if (earlier.request.requirements().orEngine(earlier.wantedEngine).equals(requirements)) {
         return Optional.of(existing);
       }
       revoke(existing.secret); // The root has split an allocation anew, or has another default.
     }
     if (leases.containsKey(request.id())
-        || Obstacle.of(needs, offering, pauses, tally.used(), tally.share(needs))
+        || Obstacle.of(requirements, inventory, pauses, tally.used(), tally.share(requirements))
             != Obstacle.NONE) {
       return Optional.empty();
     }
@@ -60,7 +60,11 @@ final class Ledger {
     Ticket ticket = new Ticket(HexFormat.of().formatHex(bytes), ++lastNumber);
     Holding holding =
         new Holding(
-            ticket.number, request, needs.engine(), offering.engineFor(needs).orElseThrow(), now);
+            ticket.number,
+            request,
+            requirements.engine(),
+            inventory.engineFor(requirements).orElseThrow(),
+            now);
     tickets.put(ticket.secret, holding);
     ticketsByRequest.put(request.id(), ticket);
     tally.add(holding);
@@ -68,10 +72,11 @@ final class Ledger {
   }
 
   /** How many of these sessions, from the first on, must end before a new one fits; -1 if never. */
-  int leasesInTheWay(Needs needs, List<String> sessionIds) {
+  int leasesInTheWay(Requirements requirements, List<String> sessionIds) {
     try {
       for (int count = 0; ; count++) {
-        Obstacle obstacle = Obstacle.of(needs, offering, pauses, tally.used(), tally.share(needs));
+        Obstacle obstacle =
+            Obstacle.of(requirements, inventory, pauses, tally.used(), tally.share(requirements));
         if (obstacle == Obstacle.NONE) {
           return count;
         }
@@ -91,13 +96,13 @@ final class Ledger {
   }
 
   /** Whether a session with these needs concerns no other node. */
-  boolean decidesAlone(Needs needs) {
-    return needs.allocate() == 0 && offering.borrowed(needs).isEmpty();
+  boolean decidesAlone(Requirements requirements) {
+    return requirements.allocate() == 0 && inventory.borrowed(requirements).isEmpty();
   }
 
   /** The engine of the allocation that these needs name; empty if it has no part here. */
-  String engineOfAllocation(Needs needs) {
-    Holdings.Share share = tally.share(needs);
+  String engineOfAllocation(Requirements requirements) {
+    Holdings.Share share = tally.share(requirements);
     return share == null ? "" : share.engine();
   }
 
@@ -111,24 +116,31 @@ final class Ledger {
     // The address is left out: a client may reach two nodes through different interfaces.
     if (!issued.who().user().equals(bearer.who().user())
         || !issued.who().machine().equals(bearer.who().machine())
-        || !issued.needs().equals(bearer.needs())) {
+        || !issued.requirements().equals(bearer.requirements())) {
       return Optional.empty();
     }
     tickets.remove(secret);
     ticketsByRequest.remove(issued.id());
     leases.put(bearer.id(), holding);
-    Holdings.Share share = holding.inShare ? tally.share(issued.needs()) : null;
-    Request granted = share == null ? bearer : bearer.withNeeds(bearer.needs().within(share));
+    Holdings.Share share = holding.inShare ? tally.share(issued.requirements()) : null;
+    Request granted =
+        share == null ? bearer : bearer.withRequirements(bearer.requirements().within(share));
     tally.lease(holding, granted, now);
     return Optional.of(
-        new Lease(granted, holding.engine, share != null && allocationNamesEngine(issued.needs())));
+        new Lease(
+            granted,
+            holding.engine,
+            share != null && allocationNamesEngine(issued.requirements())));
   }
 
-  private boolean allocationNamesEngine(Needs session) {
+  private boolean allocationNamesEngine(Requirements session) {
     return Stream.concat(leases.values().stream(), tickets.values().stream())
-        .map(holding -> holding.request.needs())
-        .filter(needs -> needs.allocate() > 0 && needs.allocation().equals(session.allocation()))
-        .anyMatch(needs -> !needs.engine().isEmpty());
+        .map(holding -> holding.request.requirements())
+        .filter(
+            requirements ->
+                requirements.allocate() > 0
+                    && requirements.allocation().equals(session.allocation()))
+        .anyMatch(requirements -> !requirements.engine().isEmpty());
   }
 
   private static boolean hasRunOut(Holding ticket, long now) {
@@ -170,7 +182,7 @@ final class Ledger {
   }
 
   private void uncount(Holding holding) {
-    if (holding.request.needs().allocate() > 0) {
+    if (holding.request.requirements().allocate() > 0) {
       countAfresh();
     } else {
       tally.remove(holding);
@@ -178,14 +190,14 @@ final class Ledger {
   }
 
   /** Sessions keep their tokens, even where that is more than the node now has. */
-  void offer(Offering changed) {
-    offering = changed;
+  void offer(Inventory changed) {
+    inventory = changed;
     countAfresh(); // The default share of threads follows the number of tokens.
   }
 
   /** Oldest first, which puts each allocation before its sessions. */
   private void countAfresh() {
-    tally = new Tally(offering);
+    tally = new Tally(inventory);
     Stream.concat(leases.values().stream(), tickets.values().stream())
         .sorted(Comparator.comparingLong(holding -> holding.number))
         .forEach(tally::add);
@@ -196,8 +208,8 @@ final class Ledger {
     return paused ? pauses.add(reason) : pauses.remove(reason);
   }
 
-  Offering offering() {
-    return offering;
+  Inventory inventory() {
+    return inventory;
   }
 
   Set<Pause> pauses() {

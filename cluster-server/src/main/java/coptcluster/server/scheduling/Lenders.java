@@ -32,7 +32,7 @@ final class Lenders {
   void track(NodeView node) {
     boolean present = node.equals(nodes.get(node.id));
     boolean lends = false;
-    for (Map.Entry<String, Stock> declared : node.status.offering().resources().entrySet()) {
+    for (Map.Entry<String, Stock> declared : node.status.inventory().resources().entrySet()) {
       if (declared.getValue().shared()) {
         lends = true;
         everDeclared.add(declared.getKey());
@@ -44,7 +44,7 @@ final class Lenders {
   }
 
   private List<NodeView> owners(String resource) {
-    return lenders.stream().filter(node -> node.status.offering().lent(resource) != null).toList();
+    return lenders.stream().filter(node -> node.status.inventory().lent(resource) != null).toList();
   }
 
   /** What stands in the way of borrowing so much, with {@code withheld} counted as out. */
@@ -69,7 +69,7 @@ final class Lenders {
     }
     NodeStatus owner = owners.get(0).status;
     int out = outCache.computeIfAbsent(resource, unused -> out(resource, owner));
-    return requireNonNull(owner.offering().lent(resource))
+    return requireNonNull(owner.inventory().lent(resource))
         .obstacle(asked, out + withheld)
         .orWorse(
             owner.holdings().loans().size() < Loan.MAX_PER_LENDER
@@ -97,7 +97,7 @@ final class Lenders {
   }
 
   private List<NodeView> borrowers(String resource) {
-    return holders.stream().filter(node -> !node.status.offering().keeps(resource)).toList();
+    return holders.stream().filter(node -> !node.status.inventory().keeps(resource)).toList();
   }
 
   /** When known endings will have freed so much of a resource that has one owner. */
@@ -105,7 +105,7 @@ final class Lenders {
     NodeStatus owner = owners(resource).get(0).status;
     int missing =
         asked
-            - requireNonNull(owner.offering().lent(resource)).count()
+            - requireNonNull(owner.inventory().lent(resource)).count()
             + lent(owner, resource, loan -> !nodes.containsKey(loan.borrower()));
     NavigableMap<Long, Integer> returns = new TreeMap<>(Map.of(now, 0));
     for (NodeView node : borrowers(resource)) {

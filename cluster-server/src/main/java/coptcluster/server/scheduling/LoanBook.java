@@ -25,7 +25,7 @@ final class LoanBook {
   }
 
   /** Whether the book has changed. */
-  boolean settle(Holdings.Debts debts, Offering offering, long now) {
+  boolean settle(Holdings.Debts debts, Inventory inventory, long now) {
     heardMillis.put(debts.borrower(), now);
     Set<Loan> open = debts.all();
     boolean changed =
@@ -36,16 +36,16 @@ final class LoanBook {
                     && !open.contains(loan));
     // What a session has is out whether it fits or not, as after a loan was given up too early.
     for (Loan loan : debts.held()) {
-      changed |= offering.lent(loan.resource()) != null && loans.add(loan);
+      changed |= inventory.lent(loan.resource()) != null && loans.add(loan);
     }
     for (Loan loan : debts.asked()) {
-      changed |= !loans.contains(loan) && fits(loan, offering) && loans.add(loan);
+      changed |= !loans.contains(loan) && fits(loan, inventory) && loans.add(loan);
     }
     return changed;
   }
 
-  private boolean fits(Loan asked, Offering offering) {
-    Stock stock = offering.lent(asked.resource());
+  private boolean fits(Loan asked, Inventory inventory) {
+    Stock stock = inventory.lent(asked.resource());
     long out =
         loans.stream()
             .filter(loan -> loan.resource().equals(asked.resource()))

@@ -139,7 +139,9 @@ final class Lobby {
                     places.getOrDefault(waiter.request.id(), 1),
                     address,
                     now - waiter.arrivalMillis,
-                    waiter.reason.isEmpty() ? Obstacle.NONE.reason(Needs.ANY) : waiter.reason))
+                    waiter.reason.isEmpty()
+                        ? Obstacle.NONE.reason(Requirements.ANY)
+                        : waiter.reason))
         .toList();
   }
 

@@ -96,7 +96,7 @@ final class LocalRequests {
     router.toRoot(new Withdraw(placed.requestId()));
   }
 
-  void onAllotted(String requestId, List<Allotment> parts) {
+  void onAllotted(String requestId, List<AllocationPart> parts) {
     if (lobby.remove(requestId) == null) {
       parts.forEach(part -> router.toRoot(new Unclaimed(requestId, part.node(), part.ticket())));
     } else {

@@ -16,7 +16,7 @@ public record NodeStatus(
     String id,
     String address,
     long version,
-    Offering offering,
+    Inventory inventory,
     Set<Pause> pauses,
     Amounts used,
     Holdings holdings,
@@ -36,13 +36,13 @@ public record NodeStatus(
 
   /** None if {@code settoken} has left the node with fewer than are in use. */
   public int freeTokens() {
-    return Math.max(0, offering.tokens() - used.tokens());
+    return Math.max(0, inventory.tokens() - used.tokens());
   }
 
   /** Whether exactly the same requests would fit. */
   boolean hasSameRoomAs(NodeStatus other) {
     return used.equals(other.used)
-        && offering.equals(other.offering)
+        && inventory.equals(other.inventory)
         && pauses.equals(other.pauses)
         && holdings.shares().equals(other.holdings.shares())
         && holdings.debts().equals(other.holdings.debts())

@@ -79,18 +79,19 @@ final class NodeTable {
   }
 
   private boolean wouldGainByYield(NodeView node, Shape shape) {
-    Needs needs = shape.needs();
+    Requirements requirements = shape.requirements();
     Obstacle obstacle = obstacle(node, shape);
     if (obstacle == Obstacle.RESOURCE) {
       return false; // A session that holds counted resources never yields.
     }
     // Room for one token is not enough for an allocation.
-    return obstacle.isShortage() || (obstacle == Obstacle.NONE && needs.allocate() > 1);
+    return obstacle.isShortage() || (obstacle == Obstacle.NONE && requirements.allocate() > 1);
   }
 
-  void promise(NodeView node, Needs needs, Amounts cost, long offer) {
+  void promise(NodeView node, Requirements requirements, Amounts cost, long offer) {
     node.promised = node.promised.plus(cost);
-    Amounts.count(node.promisedOfShares, needs.allocation(), needs.isInAllocation() ? 1 : 0);
+    Amounts.count(
+        node.promisedOfShares, requirements.allocation(), requirements.isInAllocation() ? 1 : 0);
     node.placedSinceSample++;
     node.threadsSinceSample += cost.threads();
     node.lastTurn = offer;
@@ -98,9 +99,10 @@ final class NodeTable {
     changed(node);
   }
 
-  void settle(NodeView node, Needs needs, Amounts cost) {
+  void settle(NodeView node, Requirements requirements, Amounts cost) {
     node.promised = node.promised.minus(cost);
-    Amounts.count(node.promisedOfShares, needs.allocation(), needs.isInAllocation() ? -1 : 0);
+    Amounts.count(
+        node.promisedOfShares, requirements.allocation(), requirements.isInAllocation() ? -1 : 0);
     changed(node);
   }
 
@@ -123,7 +125,8 @@ final class NodeTable {
   Obstacle obstacle(NodeView node, Shape shape, Amounts withheldHere, Amounts withheldInCluster) {
     return node.obstacle(shape, node.used().plus(withheldHere))
         .orWorse(
-            lenders.obstacle(node.status.offering().borrowed(shape.needs()), withheldInCluster));
+            lenders.obstacle(
+                node.status.inventory().borrowed(shape.requirements()), withheldInCluster));
   }
 
   /** The most hopeful node's obstacle. */
@@ -133,20 +136,20 @@ final class NodeTable {
 
   private Obstacle leastObstacle(Shape shape) {
     Obstacle best = Obstacle.ALLOCATION;
-    for (NodeView node : candidates(shape.needs())) {
+    for (NodeView node : candidates(shape.requirements())) {
       best = best.orBetter(obstacle(node, shape));
     }
-    if (shape.needs().isInAllocation()) {
+    if (shape.requirements().isInAllocation()) {
       return best;
     }
     // A node that only routes must not hide that the others are draining or lack the engine.
     boolean noTokens =
-        nodes.values().stream().allMatch(node -> node.status.offering().tokens() == 0);
+        nodes.values().stream().allMatch(node -> node.status.inventory().tokens() == 0);
     // Nodes with no free token get no further than TOKENS, so one that does ends the search.
     for (Iterator<NodeView> all = nodes.values().iterator();
         all.hasNext() && best.compareTo(Obstacle.TOKENS) < 0; ) {
       NodeView node = all.next();
-      if (noTokens || node.status.offering().tokens() > 0) {
+      if (noTokens || node.status.inventory().tokens() > 0) {
         best = best.orBetter(obstacle(node, shape));
       }
     }
@@ -159,9 +162,9 @@ final class NodeTable {
   }
 
   /** The engine of the allocation that these needs name; empty if no node has a part of it. */
-  String engineOfAllocation(Needs needs) {
+  String engineOfAllocation(Requirements requirements) {
     for (NodeView node : withShares) {
-      Holdings.Share share = node.status.holdings().shares().get(needs.allocation());
+      Holdings.Share share = node.status.holdings().shares().get(requirements.allocation());
       if (share != null) {
         return share.engine();
       }
@@ -194,8 +197,8 @@ final class NodeTable {
   }
 
   /** The only nodes that might take such a request now. */
-  Collection<NodeView> candidates(Needs needs) {
-    return needs.isInAllocation() ? withShares : withFreeToken;
+  Collection<NodeView> candidates(Requirements requirements) {
+    return requirements.isInAllocation() ? withShares : withFreeToken;
   }
 
   Lenders lenders() {

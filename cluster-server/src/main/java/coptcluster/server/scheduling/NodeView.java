@@ -53,7 +53,7 @@ final class NodeView {
   }
 
   boolean hasFreeToken() {
-    return status.pauses().isEmpty() && used().tokens() < status.offering().tokens();
+    return status.pauses().isEmpty() && used().tokens() < status.inventory().tokens();
   }
 
   boolean isAtOrBelow(List<String> top) {
@@ -68,38 +68,42 @@ final class NodeView {
     }
   }
 
-  Amounts cost(Needs needs) {
-    return status.offering().cost(needs, share(needs));
+  Amounts cost(Requirements requirements) {
+    return status.inventory().cost(requirements, share(requirements));
   }
 
-  private Holdings.@Nullable Share share(Needs needs) {
-    Holdings.Share share = status.holdings().shares().get(needs.allocation());
-    return share == null ? null : share.take(promisedOfShares.getOrDefault(needs.allocation(), 0));
+  private Holdings.@Nullable Share share(Requirements requirements) {
+    Holdings.Share share = status.holdings().shares().get(requirements.allocation());
+    return share == null
+        ? null
+        : share.take(promisedOfShares.getOrDefault(requirements.allocation(), 0));
   }
 
   /** What would stand in the way of one token if so much were in use. */
   Obstacle obstacle(Shape shape, Amounts used) {
-    Needs needs = shape.needs().part(1);
-    Obstacle obstacle = Obstacle.of(needs, status.offering(), status.pauses(), used, share(needs));
+    Requirements requirements = shape.requirements().part(1);
+    Obstacle obstacle =
+        Obstacle.of(requirements, status.inventory(), status.pauses(), used, share(requirements));
     return !obstacle.isLasting() && shape.excluded().contains(status.address())
         ? Obstacle.EXCLUDED
         : obstacle;
   }
 
   /** How many tokens with such threads and memory it would have left if so much were in use. */
-  int room(Needs needs, Amounts used) {
-    return status.offering().room(needs, used);
+  int room(Requirements requirements, Amounts used) {
+    return status.inventory().room(requirements, used);
   }
 
   /**
    * When known endings will have made room for a request. Open offers are left out: they may be
    * backfill that ends sooner, and for backfill only too late an answer is harmful.
    */
-  long freeAtMillis(Needs needs, long now) {
+  long freeAtMillis(Requirements requirements, long now) {
     Amounts used = status.used();
     long time = now;
     for (Iterator<Holdings.Ending> endings = status.holdings().endings().iterator();
-        Obstacle.of(needs, status.offering(), status.pauses(), used, null) != Obstacle.NONE; ) {
+        Obstacle.of(requirements, status.inventory(), status.pauses(), used, null)
+            != Obstacle.NONE; ) {
       if (!endings.hasNext()) {
         return UNKNOWN;
       }

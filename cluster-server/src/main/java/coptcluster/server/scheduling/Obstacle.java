@@ -31,10 +31,11 @@ enum Obstacle {
     this.reason = reason;
   }
 
-  String reason(Needs needs) {
-    return needs.resources().isEmpty()
+  String reason(Requirements requirements) {
+    return requirements.resources().isEmpty()
         ? reason
-        : reason.replace("%s", String.join(" or ", new TreeSet<>(needs.resources().keySet())));
+        : reason.replace(
+            "%s", String.join(" or ", new TreeSet<>(requirements.resources().keySet())));
   }
 
   /** Whether waiting cannot help, short of a change to the cluster itself. */
@@ -61,14 +62,14 @@ enum Obstacle {
    * @param share the node's part of the allocation that the request names, if it has one
    */
   static Obstacle of(
-      Needs needs,
-      Offering offering,
+      Requirements requirements,
+      Inventory inventory,
       Set<Pause> pauses,
       Amounts used,
       Holdings.@Nullable Share share) {
-    Obstacle obstacle = ofTokens(needs, offering, pauses, used, share);
-    for (Map.Entry<String, Integer> asked : needs.resources().entrySet()) {
-      Stock stock = offering.resources().get(asked.getKey());
+    Obstacle obstacle = ofTokens(requirements, inventory, pauses, used, share);
+    for (Map.Entry<String, Integer> asked : requirements.resources().entrySet()) {
+      Stock stock = inventory.resources().get(asked.getKey());
       if (stock != null && !stock.shared()) {
         obstacle = obstacle.orWorse(stock.obstacle(asked.getValue(), used.of(asked.getKey())));
       }
@@ -77,30 +78,30 @@ enum Obstacle {
   }
 
   private static Obstacle ofTokens(
-      Needs needs,
-      Offering offering,
+      Requirements requirements,
+      Inventory inventory,
       Set<Pause> pauses,
       Amounts used,
       Holdings.@Nullable Share share) {
-    Amounts cost = offering.cost(needs, share);
-    Amounts total = offering.total();
-    if (needs.isInAllocation() && share == null) {
+    Amounts cost = inventory.cost(requirements, share);
+    Amounts total = inventory.total();
+    if (requirements.isInAllocation() && share == null) {
       return ALLOCATION;
-    } else if (!offering.isInGroup(needs)) {
+    } else if (!inventory.isInGroup(requirements)) {
       return GROUP;
-    } else if (offering.engineFor(needs).isEmpty()) {
+    } else if (inventory.engineFor(requirements).isEmpty()) {
       return ENGINE;
-    } else if (needs.threads() > offering.cores()
-        || needs.memoryMegabytes() > offering.memoryMegabytes()) {
+    } else if (requirements.threads() > inventory.cores()
+        || requirements.memoryMegabytes() > inventory.memoryMegabytes()) {
       return TOO_LARGE;
-    } else if (pauses.contains(Pause.DRAINING) && !needs.isInAllocation()) {
+    } else if (pauses.contains(Pause.DRAINING) && !requirements.isInAllocation()) {
       // Draining waits for an allocation, which could not end if its sessions were kept out.
       return DRAINING;
     } else if (pauses.contains(Pause.MEMORY)) {
       return MEMORY_GUARD;
     } else if (share == null
         ? cost.tokens() > total.tokens() - used.tokens()
-        : needs.allocate() > 0 || share.taken() >= share.tokens()) {
+        : requirements.allocate() > 0 || share.taken() >= share.tokens()) {
       return TOKENS;
     } else if (cost.memoryMegabytes()
         > Math.max(0, total.memoryMegabytes() - used.memoryMegabytes())) {

@@ -19,14 +19,14 @@ final class Offers {
   /** What one node was asked for, and its ticket once it has agreed. */
   private static final class Part {
     final long number;
-    final Needs needs;
+    final Requirements requirements;
     final Amounts cost;
     String ticket = "";
     List<Loan> loans = List.of();
 
-    Part(long number, Needs needs, Amounts cost) {
+    Part(long number, Requirements requirements, Amounts cost) {
       this.number = number;
-      this.needs = needs;
+      this.requirements = requirements;
       this.cost = cost;
     }
   }
@@ -66,17 +66,17 @@ final class Offers {
         .site()
         .forEach(
             (node, tokens) -> {
-              Needs needs = candidate.request.needs().part(tokens);
-              Part part = new Part(++counter, needs, node.cost(needs));
+              Requirements requirements = candidate.request.requirements().part(tokens);
+              Part part = new Part(++counter, requirements, node.cost(requirements));
               round.parts.put(node, part);
-              nodes.promise(node, needs, part.cost, part.number);
+              nodes.promise(node, requirements, part.cost, part.number);
               accounts.add(candidate.user(), part.cost.tokens(), now);
               sender.accept(
                   node,
                   new TreeMessage.Offer(
-                      candidate.asked.withNeeds(candidate.asked.needs().part(tokens)),
+                      candidate.asked.withRequirements(candidate.asked.requirements().part(tokens)),
                       part.number,
-                      needs.engine()));
+                      requirements.engine()));
             });
   }
 
@@ -86,7 +86,7 @@ final class Offers {
     Part part = round == null ? null : round.parts.get(node);
     if (round == null || part == null) {
       // A session's ticket may be with its client after all, so that one is left to run out.
-      if (candidate.request.needs().allocate() > 0 && !answer.ticket().isEmpty()) {
+      if (candidate.request.requirements().allocate() > 0 && !answer.ticket().isEmpty()) {
         sender.accept(node, new TreeMessage.Revoke(answer.ticket()));
       }
       return false;
@@ -97,7 +97,7 @@ final class Offers {
     }
     settle(candidate, node, part, now);
     part.ticket = answer.ticket();
-    part.loans = node.status.offering().loans(node.id, answer.holding(), part.needs);
+    part.loans = node.status.inventory().loans(node.id, answer.holding(), part.requirements);
     if (round.isAgreed()) {
       agreed.put(candidate, round);
     }
@@ -106,7 +106,7 @@ final class Offers {
 
   /** From here on it is in the node's own report, if it is anywhere. */
   private void settle(Candidate candidate, NodeView node, Part part, long now) {
-    nodes.settle(node, part.needs, part.cost);
+    nodes.settle(node, part.requirements, part.cost);
     accounts.add(candidate.user(), -part.cost.tokens(), now);
   }
 
@@ -127,13 +127,14 @@ final class Offers {
   }
 
   private static TreeMessage.ToNode placement(Request request, Round round) {
-    List<Allotment> parts = new ArrayList<>();
+    List<AllocationPart> parts = new ArrayList<>();
     round.parts.forEach(
         (node, part) ->
             parts.add(
-                new Allotment(node.id, node.status.address(), part.ticket, part.needs.tokens())));
-    Allotment first = parts.get(0);
-    return request.needs().allocate() > 0
+                new AllocationPart(
+                    node.id, node.status.address(), part.ticket, part.requirements.tokens())));
+    AllocationPart first = parts.get(0);
+    return request.requirements().allocate() > 0
         ? new TreeMessage.Allotted(request.id(), parts)
         : new TreeMessage.Placed(request.id(), first.node(), first.address(), first.ticket());
   }

@@ -9,26 +9,32 @@ final class Placement {
 
   /** A node whose wall time is near is chosen only if no other fits. */
   static @Nullable NodeView choose(
-      Needs needs, NodeTable table, SchedulerSettings settings, Predicate<NodeView> fits) {
-    NodeView best = best(needs, table, settings, fits);
+      Requirements requirements,
+      NodeTable table,
+      SchedulerSettings settings,
+      Predicate<NodeView> fits) {
+    NodeView best = best(requirements, table, settings, fits);
     if (best == null || !best.status.timeLeft().isShort()) {
       return best;
     }
     NodeView lasting =
-        best(needs, table, settings, fits.and(node -> !node.status.timeLeft().isShort()));
+        best(requirements, table, settings, fits.and(node -> !node.status.timeLeft().isShort()));
     return lasting == null ? best : lasting;
   }
 
   /** The node with the lowest score. Of equals, the one whose last turn lies furthest back. */
   private static @Nullable NodeView best(
-      Needs needs, NodeTable table, SchedulerSettings settings, Predicate<NodeView> fits) {
+      Requirements requirements,
+      NodeTable table,
+      SchedulerSettings settings,
+      Predicate<NodeView> fits) {
     NodeView best = null;
     double lowest = Double.POSITIVE_INFINITY;
-    for (NodeView node : table.candidates(needs)) {
+    for (NodeView node : table.candidates(requirements)) {
       double score =
           switch (settings.balance()) {
-            case FEEDBACK -> loadForCapacity(node, needs, table, settings.weights());
-            case LEAST_CONN -> (double) node.used().tokens() / node.status.offering().tokens();
+            case FEEDBACK -> loadForCapacity(node, requirements, table, settings.weights());
+            case LEAST_CONN -> (double) node.used().tokens() / node.status.inventory().tokens();
             case ROUND_ROBIN -> 0;
           };
       boolean better =
@@ -46,16 +52,16 @@ final class Placement {
    * it had seen them, or a burst would all go to the node that looked best before it.
    */
   private static double loadForCapacity(
-      NodeView node, Needs needs, NodeTable table, Measures weights) {
-    Offering offering = node.status.offering();
+      NodeView node, Requirements requirements, NodeTable table, Measures weights) {
+    Inventory inventory = node.status.inventory();
     Measures load = node.status.sample().load();
-    int threads = node.threadsSinceSample + offering.threads(needs.threads());
+    int threads = node.threadsSinceSample + inventory.threads(requirements.threads());
     double newJobs = load.jobs() + node.placedSinceSample;
     // With less than one new job a node, a single one would otherwise outweigh any real load.
     double input = newJobs / Math.max(1, table.meanNewJobs());
     Measures expected =
         new Measures(
-            load.cpu() + (double) threads / offering.cores(),
+            load.cpu() + (double) threads / inventory.cores(),
             load.memory(),
             input,
             load.disk(),

@@ -124,7 +124,7 @@ final class Planner {
         }
       }
     }
-    offeringsChanged |= !status.offering().equals(node.status.offering());
+    offeringsChanged |= !status.inventory().equals(node.status.inventory());
     accounts.replace(node.status.holdings().tokensByUser(), status.holdings().tokensByUser(), now);
     nodes.update(node, status, now);
     nodes.lenders().relay(node, this::send);
@@ -132,11 +132,11 @@ final class Planner {
 
   private void reshape(Candidate candidate, Set<String> excluded) {
     boolean queued = queue.remove(candidate);
-    Needs asked = candidate.asked.needs();
+    Requirements asked = candidate.asked.requirements();
     String ofAllocation = asked.isInAllocation() ? nodes.engineOfAllocation(asked) : "";
     candidate.request =
-        candidate.asked.withNeeds(asked.orEngine(ofAllocation).orEngine(defaultEngine));
-    candidate.shape = new Shape(candidate.request.needs(), Set.copyOf(excluded));
+        candidate.asked.withRequirements(asked.orEngine(ofAllocation).orEngine(defaultEngine));
+    candidate.shape = new Shape(candidate.request.requirements(), Set.copyOf(excluded));
     if (queued) {
       queue.add(candidate);
     }
@@ -275,12 +275,12 @@ final class Planner {
     return places;
   }
 
-  List<Request> servableBy(Offering offering, int most, long now) {
-    return Demand.on(offering, queue.inOrder(now), accounts, nodes.lenders(), most);
+  List<Request> servableBy(Inventory inventory, int most, long now) {
+    return Demand.on(inventory, queue.inOrder(now), accounts, nodes.lenders(), most);
   }
 
-  void expect(Prospect prospect) {
-    reception.expect(prospect);
+  void expect(ExpectedNodes expected) {
+    reception.expect(expected);
   }
 
   List<NodeStatus> statuses() {

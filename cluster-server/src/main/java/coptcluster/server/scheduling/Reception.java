@@ -22,7 +22,7 @@ final class Reception {
   private final WaitQueue queue;
   private final Accounts accounts;
   private final BiConsumer<NodeView, TreeMessage.ToNode> sender;
-  private Prospect prospect = Prospect.NONE;
+  private ExpectedNodes expected = ExpectedNodes.NONE;
   private String engineElsewhere = "";
 
   Reception(
@@ -38,8 +38,8 @@ final class Reception {
     this.sender = sender;
   }
 
-  void expect(Prospect changed) {
-    prospect = changed;
+  void expect(ExpectedNodes changed) {
+    expected = changed;
   }
 
   /** Names a default engine that only another node may have, or none. */
@@ -49,17 +49,17 @@ final class Reception {
 
   /** Whether the shape wants the default engine while all the nodes that have it are away. */
   private boolean isEngineAway(Shape shape) {
-    Needs needs = shape.needs();
-    return needs.engine().equals(engineElsewhere)
-        && nodes.all().stream().allMatch(node -> lacksEngine(node, needs));
+    Requirements requirements = shape.requirements();
+    return requirements.engine().equals(engineElsewhere)
+        && nodes.all().stream().allMatch(node -> lacksEngine(node, requirements));
   }
 
-  private static boolean lacksEngine(NodeView node, Needs needs) {
-    return node.status.offering().engineFor(needs).isEmpty();
+  private static boolean lacksEngine(NodeView node, Requirements requirements) {
+    return node.status.inventory().engineFor(requirements).isEmpty();
   }
 
   private boolean isExpected(Shape shape) {
-    return prospect.serves(shape.needs(), nodes.lenders());
+    return expected.serves(shape.requirements(), nodes.lenders());
   }
 
   /** The answer to a new request that may not even be tried. */
@@ -83,7 +83,7 @@ final class Reception {
               + " that [Policy] MaxPriority allows user "
               + user
               + "; lower it in client.ini");
-    } else if (request.needs().tokens() > running) {
+    } else if (request.requirements().tokens() > running) {
       return new Rejected(
           request.id(),
           ErrorCode.LIMIT_EXCEEDED,
@@ -103,9 +103,9 @@ final class Reception {
         && !nodes.couldEverServe(candidate.shape)
         && !isExpected(candidate.shape)) {
       return Explanations.rejection(candidate, obstacle, nodes.statuses());
-    } else if (request.needs().allocate() > 0
+    } else if (request.requirements().allocate() > 0
         && !engineAway
-        && request.needs().allocate() > capacity(candidate.shape)) {
+        && request.requirements().allocate() > capacity(candidate.shape)) {
       return new Rejected(
           request.id(),
           ErrorCode.LIMIT_EXCEEDED,
@@ -127,12 +127,13 @@ final class Reception {
   private long capacity(Shape shape) {
     long toCome =
         isExpected(shape)
-            ? (long) prospect.nodes() * prospect.offering().room(shape.needs(), Amounts.NONE)
+            ? (long) expected.nodes()
+                * expected.inventory().room(shape.requirements(), Amounts.NONE)
             : 0;
     return toCome
         + nodes.all().stream()
             .filter(node -> !nodes.obstacle(node, shape).isLasting())
-            .mapToLong(node -> node.room(shape.needs(), Amounts.NONE))
+            .mapToLong(node -> node.room(shape.requirements(), Amounts.NONE))
             .sum();
   }
 
@@ -164,7 +165,7 @@ final class Reception {
 
   private void askForYield(Candidate candidate) {
     NodeView node =
-        accounts.allow(candidate.request) && !candidate.request.needs().isInAllocation()
+        accounts.allow(candidate.request) && !candidate.request.requirements().isInAllocation()
             ? nodes.claimYield(candidate)
             : null;
     if (node != null) {
@@ -186,33 +187,38 @@ final class Reception {
   /** Call it only after all that fits has been offered. */
   private String shortage(Candidate candidate) {
     Shape shape = candidate.shape;
-    Needs needs = shape.needs();
+    Requirements requirements = shape.requirements();
     Obstacle obstacle = nodes.obstacle(shape);
     String fromSlurm =
-        needs.resources().isEmpty() && isExpected(shape) ? "; more nodes can come from Slurm" : "";
-    if (obstacle == Obstacle.TOKENS && needs.isInAllocation()) {
+        requirements.resources().isEmpty() && isExpected(shape)
+            ? "; more nodes can come from Slurm"
+            : "";
+    if (obstacle == Obstacle.TOKENS && requirements.isInAllocation()) {
       return "all tokens of the allocation are in use";
     } else if (obstacle == Obstacle.TOKENS
-        && nodes.candidates(needs).stream().anyMatch(node -> lacksEngine(node, needs))) {
-      return "all tokens are in use on the nodes that have engine " + needs.engine() + fromSlurm;
+        && nodes.candidates(requirements).stream()
+            .anyMatch(node -> lacksEngine(node, requirements))) {
+      return "all tokens are in use on the nodes that have engine "
+          + requirements.engine()
+          + fromSlurm;
     } else if (obstacle == Obstacle.ENGINE && fromSlurm.isEmpty()) {
       return "no node that has engine "
-          + needs.engine()
+          + requirements.engine()
           + " is in the cluster with tokens now; wait for one, or name another engine";
     } else if (obstacle != Obstacle.NONE) {
-      return obstacle.reason(needs) + fromSlurm;
+      return obstacle.reason(requirements) + fromSlurm;
     }
     List<NodeView> usable =
-        nodes.candidates(needs).stream()
+        nodes.candidates(requirements).stream()
             .filter(node -> node.status.timeLeft().isEnoughFor(candidate.request))
             .filter(node -> nodes.obstacle(node, shape) == Obstacle.NONE)
             .toList();
     if (usable.isEmpty()) {
       return "the nodes that have room reach their wall time too soon" + fromSlurm;
-    } else if (needs.allocate() > 1
-        && usable.stream().mapToLong(node -> node.room(needs, node.used())).sum()
-            < needs.allocate()) {
-      return "fewer than " + needs.allocate() + " tokens are free";
+    } else if (requirements.allocate() > 1
+        && usable.stream().mapToLong(node -> node.room(requirements, node.used())).sum()
+            < requirements.allocate()) {
+      return "fewer than " + requirements.allocate() + " tokens are free";
     }
     return "what is free is reserved for a request that has waited longer than MaxStarve";
   }

@@ -17,7 +17,7 @@ public record Request(
     String id,
     Who who,
     int priority,
-    Needs needs,
+    Requirements requirements,
     Set<String> avoid,
     long holdMillis,
     String lsfJob) {
@@ -40,16 +40,21 @@ public record Request(
     return slash < 0 ? Optional.empty() : Optional.of(id.substring(slash + 1));
   }
 
-  public Request(String id, Who who, int priority, Needs needs, Set<String> avoid) {
-    this(id, who, priority, needs, avoid, 0);
+  public Request(String id, Who who, int priority, Requirements requirements, Set<String> avoid) {
+    this(id, who, priority, requirements, avoid, 0);
   }
 
   public Request(
-      String id, Who who, int priority, Needs needs, Set<String> avoid, long holdMillis) {
-    this(id, who, priority, needs, avoid, holdMillis, "");
+      String id,
+      Who who,
+      int priority,
+      Requirements requirements,
+      Set<String> avoid,
+      long holdMillis) {
+    this(id, who, priority, requirements, avoid, holdMillis, "");
   }
 
-  Request withNeeds(Needs changed) {
+  Request withRequirements(Requirements changed) {
     return new Request(id, who, priority, changed, avoid, holdMillis, lsfJob);
   }
 }

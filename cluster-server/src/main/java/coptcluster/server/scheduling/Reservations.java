@@ -41,7 +41,7 @@ final class Reservations {
 
   private Amounts withheld(List<Claim> claims, Request request) {
     // A starving request may wait for the very allocation that this one would help to end.
-    if (request.needs().isInAllocation()) {
+    if (request.requirements().isInAllocation()) {
       return Amounts.NONE;
     }
     // Its time runs from when it brings its ticket, which may be at the last moment.
@@ -60,24 +60,24 @@ final class Reservations {
 
   /** Takes note of a request that does not fit, and reserves for it if it has waited too long. */
   void passed(Candidate candidate) {
-    Needs needs = candidate.request.needs();
+    Requirements requirements = candidate.request.requirements();
     if (policy.maxStarveMillis() == 0
         || now - candidate.arrival.millis() < policy.maxStarveMillis()
-        || needs.isInAllocation()
+        || requirements.isInAllocation()
         || inCluster.size() >= MAX_RESERVATIONS) {
       return;
     }
     chooseSite(candidate);
     Map<NodeView, Integer> site = candidate.reservedOn;
     if (!site.isEmpty()) {
-      long start = startMillis(needs, site);
+      long start = startMillis(requirements, site);
       site.forEach(
           (node, tokens) ->
               onNodes
                   .computeIfAbsent(node, unused -> new ArrayList<>())
-                  .add(new Claim(node.cost(needs.part(tokens)), start)));
+                  .add(new Claim(node.cost(requirements.part(tokens)), start)));
       Map<String, Integer> borrowed =
-          site.keySet().iterator().next().status.offering().borrowed(needs);
+          site.keySet().iterator().next().status.inventory().borrowed(requirements);
       inCluster.add(new Claim(new Amounts(0, 0, 0, borrowed), start));
     }
   }
@@ -86,7 +86,7 @@ final class Reservations {
    * A reservation that moved about would never fill, so it moves only to a known, earlier start.
    */
   private void chooseSite(Candidate candidate) {
-    Needs needs = candidate.request.needs();
+    Requirements requirements = candidate.request.requirements();
     boolean holds =
         candidate.reservedOn.entrySet().stream()
             .allMatch(part -> capacity(part.getKey(), candidate) >= part.getValue());
@@ -95,13 +95,16 @@ final class Reservations {
     }
     candidate.reservedMillis = now;
     Map<NodeView, Integer> best =
-        needs.allocate() > 0
+        requirements.allocate() > 0
             ? Subtrees.fit(
-                needs.allocate(), nodes.all(), nodes.all(), node -> capacity(node, candidate))
+                requirements.allocate(),
+                nodes.all(),
+                nodes.all(),
+                node -> capacity(node, candidate))
             : soonestNode(candidate);
     if (!holds
         || candidate.reservedOn.isEmpty()
-        || startMillis(needs, best) < startMillis(needs, candidate.reservedOn)) {
+        || startMillis(requirements, best) < startMillis(requirements, candidate.reservedOn)) {
       candidate.reservedOn = best;
     }
   }
@@ -113,7 +116,7 @@ final class Reservations {
         node.equals(nodes.find(node.id))
             && node.status.timeLeft().isEnoughFor(candidate.request)
             && nodes.obstacle(node, shape).compareTo(Obstacle.TOKENS) >= 0;
-    return able ? node.room(shape.needs(), Amounts.NONE) : 0;
+    return able ? node.room(shape.requirements(), Amounts.NONE) : 0;
   }
 
   /** Of nodes where no start is known, one that is not reserved yet and has the fewest sessions. */
@@ -122,18 +125,19 @@ final class Reservations {
         .filter(node -> capacity(node, candidate) > 0)
         .min(
             Comparator.<NodeView, Boolean>comparing(onNodes::containsKey)
-                .thenComparingLong(node -> node.freeAtMillis(candidate.request.needs(), now))
+                .thenComparingLong(node -> node.freeAtMillis(candidate.request.requirements(), now))
                 .thenComparingInt(node -> node.used().tokens()))
         .map(node -> Map.of(node, 1))
         .orElse(Map.of());
   }
 
-  private long startMillis(Needs needs, Map<NodeView, Integer> site) {
+  private long startMillis(Requirements requirements, Map<NodeView, Integer> site) {
     long start = now;
     for (Map.Entry<NodeView, Integer> part : site.entrySet()) {
       NodeView node = part.getKey();
-      start = Math.max(start, node.freeAtMillis(needs.part(part.getValue()), now));
-      for (Map.Entry<String, Integer> loan : node.status.offering().borrowed(needs).entrySet()) {
+      start = Math.max(start, node.freeAtMillis(requirements.part(part.getValue()), now));
+      for (Map.Entry<String, Integer> loan :
+          node.status.inventory().borrowed(requirements).entrySet()) {
         start = Math.max(start, nodes.lenders().freeAtMillis(loan.getKey(), loan.getValue(), now));
       }
     }

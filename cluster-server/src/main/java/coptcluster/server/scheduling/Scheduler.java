@@ -46,7 +46,7 @@ public final class Scheduler {
   public Scheduler(
       String id,
       String address,
-      Offering offering,
+      Inventory inventory,
       SchedulerSettings settings,
       LongSupplier clockMillis,
       Random random,
@@ -55,7 +55,7 @@ public final class Scheduler {
     this.settings = settings;
     this.clockMillis = clockMillis;
     this.effects = effects;
-    this.ledger = new Ledger(offering, random);
+    this.ledger = new Ledger(inventory, random);
     router = new MessageRouter(id, clockMillis, effects, this::handle);
     reporter = new StatusReporter(id, address, ledger, loanBook, settings, clockMillis, router);
     grants = new Grants(ledger, reporter, clockMillis, effects);
@@ -105,9 +105,9 @@ public final class Scheduler {
     settle();
   }
 
-  public void changeOffering(UnaryOperator<Offering> change) {
-    Offering changed = change.apply(ledger.offering());
-    if (!changed.equals(ledger.offering())) {
+  public void changeInventory(UnaryOperator<Inventory> change) {
+    Inventory changed = change.apply(ledger.inventory());
+    if (!changed.equals(ledger.inventory())) {
       ledger.offer(changed);
       refresh();
     }
@@ -127,7 +127,7 @@ public final class Scheduler {
 
   /** The engine that a request gets if it names none: the same at every node of a tree. */
   public String defaultEngine() {
-    return defaultEngine.at(ledger.offering());
+    return defaultEngine.at(ledger.inventory());
   }
 
   private void learn(DefaultEngine changed) {
@@ -143,7 +143,7 @@ public final class Scheduler {
     if (own != null) {
       learn(
           defaultEngine.seeing(
-              ledger.offering(),
+              ledger.inventory(),
               own.statuses().stream().filter(node -> !node.id().equals(id)).toList()));
       own.setDefaultEngine(defaultEngine(), defaultEngine.comesFromElsewhere());
     }
@@ -264,7 +264,7 @@ public final class Scheduler {
   }
 
   private String ownEngineFor(Request request) {
-    String ofAllocation = ledger.engineOfAllocation(request.needs());
+    String ofAllocation = ledger.engineOfAllocation(request.requirements());
     return ofAllocation.isEmpty() ? defaultEngine() : ofAllocation;
   }
 
@@ -297,7 +297,7 @@ public final class Scheduler {
     } else if (message instanceof TreeMessage.Allotted allotted) {
       requests.onAllotted(allotted.requestId(), allotted.parts());
     } else if (message instanceof TreeMessage.Owed owed
-        && loanBook.settle(owed.debts(), ledger.offering(), now())) {
+        && loanBook.settle(owed.debts(), ledger.inventory(), now())) {
       effects.accept(new Effect.SaveLoans(loanBook.all()));
     } else if (message instanceof Enqueued enqueued) {
       requests.onEnqueued(enqueued, now());
@@ -318,8 +318,8 @@ public final class Scheduler {
     return reporter.status();
   }
 
-  public Offering offering() {
-    return ledger.offering();
+  public Inventory inventory() {
+    return ledger.inventory();
   }
 
   /** Whether this node has neither parent nor children. */
@@ -345,16 +345,16 @@ public final class Scheduler {
   }
 
   /** At a root, the first waiting requests that more nodes with this offering would let start. */
-  public List<Request> waitingFor(Offering offering, int most) {
+  public List<Request> waitingFor(Inventory inventory, int most) {
     Planner planner = router.planner();
-    return planner == null ? List.of() : planner.servableBy(offering, most, now());
+    return planner == null ? List.of() : planner.servableBy(inventory, most, now());
   }
 
   /** At a root, lets requests wait that only nodes which are still to come could serve. */
-  public void expect(Prospect prospect) {
+  public void expect(ExpectedNodes expected) {
     Planner planner = router.planner();
     if (planner != null) {
-      planner.expect(prospect);
+      planner.expect(expected);
     }
   }
 

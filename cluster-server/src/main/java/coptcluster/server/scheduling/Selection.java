@@ -31,7 +31,7 @@ record Selection(Candidate candidate, Map<NodeView, Integer> site) {
   private static Map<NodeView, Integer> site(
       Candidate candidate, NodeTable nodes, Reservations reservations, SchedulerSettings settings) {
     Request request = candidate.request;
-    Needs needs = request.needs();
+    Requirements requirements = request.requirements();
     Amounts withheldInCluster = reservations.withheldInCluster(request);
     Predicate<NodeView> fits =
         node ->
@@ -42,17 +42,17 @@ record Selection(Candidate candidate, Map<NodeView, Integer> site) {
                         reservations.withheld(node, request),
                         withheldInCluster)
                     == Obstacle.NONE;
-    if (needs.allocate() > 0) {
+    if (requirements.allocate() > 0) {
       return Subtrees.fit(
-          needs.allocate(),
-          nodes.candidates(needs),
+          requirements.allocate(),
+          nodes.candidates(requirements),
           nodes.all(),
           node ->
               fits.test(node)
-                  ? node.room(needs, node.used().plus(reservations.withheld(node, request)))
+                  ? node.room(requirements, node.used().plus(reservations.withheld(node, request)))
                   : 0);
     }
-    NodeView node = Placement.choose(needs, nodes, settings, fits);
+    NodeView node = Placement.choose(requirements, nodes, settings, fits);
     return node == null ? Map.of() : Map.of(node, 1);
   }
 }

@@ -8,4 +8,4 @@ import java.util.Set;
  *
  * @param excluded addresses of nodes that refuse the client, or that it cannot use
  */
-record Shape(Needs needs, Set<String> excluded) {}
+record Shape(Requirements requirements, Set<String> excluded) {}

@@ -99,7 +99,7 @@ final class StatusReporter {
         id,
         address,
         statusVersion,
-        ledger.offering(),
+        ledger.inventory(),
         ledger.pauses(),
         ledger.used(),
         ledger.holdings(id, loanBook.confirmed(), clockMillis.getAsLong()),

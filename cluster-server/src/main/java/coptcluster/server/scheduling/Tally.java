@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Running sums over a node's holdings, so that a status costs little however many there are. */
 final class Tally {
-  private final Offering offering;
+  private final Inventory inventory;
   private final Map<String, Integer> tokensByUser = new HashMap<>();
   private final Map<String, Holdings.Share> shares = new HashMap<>();
   private final NavigableSet<Holding> timed =
@@ -24,28 +24,32 @@ final class Tally {
   private Amounts used = Amounts.NONE;
   private int leasedAllocations;
 
-  Tally(Offering offering) {
-    this.offering = offering;
+  Tally(Inventory inventory) {
+    this.inventory = inventory;
   }
 
   /** A session whose allocation has ended counts like any other. */
   void add(Holding holding) {
-    Needs needs = holding.request.needs();
-    Holdings.Share share = share(needs);
+    Requirements requirements = holding.request.requirements();
+    Holdings.Share share = share(requirements);
     holding.inShare = share != null;
-    holding.cost = offering.cost(needs, share);
-    if (needs.allocate() > 0) {
+    holding.cost = inventory.cost(requirements, share);
+    if (requirements.allocate() > 0) {
       shares.put(
-          needs.allocation(),
+          requirements.allocation(),
           new Holdings.Share(
-              needs.allocate(), 0, needs.threads(), needs.memoryMegabytes(), holding.wantedEngine));
+              requirements.allocate(),
+              0,
+              requirements.threads(),
+              requirements.memoryMegabytes(),
+              holding.wantedEngine));
     } else if (share != null) {
-      shares.put(needs.allocation(), share.take(1));
+      shares.put(requirements.allocation(), share.take(1));
     }
     used = used.plus(holding.cost);
     Amounts.count(tokensByUser, holding.request.who().user(), holding.cost.tokens());
     track(holding);
-    if (!offering.borrowed(needs).isEmpty()) {
+    if (!inventory.borrowed(requirements).isEmpty()) {
       borrowing.add(holding);
     }
   }
@@ -63,7 +67,7 @@ final class Tally {
     if (holding.request.holdMillis() > 0) {
       timed.add(holding);
     }
-    if (holding.leased && holding.request.needs().allocate() > 0) {
+    if (holding.leased && holding.request.requirements().allocate() > 0) {
       leasedAllocations++;
     }
   }
@@ -76,7 +80,7 @@ final class Tally {
   void remove(Holding holding) {
     if (holding.inShare) {
       shares.computeIfPresent(
-          holding.request.needs().allocation(), (name, share) -> share.take(-1));
+          holding.request.requirements().allocation(), (name, share) -> share.take(-1));
     }
     used = used.minus(holding.cost);
     Amounts.count(tokensByUser, holding.request.who().user(), -holding.cost.tokens());
@@ -84,8 +88,8 @@ final class Tally {
     borrowing.remove(holding);
   }
 
-  Holdings.@Nullable Share share(Needs needs) {
-    return shares.get(needs.allocation());
+  Holdings.@Nullable Share share(Requirements requirements) {
+    return shares.get(requirements.allocation());
   }
 
   Amounts used() {
@@ -104,7 +108,7 @@ final class Tally {
     List<Loan> held = new ArrayList<>();
     for (Holding holding : borrowing) {
       (holding.leased ? held : asked)
-          .addAll(offering.loans(nodeId, holding.number, holding.request.needs()));
+          .addAll(inventory.loans(nodeId, holding.number, holding.request.requirements()));
     }
     return new Holdings(
         tokensByUser, shares, endings, new Holdings.Debts(nodeId, lastNumber, asked, held), lent);

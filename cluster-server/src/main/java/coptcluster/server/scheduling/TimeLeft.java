@@ -15,7 +15,7 @@ public record TimeLeft(long millis, long atStartMillis) {
   boolean isEnoughFor(Request request) {
     long wanted = request.holdMillis();
     return wanted == 0
-        || request.needs().isInAllocation()
+        || request.requirements().isInAllocation()
         || millis >= (wanted <= atStartMillis / 10 * 9 ? wanted : atStartMillis / 2);
   }
 

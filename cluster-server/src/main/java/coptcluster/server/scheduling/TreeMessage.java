@@ -72,7 +72,7 @@ public sealed interface TreeMessage {
   record Placed(String requestId, String node, String address, String ticket) implements ToNode {}
 
   /** The same for an allocation. */
-  record Allotted(String requestId, List<Allotment> parts) implements ToNode {}
+  record Allotted(String requestId, List<AllocationPart> parts) implements ToNode {}
 
   /** Tells a lender what a node has reported. The loans in the lender's status are the answer. */
   record Owed(Holdings.Debts debts) implements ToNode {}

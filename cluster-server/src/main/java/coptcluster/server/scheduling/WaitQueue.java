@@ -59,7 +59,7 @@ final class WaitQueue {
   /** Takes out a request that is offered a token, which sends its person to the back. */
   void serve(Candidate candidate, Moment now) {
     // A session in an allocation takes nothing that others wait for.
-    if (!candidate.request.needs().isInAllocation()) {
+    if (!candidate.request.requirements().isInAllocation()) {
       lastServed = candidate.person;
       lastTurn = now;
       queueOf(candidate).lastTurn = now;

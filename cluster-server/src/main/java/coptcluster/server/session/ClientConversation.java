@@ -5,11 +5,13 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import coptcluster.engine.Engine;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
+import coptcluster.model.run.StopReason;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Protocol;
 import coptcluster.protocol.Wire;
 import coptcluster.server.logging.Audit;
 import coptcluster.server.network.Conversation;
+import coptcluster.server.network.Inbox;
 import coptcluster.server.network.Owner;
 import coptcluster.server.network.Peer;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +29,7 @@ final class ClientConversation implements Conversation {
   private final Peer peer;
   private final Sessions sessions;
   private final SessionContext context;
-  private @Nullable Applicant applicant;
+  private @Nullable ClientRequest pending;
   private @Nullable Session session;
   private @Nullable EventPump pump;
   private @Nullable Inbox questions;
@@ -67,12 +69,12 @@ final class ClientConversation implements Conversation {
 
   private void open(long id, Wire.OpenSession wish) {
     requireNoSession();
-    Applicant waiting = new Applicant(peer, id, wish, context, sessions.applicants());
-    applicant = waiting;
+    ClientRequest waiting = new ClientRequest(peer, id, wish, context, sessions.requests());
+    pending = waiting;
     waiting.apply(
         sessions.lenders(wish.getLendersList(), peer),
         lease -> {
-          applicant = null;
+          pending = null;
           try {
             lease
                 .map(granted -> wish.getNamedNoEngine() ? granted.withEngineUnnamed() : granted)
@@ -94,9 +96,9 @@ final class ClientConversation implements Conversation {
 
   private void close(long id) {
     Runnable answer = () -> peer.send(Messages.done(id));
-    if (applicant != null) {
-      applicant.withdraw(answer);
-      applicant = null;
+    if (pending != null) {
+      pending.withdraw(answer);
+      pending = null;
     } else if (session != null) {
       var unused =
           sessions
@@ -140,7 +142,7 @@ final class ClientConversation implements Conversation {
       session().interrupt(retryKey);
     } else if (attached.caller().owner().letsChange(peer.caller())) {
       Job job = attached;
-      job.stop().raise("client");
+      job.stop().raise(StopReason.CLIENT);
       context.blocking().execute(() -> Audit.change(peer.caller().audited(), "cancel " + job.id()));
     } else {
       throw Owner.notYours(attached.id());
@@ -248,7 +250,7 @@ final class ClientConversation implements Conversation {
   }
 
   private void requireNoSession() {
-    if (applicant != null || session != null || attaching) {
+    if (pending != null || session != null || attaching) {
       throw new Refusal(
           ErrorCode.PROTOCOL, "a connection carries one session, or attaches to one job");
     }
@@ -268,8 +270,8 @@ final class ClientConversation implements Conversation {
     if (pump != null) {
       pump.onClosed(silent);
     }
-    if (applicant != null) {
-      applicant.withdraw(() -> {});
+    if (pending != null) {
+      pending.withdraw(() -> {});
     }
     if (session != null) {
       session.unlink(peer, silent);

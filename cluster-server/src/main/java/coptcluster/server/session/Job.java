@@ -8,6 +8,7 @@ import coptcluster.model.packed.Spool;
 import coptcluster.model.run.EngineVersion;
 import coptcluster.model.run.MemoryUse;
 import coptcluster.model.run.Monitor;
+import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
@@ -16,6 +17,7 @@ import coptcluster.server.scheduling.Lease;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** One solve. It is the monitor of its own run, and turns what it hears into events. */
 public final class Job implements Monitor {
@@ -68,10 +70,15 @@ public final class Job implements Monitor {
   }
 
   /** Who or what stopped it; empty if it ran to its end, whoever asked it to stop meanwhile. */
-  public String stoppedBy(SolveStatus status) {
+  public Optional<StopReason> stopReason(SolveStatus status) {
     return status == SolveStatus.INTERRUPTED || status == SolveStatus.MEMLIMIT
-        ? stop.reason().orElse("")
-        : "";
+        ? stop.reason()
+        : Optional.empty();
+  }
+
+  /** The words of {@link #stopReason}, or none. */
+  public String stoppedBy(SolveStatus status) {
+    return stopReason(status).map(StopReason::text).orElse("");
   }
 
   /** The session's engine, or the one that has taken the task in its place. */

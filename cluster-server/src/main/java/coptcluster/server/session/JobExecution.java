@@ -8,6 +8,7 @@ import coptcluster.model.packed.Payload;
 import coptcluster.model.run.Outcome;
 import coptcluster.model.run.Task;
 import coptcluster.protocol.Messages;
+import coptcluster.protocol.StopReasons;
 import coptcluster.protocol.Wire;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -15,9 +16,6 @@ import org.slf4j.LoggerFactory;
 
 /** Runs a job to its end and says how it ended, whatever goes wrong. */
 final class JobExecution {
-  /** The reason that a daemon gives for stopping its jobs when it stops itself. */
-  static final String SHUTDOWN = "server shutdown";
-
   private static final Logger LOG = LoggerFactory.getLogger(JobExecution.class);
 
   private JobExecution() {}
@@ -30,11 +28,9 @@ final class JobExecution {
     try (Payload unusedModel = task.model();
         Payload unusedStart = task.start();
         Outcome outcome = runner.run(job, engine, task)) {
-      String stoppedBy = job.stoppedBy(outcome.summary().status());
-      Wire.JobSummary.Builder summary =
-          Messages.toWire(outcome.summary())
-              .setStoppedBy(stoppedBy)
-              .setNodeLeaving(stoppedBy.equals(SHUTDOWN));
+      Wire.JobSummary.Builder summary = Messages.toWire(outcome.summary());
+      job.stopReason(outcome.summary().status())
+          .ifPresent(reason -> StopReasons.set(summary, reason));
       return new End(Wire.JobEvent.newBuilder().setResult(summary), job.keep(outcome.arrays()));
     } catch (Refusal refusal) {
       return failure(refusal);

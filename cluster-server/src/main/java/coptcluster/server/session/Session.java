@@ -8,15 +8,18 @@ import coptcluster.engine.Engine;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.model.packed.Payload;
+import coptcluster.model.run.StopReason;
 import coptcluster.model.run.Task;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
 import coptcluster.server.network.Caller;
+import coptcluster.server.network.Inbox;
 import coptcluster.server.network.Peer;
 import coptcluster.server.scheduling.Lease;
-import coptcluster.server.scheduling.Needs;
 import coptcluster.server.scheduling.Request;
+import coptcluster.server.scheduling.Requirements;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -33,8 +36,9 @@ import org.slf4j.LoggerFactory;
  */
 final class Session {
   private static final Logger LOG = LoggerFactory.getLogger(Session.class);
-  private static final String CLIENT_GONE = "loss of the client's connection";
-  private static final String DRAIN = "the draining of its node";
+  private static final StopReason CLIENT_GONE =
+      new StopReason(StopReason.Kind.ABSENCE, "loss of the client's connection");
+  private static final StopReason DRAIN = StopReason.by("the draining of its node");
 
   /** A draining node waits this long for a program to write the solution that it has just got. */
   private static final long DRAIN_IDLE_MILLIS = 1_000;
@@ -52,11 +56,11 @@ final class Session {
   private volatile @Nullable Peer peer;
 
   // Guarded by this, which is never held while the inbox is called.
-  private final Tenure tenure;
+  private final SessionTimeouts timeouts;
   private @Nullable Job job;
   private long lastRetryKey;
   private long idleSinceMillis = now();
-  private @Nullable String endReason;
+  private @Nullable StopReason endReason;
   private boolean releasing;
   private boolean evacuating;
   private @Nullable Refusal revocation;
@@ -75,7 +79,8 @@ final class Session {
     this.peer = peer;
     this.context = context;
     this.waited = waited;
-    this.tenure = new Tenure(context.settings().termsFor(lease.request()), keepRunning, now());
+    this.timeouts =
+        new SessionTimeouts(context.settings().termsFor(lease.request()), keepRunning, now());
     this.blobs = new Blobs(context.spool(), context.settings().maxModelBytes());
     this.inbox = new Inbox(context.blocking(), this::setReading);
     this.opened =
@@ -103,7 +108,7 @@ final class Session {
   void upload(Wire.Upload upload) {
     synchronized (this) {
       idleSinceMillis = now();
-      tenure.active(idleSinceMillis);
+      timeouts.active(idleSinceMillis);
     }
     inbox.submit(() -> blobs.mayBlock(upload), () -> blobs.receive(upload));
   }
@@ -188,7 +193,7 @@ final class Session {
       // The client may ask for its next job the moment that it sees the event.
       running.markEnded();
       idleSinceMillis = now();
-      tenure.active(idleSinceMillis);
+      timeouts.active(idleSinceMillis);
       running.events().add(end.event(), end.arrays());
     }
     if (!task.action().isConversion()) {
@@ -204,13 +209,13 @@ final class Session {
         () -> {
           Job current = job();
           if (current != null && current.retryKey() == retryKey) {
-            current.stop().raise("client");
+            current.stop().raise(StopReason.CLIENT);
           }
         });
   }
 
   /** Stops the job, if any, and frees the token as soon as it has stopped. */
-  void end(String reason) {
+  void end(StopReason reason) {
     Job running;
     synchronized (this) {
       endReason = endReason == null ? reason : endReason;
@@ -223,7 +228,8 @@ final class Session {
   }
 
   /** Ends the session for good, at an administrator's wish. False if that was done before. */
-  boolean revoke(String reason) {
+  boolean revoke(String by) {
+    StopReason reason = StopReason.by(by);
     synchronized (this) {
       if (revocation != null) {
         return false;
@@ -255,8 +261,8 @@ final class Session {
    * to another node. Returns false if it keeps its token, but the drain need not wait for that.
    */
   boolean evacuate() {
-    Needs needs = lease.request().needs();
-    if (isBatch() || !needs.allocation().isEmpty()) {
+    Requirements requirements = lease.request().requirements();
+    if (isBatch() || !requirements.allocation().isEmpty()) {
       return true; // These have no other node to go to.
     }
     synchronized (this) {
@@ -265,7 +271,7 @@ final class Session {
         return true;
       }
     }
-    if (needs.resources().isEmpty()) {
+    if (requirements.resources().isEmpty()) {
       giveWay(DRAIN, this::isAtRest);
       return true;
     }
@@ -283,7 +289,7 @@ final class Session {
   }
 
   private void releaseIfDue() {
-    String reason;
+    StopReason reason;
     synchronized (this) {
       if (endReason == null || releasing || isSolving()) {
         return;
@@ -298,26 +304,27 @@ final class Session {
 
   /** Ends the session if its client has been away for too long. */
   void review() {
-    String reason;
+    StopReason reason;
     synchronized (this) {
-      Tenure.Verdict verdict =
-          endReason != null ? Tenure.Verdict.STAY : tenure.verdict(isSolving(), now());
-      if (verdict == Tenure.Verdict.STAY) {
+      SessionTimeouts.Verdict verdict =
+          endReason != null ? SessionTimeouts.Verdict.STAY : timeouts.verdict(isSolving(), now());
+      if (verdict == SessionTimeouts.Verdict.STAY) {
         return;
       }
-      reason = verdict == Tenure.Verdict.END_ORPHAN ? SessionSettings.ORPHANED : CLIENT_GONE;
+      reason =
+          verdict == SessionTimeouts.Verdict.END_ORPHAN ? SessionSettings.ORPHANED : CLIENT_GONE;
       endReason = reason;
     }
     end(reason);
   }
 
   synchronized long yieldableMillis() {
-    return endReason != null ? -1 : tenure.yieldableMillis(isSolving(), now());
+    return endReason != null ? -1 : timeouts.yieldableMillis(isSolving(), now());
   }
 
   /** Gives the token up, unless the session has become busy meanwhile. */
   void yieldToken() {
-    giveWay("IdleRelease", () -> yieldableMillis() >= 0);
+    giveWay(StopReason.by("IdleRelease"), () -> yieldableMillis() >= 0);
   }
 
   /** Makes room for a newer session of the same process. False if it is busy, or has ended. */
@@ -327,7 +334,7 @@ final class Session {
         forgetJob(); // A client offers a session only once it has the result.
       }
     }
-    return giveWay("another Envr of its program", () -> job == null);
+    return giveWay(StopReason.by("another Envr of its program"), () -> job == null);
   }
 
   /** Tells an idle client that only a drain has ended its session, so that it awaits the node. */
@@ -342,7 +349,7 @@ final class Session {
   }
 
   /** Ends the session if it is still idle, so that its client opens another for its next solve. */
-  private boolean giveWay(String reason, BooleanSupplier isIdle) {
+  private boolean giveWay(StopReason reason, BooleanSupplier isIdle) {
     Peer current;
     synchronized (this) {
       if (endReason != null || !isIdle.getAsBoolean()) {
@@ -362,7 +369,7 @@ final class Session {
   synchronized void link(Peer next) {
     Peer previous = peer;
     peer = next;
-    tenure.linked();
+    timeouts.linked();
     announceRevocation();
     if (previous != null) {
       previous.close();
@@ -372,7 +379,7 @@ final class Session {
   synchronized void unlink(Peer lost, boolean silent) {
     if (lost.equals(peer)) {
       peer = null;
-      tenure.unlinked(silent, now());
+      timeouts.unlinked(silent, now());
     }
   }
 
@@ -387,7 +394,7 @@ final class Session {
     }
   }
 
-  private static Refusal ended(String reason) {
+  private static Refusal ended(StopReason reason) {
     return new Refusal(ErrorCode.SESSION_ENDED, "the session was ended by " + reason);
   }
 
@@ -403,7 +410,7 @@ final class Session {
     return job != null
         && !isBatch()
         && !job.events().isDelivered()
-        && !job.stop().reason().orElse("").equals(CLIENT_GONE);
+        && !job.stop().reason().equals(Optional.of(CLIENT_GONE));
   }
 
   private boolean isBatch() {

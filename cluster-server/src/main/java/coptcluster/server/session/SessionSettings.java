@@ -1,5 +1,6 @@
 package coptcluster.server.session;
 
+import coptcluster.model.run.StopReason;
 import coptcluster.server.config.ConfigFile;
 import coptcluster.server.scheduling.Request;
 import coptcluster.settings.IniSection;
@@ -20,7 +21,7 @@ public record SessionSettings(
   static final Duration RESUME_GRACE = Duration.ofSeconds(3);
 
   /** What stopped a solve whose client stayed away. */
-  public static final String ORPHANED = "OrphanLimit";
+  static final StopReason ORPHANED = new StopReason(StopReason.Kind.ABSENCE, "OrphanLimit");
 
   /** By then a home has given the attempt up, and its result would not count. */
   private static final Duration BATCH_ORPHAN_LIMIT = Duration.ofSeconds(30);
@@ -34,7 +35,8 @@ public record SessionSettings(
     // A program may use its counted resources between solves. A token from an allocation would only
     // return to that allocation, which helps nobody who waits outside it.
     boolean keepsToken =
-        !request.needs().resources().isEmpty() || !request.needs().allocation().isEmpty();
+        !request.requirements().resources().isEmpty()
+            || !request.requirements().allocation().isEmpty();
     return keepsToken
         ? new SessionSettings(orphanLimit, keepResults, Duration.ZERO, maxModelBytes)
         : this;

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import com.google.protobuf.ByteString;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
+import coptcluster.model.run.StopReason;
 import coptcluster.protocol.Wire;
 import coptcluster.server.network.Caller;
 import coptcluster.server.network.Conversation;
@@ -52,7 +53,7 @@ public final class Sessions implements AutoCloseable {
   private final AtomicLong numbers = new AtomicLong();
   private final Map<String, Session> open = new ConcurrentHashMap<>();
   private final Map<String, Parked> parked = new LinkedHashMap<>();
-  private final Applicants applicants = new Applicants(numbers::incrementAndGet);
+  private final ClientRequests requests = new ClientRequests(numbers::incrementAndGet);
   private final Object yielding = new Object();
   private final Routine reviewer;
   private volatile boolean closing;
@@ -129,7 +130,7 @@ public final class Sessions implements AutoCloseable {
 
   /** Ends a session at its client's wish, so that nothing of it is kept. */
   CompletableFuture<Void> close(Session session) {
-    session.end("client");
+    session.end(StopReason.CLIENT);
     return session.released().thenRun(() -> unpark(session));
   }
 
@@ -185,17 +186,17 @@ public final class Sessions implements AutoCloseable {
 
   /** The parts of allocations that hold tokens here, oldest first. */
   public List<AllocationView> allocations() {
-    return applicants.allocations();
+    return requests.allocations();
   }
 
-  Applicants applicants() {
-    return applicants;
+  ClientRequests requests() {
+    return requests;
   }
 
   /** Ends the chosen sessions, allocations and waiting requests for good, and returns them. */
   public List<Request> revoke(Predicate<Request> chosen, String reason) {
     // Waiting requests go first, or they would take the tokens that the others free.
-    List<Request> revoked = new ArrayList<>(applicants.revoke(chosen, reason));
+    List<Request> revoked = new ArrayList<>(requests.revoke(chosen, reason));
     for (Session session : open.values()) {
       if (chosen.test(session.request()) && session.revoke(reason)) {
         revoked.add(session.request());
@@ -273,7 +274,7 @@ public final class Sessions implements AutoCloseable {
     }
     // Also those that have ended, since their results may still be on the way.
     List<Job> jobs = all.stream().map(Session::job).filter(Objects::nonNull).toList();
-    all.forEach(session -> session.end(JobExecution.SHUTDOWN));
+    all.forEach(session -> session.end(StopReason.SHUTDOWN));
     long deadline = Session.now() + SHUTDOWN_PATIENCE.toMillis();
     while (Session.now() < deadline
         && jobs.stream().anyMatch(job -> job.isRunning() || job.events().hasReaders())) {

@@ -1,8 +1,8 @@
 package coptcluster.server.tree;
 
 import coptcluster.server.host.Host;
+import coptcluster.server.scheduling.Inventory;
 import coptcluster.server.scheduling.Measures;
-import coptcluster.server.scheduling.Offering;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
@@ -43,12 +43,12 @@ final class LoadMeter {
   }
 
   /** No system tells a disk's speed, so each node's disk counts the same. */
-  Measures capacity(Offering offering) {
+  Measures capacity(Inventory inventory) {
     double hertz = processor.getMaxFreq() > 0 ? processor.getMaxFreq() : USUAL_HERTZ;
     return new Measures(
-        offering.cores() * hertz,
-        host.allowance().memoryMegabytes(),
-        offering.tokens(),
+        inventory.cores() * hertz,
+        host.hostLimits().memoryMegabytes(),
+        inventory.tokens(),
         1,
         interfaces.stream()
             .mapToDouble(LoadMeter::bitsPerSecond)

@@ -54,7 +54,7 @@ public final class Presence implements AutoCloseable {
   private void sample() {
     try {
       meter = meter != null ? meter : new LoadMeter(host);
-      Measures capacity = meter.capacity(desk.offering());
+      Measures capacity = meter.capacity(desk.inventory());
       Measures load = meter.load();
       desk.execute(scheduler -> scheduler.measure(capacity, load));
     } catch (RuntimeException | LinkageError e) {

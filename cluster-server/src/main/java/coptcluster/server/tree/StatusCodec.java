@@ -3,13 +3,13 @@ package coptcluster.server.tree;
 import coptcluster.model.run.EngineVersion;
 import coptcluster.protocol.Protocol;
 import coptcluster.server.scheduling.Amounts;
+import coptcluster.server.scheduling.Inventory;
 import coptcluster.server.scheduling.LoadSample;
 import coptcluster.server.scheduling.Measures;
-import coptcluster.server.scheduling.Needs;
 import coptcluster.server.scheduling.NodeStatus;
-import coptcluster.server.scheduling.Offering;
 import coptcluster.server.scheduling.Pause;
 import coptcluster.server.scheduling.Request;
+import coptcluster.server.scheduling.Requirements;
 import coptcluster.server.scheduling.Stock;
 import coptcluster.server.scheduling.TimeLeft;
 import coptcluster.server.scheduling.Who;
@@ -26,21 +26,21 @@ final class StatusCodec {
   private StatusCodec() {}
 
   static TreeWire.RequestMessage toWire(Request request) {
-    Needs needs = request.needs();
+    Requirements requirements = request.requirements();
     return TreeWire.RequestMessage.newBuilder()
         .setAddress(request.who().address())
         .setUser(request.who().user())
         .setMachine(request.who().machine())
         .setProven(request.who().proven())
         .setPriority(request.priority())
-        .setEngine(needs.engine())
-        .setGroup(needs.group())
-        .setThreads(needs.threads())
-        .setMemoryMegabytes(needs.memoryMegabytes())
+        .setEngine(requirements.engine())
+        .setGroup(requirements.group())
+        .setThreads(requirements.threads())
+        .setMemoryMegabytes(requirements.memoryMegabytes())
         .addAllAvoid(request.avoid())
-        .putAllResources(needs.resources())
-        .setAllocation(needs.allocation())
-        .setAllocate(needs.allocate())
+        .putAllResources(requirements.resources())
+        .setAllocation(requirements.allocation())
+        .setAllocate(requirements.allocate())
         .setHoldMillis(request.holdMillis())
         .build();
   }
@@ -50,7 +50,7 @@ final class StatusCodec {
         id,
         new Who(request.getAddress(), request.getUser(), request.getMachine(), request.getProven()),
         Math.max(0, Math.min(request.getPriority(), Protocol.MAX_PRIORITY)),
-        new Needs(
+        new Requirements(
             request.getEngine(),
             request.getGroup(),
             Math.max(0, request.getThreads()),
@@ -63,9 +63,9 @@ final class StatusCodec {
   }
 
   static TreeWire.StatusMessage toWire(NodeStatus status) {
-    Offering offering = status.offering();
+    Inventory inventory = status.inventory();
     Map<String, TreeWire.StockMessage> stocks = new HashMap<>();
-    offering
+    inventory
         .resources()
         .forEach(
             (name, stock) ->
@@ -83,11 +83,11 @@ final class StatusCodec {
         .setOffered(
             HoldingsCodec.toWire(
                 new Amounts(
-                    offering.tokens(), offering.cores(), offering.memoryMegabytes(), Map.of())))
+                    inventory.tokens(), inventory.cores(), inventory.memoryMegabytes(), Map.of())))
         .putAllStocks(stocks)
-        .addAllEngines(offering.engines().stream().map(EngineVersion::toString).toList())
-        .setDefaultEngine(offering.ownDefaultEngine())
-        .addAllGroups(offering.groups())
+        .addAllEngines(inventory.engines().stream().map(EngineVersion::toString).toList())
+        .setDefaultEngine(inventory.ownDefaultEngine())
+        .addAllGroups(inventory.groups())
         .setDraining(status.pauses().contains(Pause.DRAINING))
         .setShortOfMemory(status.pauses().contains(Pause.MEMORY))
         .setUsed(HoldingsCodec.toWire(status.used()))
@@ -126,8 +126,8 @@ final class StatusCodec {
     if (status.getShortOfMemory()) {
       pauses.add(Pause.MEMORY);
     }
-    Offering offering =
-        new Offering(
+    Inventory inventory =
+        new Inventory(
             offered.tokens(),
             Math.max(1, offered.threads()),
             offered.memoryMegabytes(),
@@ -140,7 +140,7 @@ final class StatusCodec {
         status.getId(),
         status.getAddress(),
         status.getVersion(),
-        offering.withEngines(engines, offering.ownDefaultEngine()),
+        inventory.withEngines(engines, inventory.ownDefaultEngine()),
         pauses,
         HoldingsCodec.fromWire(status.getUsed()),
         HoldingsCodec.fromWire(status.getHoldings()),

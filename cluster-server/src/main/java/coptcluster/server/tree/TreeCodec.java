@@ -4,7 +4,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.protocol.Wire;
-import coptcluster.server.scheduling.Allotment;
+import coptcluster.server.scheduling.AllocationPart;
 import coptcluster.server.scheduling.TreeMessage;
 import java.util.List;
 import java.util.Optional;
@@ -183,7 +183,7 @@ final class TreeCodec {
         : Optional.of(new TreeMessage.Down(List.copyOf(routed.getRouteList()), body));
   }
 
-  private static TreeWire.TicketMessage toWire(Allotment part) {
+  private static TreeWire.TicketMessage toWire(AllocationPart part) {
     return TreeWire.TicketMessage.newBuilder()
         .setNode(part.node())
         .setAddress(part.address())
@@ -192,8 +192,9 @@ final class TreeCodec {
         .build();
   }
 
-  private static Allotment fromWire(TreeWire.TicketMessage part) {
-    return new Allotment(part.getNode(), part.getAddress(), part.getTicket(), part.getTokens());
+  private static AllocationPart fromWire(TreeWire.TicketMessage part) {
+    return new AllocationPart(
+        part.getNode(), part.getAddress(), part.getTicket(), part.getTokens());
   }
 
   static TreeWire.NodeFrame unwrap(Wire.Frame frame) {

@@ -163,9 +163,9 @@ public final class TreeCommands {
             "  This node is %s at %s%s",
             own.id(),
             own.address(),
-            own.offering().groups().isEmpty()
+            own.inventory().groups().isEmpty()
                 ? ""
-                : ", in groups " + String.join(", ", new TreeSet<>(own.offering().groups()))));
+                : ", in groups " + String.join(", ", new TreeSet<>(own.inventory().groups()))));
     Measures load = own.sample().load();
     if (own.sample().number() > 0) {
       reply.line(
@@ -192,9 +192,9 @@ public final class TreeCommands {
     facts.put("node", node.address());
     facts.put("id", node.id());
     facts.put("availableTokens", node.freeTokens());
-    facts.put("totalTokens", node.offering().tokens());
-    facts.put("engines", node.offering().engines().stream().map(EngineVersion::toString).toList());
-    facts.put("groups", new TreeSet<>(node.offering().groups()));
+    facts.put("totalTokens", node.inventory().tokens());
+    facts.put("engines", node.inventory().engines().stream().map(EngineVersion::toString).toList());
+    facts.put("groups", new TreeSet<>(node.inventory().groups()));
     facts.put("paused", node.pauses().stream().sorted().map(Pause::description).toList());
     facts.put("load", node.sample().load());
     return facts;

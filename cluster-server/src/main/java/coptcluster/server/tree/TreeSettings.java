@@ -1,6 +1,6 @@
 package coptcluster.server.tree;
 
-import coptcluster.connection.Machine;
+import coptcluster.link.Machine;
 import coptcluster.protocol.Protocol;
 import coptcluster.server.config.ConfigFile;
 import coptcluster.server.scheduling.Balance;

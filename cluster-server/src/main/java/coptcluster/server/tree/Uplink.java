@@ -2,9 +2,9 @@ package coptcluster.server.tree;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import coptcluster.connection.Connector;
-import coptcluster.connection.Exchange;
-import coptcluster.connection.ServerLink;
+import coptcluster.link.Connector;
+import coptcluster.link.Exchange;
+import coptcluster.link.ServerLink;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
 import coptcluster.settings.Credentials;

@@ -2,9 +2,9 @@ package coptcluster.server.web;
 
 import coptcluster.model.packed.Spool;
 import coptcluster.server.admission.TokenDesk;
+import coptcluster.server.batch.BatchJobs;
 import coptcluster.server.command.Commands;
 import coptcluster.server.history.History;
-import coptcluster.server.jobs.BatchJobs;
 import coptcluster.server.network.Gate;
 import io.netty.channel.EventLoopGroup;
 import java.util.concurrent.Executor;

@@ -7,6 +7,7 @@ import coptcluster.engine.NativeHeap;
 import coptcluster.model.Refusal;
 import coptcluster.model.packed.Payload;
 import coptcluster.model.run.Outcome;
+import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
 import coptcluster.protocol.Messages;
@@ -152,7 +153,7 @@ public final class WorkerMain {
   private synchronized void interrupt(long number) {
     interrupted = number;
     if (number == running) {
-      stop.raise("the daemon");
+      stop.raise(StopReason.by("the daemon"));
     }
   }
 }

@@ -11,7 +11,7 @@ import coptcluster.server.command.Reply;
 import coptcluster.server.config.ConfigFile;
 import coptcluster.server.network.Caller;
 import coptcluster.server.network.SecretClaim;
-import coptcluster.server.scheduling.Offering;
+import coptcluster.server.scheduling.Inventory;
 import coptcluster.server.scheduling.SchedulerSettings;
 import coptcluster.settings.Credentials;
 import java.io.IOException;
@@ -42,7 +42,7 @@ class AccessControlTest {
       new TokenDesk(
           "node",
           "localhost:1",
-          new Offering(1, 1, 0, List.of(), "", Set.of()),
+          new Inventory(1, 1, 0, List.of(), "", Set.of()),
           SchedulerSettings.DEFAULTS);
 
   @AfterEach

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.server.scheduling.Effect;
-import coptcluster.server.scheduling.Needs;
 import coptcluster.server.scheduling.Request;
+import coptcluster.server.scheduling.Requirements;
 import coptcluster.server.scheduling.Scheduler;
 import coptcluster.server.scheduling.SchedulerSettings;
 import coptcluster.server.scheduling.SimulatedCluster;
@@ -28,7 +28,7 @@ class TokenDeskTest {
 
   private static TokenDesk newDesk() {
     return new TokenDesk(
-        "node-1", "host:1", SimulatedCluster.offering(0, 1), SchedulerSettings.DEFAULTS);
+        "node-1", "host:1", SimulatedCluster.inventory(0, 1), SchedulerSettings.DEFAULTS);
   }
 
   @AfterEach
@@ -49,7 +49,7 @@ class TokenDeskTest {
         },
         scheduler ->
             scheduler.request(
-                new Request(id, SimulatedCluster.SOMEONE, 0, Needs.ANY, Set.of()), 1, 0));
+                new Request(id, SimulatedCluster.SOMEONE, 0, Requirements.ANY, Set.of()), 1, 0));
     return answer.get(20, SECONDS);
   }
 

@@ -15,7 +15,7 @@ class CgroupsTest {
   private static final String V1_UNLIMITED = "9223372036854771712";
   private static final String V2_MOUNT =
       "35 24 0:30 / /sys/fs/cgroup rw,nosuid shared:9 - cgroup2 cgroup2 rw,nsdelegate";
-  private static final Allowance MACHINE = new Allowance(16, 65_536);
+  private static final HostLimits MACHINE = new HostLimits(16, 65_536);
 
   @TempDir Path root;
 
@@ -64,7 +64,7 @@ class CgroupsTest {
     Cgroups cgroups = new Cgroups(root);
     assertThat(cgroups.memoryUse()).contains(new MemoryReading(512 * MB, 2048 * MB));
     assertThat(cgroups.cpuQuota()).isEqualTo(2.5);
-    assertThat(MACHINE.within(cgroups)).isEqualTo(new Allowance(3, 2048));
+    assertThat(MACHINE.within(cgroups)).isEqualTo(new HostLimits(3, 2048));
 
     write("sys/fs/cgroup/system.slice/copt.service/memory.high", 1024 * MB);
     assertThat(cgroups.memoryLimitBytes()).isEqualTo(1024 * MB);
@@ -81,7 +81,7 @@ class CgroupsTest {
     write("sys/fs/cgroup/cpu.max", "50000 100000");
 
     assertThat(new Cgroups(root).memoryUse()).contains(new MemoryReading(128 * MB, 512 * MB));
-    assertThat(MACHINE.within(new Cgroups(root))).isEqualTo(new Allowance(1, 512));
+    assertThat(MACHINE.within(new Cgroups(root))).isEqualTo(new HostLimits(1, 512));
   }
 
   @Test
@@ -107,7 +107,7 @@ class CgroupsTest {
     write("sys/fs/cgroup/cpu,cpuacct/slurm/cpu.cfs_period_us", 50_000);
 
     assertThat(new Cgroups(root).memoryUse()).contains(new MemoryReading(3000 * MB, 4096 * MB));
-    assertThat(MACHINE.within(new Cgroups(root))).isEqualTo(new Allowance(4, 4096));
+    assertThat(MACHINE.within(new Cgroups(root))).isEqualTo(new HostLimits(4, 4096));
   }
 
   @Test
@@ -119,7 +119,7 @@ class CgroupsTest {
     version1("sys/fs/cgroup/memory", V1_UNLIMITED, 1024 * MB, 256, 700);
 
     assertThat(new Cgroups(root).memoryUse()).contains(new MemoryReading(256 * MB, 1024 * MB));
-    assertThat(MACHINE.within(new Cgroups(root))).isEqualTo(new Allowance(16, 1024));
+    assertThat(MACHINE.within(new Cgroups(root))).isEqualTo(new HostLimits(16, 1024));
   }
 
   @Test
@@ -137,9 +137,9 @@ class CgroupsTest {
   void aBatchJobNarrowsTheAllowanceButNeverWidensIt() {
     assertThat(
             MACHINE.withinBatchJob(Map.of("SLURM_CPUS_ON_NODE", "4", "SLURM_MEM_PER_CPU", "500")))
-        .isEqualTo(new Allowance(4, 2000));
+        .isEqualTo(new HostLimits(4, 2000));
     assertThat(MACHINE.withinBatchJob(Map.of("NCPUS", "2", "SLURM_MEM_PER_NODE", "8000")))
-        .isEqualTo(new Allowance(2, 8000));
+        .isEqualTo(new HostLimits(2, 8000));
     assertThat(
             MACHINE.withinBatchJob(Map.of("NSLOTS", "64", "NCPUS", "", "SLURM_MEM_PER_NODE", "0")))
         .isEqualTo(MACHINE);

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Parameters;
 import coptcluster.model.Refusal;
-import coptcluster.server.host.Allowance;
-import coptcluster.server.scheduling.Needs;
-import coptcluster.server.scheduling.Offering;
+import coptcluster.server.host.HostLimits;
+import coptcluster.server.scheduling.Inventory;
+import coptcluster.server.scheduling.Requirements;
 import coptcluster.settings.IniFile;
 import coptcluster.testing.Prerequisites;
 import java.io.IOException;
@@ -28,8 +28,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class BudgetsTest {
-  private static final Allowance HOST = new Allowance(8, 4000);
-  private static final Offering NODE = new Offering(3, 8, 0, List.of(), "", Set.of());
+  private static final HostLimits HOST = new HostLimits(8, 4000);
+  private static final Inventory NODE = new Inventory(3, 8, 0, List.of(), "", Set.of());
 
   @TempDir Path folder;
   private final List<String> told = new ArrayList<>();
@@ -157,6 +157,6 @@ class BudgetsTest {
   }
 
   private static ThreadBudget threads(int reserved) {
-    return ThreadBudget.of(new Needs("", "", reserved, 0), NODE);
+    return ThreadBudget.of(new Requirements("", "", reserved, 0), NODE);
   }
 }

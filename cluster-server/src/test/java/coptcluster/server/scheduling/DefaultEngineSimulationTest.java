@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** A request that names no engine gets the same one, wherever it enters and whatever fails. */
 class DefaultEngineSimulationTest {
   private static final EngineVersion COPT = new EngineVersion("copt", "8.0.4");
-  private static final Needs HIGHS = new Needs("highs", "", 0, 0);
+  private static final Requirements HIGHS = new Requirements("highs", "", 0, 0);
 
   static IntStream seeds() {
     return IntStream.range(0, 24);
@@ -27,8 +27,9 @@ class DefaultEngineSimulationTest {
     return cluster;
   }
 
-  private static SimulatedSolve ask(SimulatedCluster cluster, Needs needs, double work) {
-    SimulatedSolve solve = cluster.submit(SimulatedSolve.wish("ann", 0, needs, 0), work);
+  private static SimulatedSolve ask(
+      SimulatedCluster cluster, Requirements requirements, double work) {
+    SimulatedSolve solve = cluster.submit(SimulatedSolve.wish("ann", 0, requirements, 0), work);
     cluster.run(100);
     return solve;
   }
@@ -59,20 +60,20 @@ class DefaultEngineSimulationTest {
   void theRootsSettingOutranksWhatChildrenHaveOrPrefer() {
     SimulatedCluster cluster = withCoptOn(1, 1, 0, 1);
     cluster.install(0, "highs");
-    assertThat(ask(cluster, Needs.ANY, 1).engine).isEqualTo("highs");
+    assertThat(ask(cluster, Requirements.ANY, 1).engine).isEqualTo("highs");
     assertThat(cluster.scheduler(1).defaultEngine()).isEqualTo("highs");
 
     cluster.install(0, "");
     cluster.install(1, "highs", COPT);
     cluster.run(2_000);
-    assertThat(ask(cluster, Needs.ANY, 1).engine).isEqualTo("copt");
+    assertThat(ask(cluster, Requirements.ANY, 1).engine).isEqualTo("copt");
   }
 
   @Test
   void itWaitsForABusyOrDrainingNodeAndHoldsNobodyElseUp() {
     SimulatedCluster cluster = withCoptOn(1, 1, 1, 1);
-    ask(cluster, Needs.ANY, 5);
-    SimulatedSolve second = ask(cluster, Needs.ANY, 1);
+    ask(cluster, Requirements.ANY, 5);
+    SimulatedSolve second = ask(cluster, Requirements.ANY, 1);
     assertThat(second.reason).isEqualTo("all tokens are in use on the nodes that have engine copt");
     assertThat(ask(cluster, HIGHS, 1).node).isZero();
 
@@ -90,8 +91,8 @@ class DefaultEngineSimulationTest {
     cluster.enterOnlyAt(0);
     cluster.partition(1, 60_000);
     cluster.run(20_000);
-    SimulatedSolve solve = ask(cluster, Needs.ANY, 1);
-    SimulatedSolve allocation = ask(cluster, Needs.ANY.withAllocation("a", 1), 1);
+    SimulatedSolve solve = ask(cluster, Requirements.ANY, 1);
+    SimulatedSolve allocation = ask(cluster, Requirements.ANY.withAllocation("a", 1), 1);
     assertThat(List.of(solve, allocation))
         .allMatch(each -> each.accepted && each.reason.startsWith("no node that has engine copt"));
 
@@ -107,7 +108,7 @@ class DefaultEngineSimulationTest {
   void whatWaitsAtARootWithNoTokensFollowsTheFirstCopt() {
     SimulatedCluster cluster = Policies.cluster(1, QueuePolicy.DEFAULTS, 0, 1);
     cluster.scheduler(1).pause(Pause.DRAINING, true);
-    SimulatedSolve solve = ask(cluster, Needs.ANY, 1);
+    SimulatedSolve solve = ask(cluster, Requirements.ANY, 1);
     cluster.install(1, "copt", COPT);
     cluster.scheduler(1).pause(Pause.DRAINING, false);
     cluster.run(100);
@@ -117,22 +118,25 @@ class DefaultEngineSimulationTest {
   @Test
   void aGroupWithoutTheDefaultIsRefusedByName() {
     SimulatedCluster cluster = withCoptOn(1, 1, 1, 1);
-    cluster.root().changeOffering(own -> new Offering(1, 1, 0, own.engines(), "", Set.of("small")));
-    assertThat(ask(cluster, new Needs("", "small", 0, 0), 1).reason)
+    cluster
+        .root()
+        .changeInventory(own -> new Inventory(1, 1, 0, own.engines(), "", Set.of("small")));
+    assertThat(ask(cluster, new Requirements("", "small", 0, 0), 1).reason)
         .isEqualTo(
             "the default engine, copt, is not installed in group small; present: highs:1.12.0");
-    assertThat(ask(cluster, new Needs("highs", "small", 0, 0), 1).engine).isEqualTo("highs");
+    assertThat(ask(cluster, new Requirements("highs", "small", 0, 0), 1).engine).isEqualTo("highs");
   }
 
   @Test
   void anAllocationsSessionsGetTheEngineThatItsNodesWereChosenFor() {
-    for (Needs needs : List.of(Needs.ANY, HIGHS)) {
+    for (Requirements requirements : List.of(Requirements.ANY, HIGHS)) {
       SimulatedCluster cluster = withCoptOn(2, 1, 0, 2, 3);
-      ask(cluster, needs.withAllocation("a", 2), 10);
+      ask(cluster, requirements.withAllocation("a", 2), 10);
       cluster.run(20_000);
-      assertThat(cluster.solves().stream().filter(solve -> solve.wish.needs().isInAllocation()))
+      assertThat(
+              cluster.solves().stream().filter(solve -> solve.wish.requirements().isInAllocation()))
           .extracting(solve -> solve.engine)
-          .containsOnly(needs.orEngine("copt").engine());
+          .containsOnly(requirements.orEngine("copt").engine());
     }
   }
 

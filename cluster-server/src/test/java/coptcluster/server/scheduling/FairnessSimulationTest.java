@@ -18,7 +18,7 @@ class FairnessSimulationTest {
 
   private static SimulatedSolve submit(
       SimulatedCluster cluster, String user, int priority, double work) {
-    return cluster.submit(SimulatedSolve.wish(user, priority, Needs.ANY, 0), work);
+    return cluster.submit(SimulatedSolve.wish(user, priority, Requirements.ANY, 0), work);
   }
 
   private static long startedBetween(SimulatedCluster cluster, String user, long from, long to) {

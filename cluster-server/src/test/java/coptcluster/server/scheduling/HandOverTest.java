@@ -20,7 +20,7 @@ class HandOverTest {
       new Scheduler(
           "node-1",
           "host:1",
-          SimulatedCluster.offering(3, 3)
+          SimulatedCluster.inventory(3, 3)
               .withResources(
                   Map.of("gpu", new Stock(0, true, false), "seat", new Stock(1, false, true))),
           SchedulerSettings.DEFAULTS,
@@ -33,24 +33,25 @@ class HandOverTest {
           });
 
   /** The id begins with the user's name. */
-  private static Request request(String id, Needs needs) {
-    return new Request(id, new Who("127.0.0.1", id.substring(0, 3), "laptop"), 0, needs, Set.of());
+  private static Request request(String id, Requirements requirements) {
+    return new Request(
+        id, new Who("127.0.0.1", id.substring(0, 3), "laptop"), 0, requirements, Set.of());
   }
 
   @BeforeEach
   void annHoldsEveryTokenAndBobWaits() {
-    IDLE.forEach(id -> scheduler.request(request(id, Needs.ANY), 0, 0));
-    scheduler.request(request("bob1", Needs.ANY), Long.MAX_VALUE, 0);
+    IDLE.forEach(id -> scheduler.request(request(id, Requirements.ANY), 0, 0));
+    scheduler.request(request("bob1", Requirements.ANY), Long.MAX_VALUE, 0);
     granted.clear();
   }
 
-  private void handOver(Needs needs) {
-    scheduler.handOver(request("ann4", needs), IDLE, ended::add);
+  private void handOver(Requirements requirements) {
+    scheduler.handOver(request("ann4", requirements), IDLE, ended::add);
   }
 
   @Test
   void theTokenDoesNotPassThroughTheQueue() {
-    handOver(Needs.ANY);
+    handOver(Requirements.ANY);
 
     assertThat(ended).containsExactly("ann1");
     assertThat(granted).containsExactly("ann4");
@@ -59,7 +60,7 @@ class HandOverTest {
 
   @Test
   void asManySessionsEndAsItsThreadsTake() {
-    handOver(new Needs("", "", 2, 0));
+    handOver(new Requirements("", "", 2, 0));
 
     assertThat(ended).containsExactly("ann1", "ann2");
     assertThat(granted).containsExactly("ann4");
@@ -67,11 +68,11 @@ class HandOverTest {
 
   @Test
   void noneEndsForARequestThatLacksSomethingElse() {
-    handOver(new Needs("copt", "", 0, 0));
-    handOver(new Needs("", "elsewhere", 0, 0));
-    handOver(Needs.ANY.withResources(Map.of("gpu", 1)));
+    handOver(new Requirements("copt", "", 0, 0));
+    handOver(new Requirements("", "elsewhere", 0, 0));
+    handOver(Requirements.ANY.withResources(Map.of("gpu", 1)));
     scheduler.pause(Pause.DRAINING, true);
-    handOver(Needs.ANY);
+    handOver(Requirements.ANY);
 
     assertThat(ended).isEmpty();
     assertThat(granted).isEmpty();
@@ -80,7 +81,7 @@ class HandOverTest {
 
   @Test
   void aSessionThatHasBecomeBusyKeepsItsToken() {
-    scheduler.handOver(request("ann4", Needs.ANY), IDLE, id -> false);
+    scheduler.handOver(request("ann4", Requirements.ANY), IDLE, id -> false);
 
     assertThat(granted).isEmpty();
     assertThat(scheduler.leaseCount()).isEqualTo(3);
@@ -91,14 +92,14 @@ class HandOverTest {
     scheduler.release("bob1");
     scheduler.release("ann1");
 
-    scheduler.handOver(request("ann4", Needs.ANY), List.of("ann1"), ended::add);
+    scheduler.handOver(request("ann4", Requirements.ANY), List.of("ann1"), ended::add);
 
     assertThat(granted).isEmpty();
   }
 
   @Test
   void onlyTheRootGrantsAResourceOfTheCluster() {
-    handOver(Needs.ANY.withResources(Map.of("seat", 1)));
+    handOver(Requirements.ANY.withResources(Map.of("seat", 1)));
 
     assertThat(ended).containsExactly("ann1");
     assertThat(granted).containsExactly("bob1");

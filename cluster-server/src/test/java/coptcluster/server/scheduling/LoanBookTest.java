@@ -10,8 +10,8 @@ import org.junit.jupiter.api.Test;
 class LoanBookTest {
   @Test
   void anOwnerLendsUpToItsLimitAndTheRestWait() {
-    Offering owner =
-        SimulatedCluster.offering(1, 1)
+    Inventory owner =
+        SimulatedCluster.inventory(1, 1)
             .withResources(Map.of("seat", new Stock(9_999, false, true)));
     List<Loan> asked =
         LongStream.rangeClosed(1, 4_097).mapToObj(at -> new Loan("node", at, "seat", 1)).toList();

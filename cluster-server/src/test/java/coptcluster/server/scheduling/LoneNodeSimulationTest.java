@@ -36,7 +36,7 @@ class LoneNodeSimulationTest {
         new Scheduler(
             "node",
             "host:1",
-            SimulatedCluster.offering(tokens, 1),
+            SimulatedCluster.inventory(tokens, 1),
             SchedulerSettings.DEFAULTS,
             () -> now,
             random,
@@ -72,7 +72,7 @@ class LoneNodeSimulationTest {
               id,
               SimulatedCluster.SOMEONE,
               List.of(0, 0, 50, 99).get(random.nextInt(4)),
-              Needs.ANY,
+              Requirements.ANY,
               Set.of());
       long wait = random.nextInt(5) == 0 ? 0 : 1 + random.nextInt(30_000);
       int place =
@@ -90,7 +90,7 @@ class LoneNodeSimulationTest {
       scheduler.release(queue.remove(random.nextInt(queue.size())).request.id());
     } else if (dice < 80) {
       tokens = random.nextInt(5);
-      scheduler.changeOffering(offering -> offering.withTokens(tokens));
+      scheduler.changeInventory(inventory -> inventory.withTokens(tokens));
     } else if (dice < 83) {
       draining = random.nextInt(3) == 0;
       scheduler.pause(Pause.DRAINING, draining);

@@ -11,21 +11,21 @@ import org.junit.jupiter.api.Test;
 
 /** What one node's scheduler tells those whom it does not serve. */
 class PolicyAnswersTest {
-  private static final Needs GPU = Needs.ANY.withResources(Map.of("gpu", 1));
+  private static final Requirements GPU = Requirements.ANY.withResources(Map.of("gpu", 1));
 
   private final Map<String, Effect> answers = new HashMap<>();
   private long now;
   private Scheduler scheduler = scheduler(QueuePolicy.DEFAULTS);
 
   private Scheduler scheduler(QueuePolicy policy) {
-    Offering offering =
-        SimulatedCluster.offering(4, 4)
+    Inventory inventory =
+        SimulatedCluster.inventory(4, 4)
             .withResources(
                 Map.of("gpu", new Stock(1, false, false), "seat", new Stock(0, true, false)));
     return new Scheduler(
         "node-1",
         "host:1",
-        offering,
+        inventory,
         SchedulerSettings.DEFAULTS.withPolicy(policy),
         () -> now,
         new Random(1),
@@ -44,14 +44,14 @@ class PolicyAnswersTest {
     }
   }
 
-  private static Request request(String id, int priority, Needs needs) {
+  private static Request request(String id, int priority, Requirements requirements) {
     return new Request(
-        id, new Who("127.0.0.1", id.substring(0, 3), "laptop"), priority, needs, Set.of());
+        id, new Who("127.0.0.1", id.substring(0, 3), "laptop"), priority, requirements, Set.of());
   }
 
   /** The id begins with the user's name. */
-  private String ask(String id, int priority, Needs needs) {
-    scheduler.request(request(id, priority, needs), Long.MAX_VALUE, 0);
+  private String ask(String id, int priority, Requirements requirements) {
+    scheduler.request(request(id, priority, requirements), Long.MAX_VALUE, 0);
     return answer(id);
   }
 
@@ -70,46 +70,47 @@ class PolicyAnswersTest {
     scheduler =
         scheduler(
             Policies.limiting(PerUser.all(1), PerUser.all(1), new PerUser(10, Map.of("bob", 99))));
-    assertThat(ask("ann1", 11, Needs.ANY))
+    assertThat(ask("ann1", 11, Requirements.ANY))
         .startsWith("LIMIT_EXCEEDED: Priority 11 is above the 10");
-    assertThat(ask("ann2", 10, Needs.ANY)).isEqualTo("granted");
-    assertThat(ask("ann3", 0, Needs.ANY))
+    assertThat(ask("ann2", 10, Requirements.ANY)).isEqualTo("granted");
+    assertThat(ask("ann3", 0, Requirements.ANY))
         .isEqualTo("1: the user may hold no more than 1 tokens (MaxRunning)");
-    assertThat(ask("ann4", 0, Needs.ANY)).startsWith("QUEUE_FULL").contains("MaxWaiting");
-    assertThat(ask("bob1", 0, Needs.ANY.withAllocation("a", 2)))
+    assertThat(ask("ann4", 0, Requirements.ANY)).startsWith("QUEUE_FULL").contains("MaxWaiting");
+    assertThat(ask("bob1", 0, Requirements.ANY.withAllocation("a", 2)))
         .startsWith("LIMIT_EXCEEDED")
         .contains("MaxRunning");
-    assertThat(ask("bob2", 99, Needs.ANY)).isEqualTo("granted");
+    assertThat(ask("bob2", 99, Requirements.ANY)).isEqualTo("granted");
   }
 
   @Test
   void whatCanNeverBeServedIsRefusedAndTheRestWaits() {
-    assertThat(ask("ann1", 0, Needs.ANY.withResources(Map.of("gpus", 1))))
+    assertThat(ask("ann1", 0, Requirements.ANY.withResources(Map.of("gpus", 1))))
         .startsWith("NOT_FOUND")
         .endsWith("resource gpus; the resources are: gpu=1, seat=0");
-    assertThat(ask("ann2", 0, Needs.ANY.withResources(Map.of("gpu", 2))))
+    assertThat(ask("ann2", 0, Requirements.ANY.withResources(Map.of("gpu", 2))))
         .startsWith("LIMIT_EXCEEDED");
-    assertThat(ask("ann3", 0, Needs.ANY.withAllocation("a", 5)))
+    assertThat(ask("ann3", 0, Requirements.ANY.withAllocation("a", 5)))
         .startsWith("LIMIT_EXCEEDED")
         .contains("room for 4 tokens");
-    assertThat(ask("ann4", 0, Needs.ANY.withAllocation("a", 0)))
+    assertThat(ask("ann4", 0, Requirements.ANY.withAllocation("a", 0)))
         .startsWith("SESSION_ENDED: the allocation has ended");
-    assertThat(ask("ann5", 0, Needs.ANY.withResources(Map.of("seat", 1))))
+    assertThat(ask("ann5", 0, Requirements.ANY.withResources(Map.of("seat", 1))))
         .startsWith("1: the program that counts resource seat");
     assertThat(ask("ann6", 0, GPU)).isEqualTo("granted");
     assertThat(ask("ann7", 0, GPU)).isEqualTo("2: not enough of resource gpu is free");
-    assertThat(ask("ann8", 0, Needs.ANY.withAllocation("a", 4)))
+    assertThat(ask("ann8", 0, Requirements.ANY.withAllocation("a", 4)))
         .isEqualTo("3: fewer than 4 tokens are free");
   }
 
   @Test
   void bothSidesOfAReservationAreTold() {
-    ask("ann1", 0, Needs.ANY);
-    assertThat(ask("bob1", 0, new Needs("", "", 4, 0))).isEqualTo("1: not enough threads are free");
+    ask("ann1", 0, Requirements.ANY);
+    assertThat(ask("bob1", 0, new Requirements("", "", 4, 0)))
+        .isEqualTo("1: not enough threads are free");
     now += QueuePolicy.DEFAULTS.maxStarveMillis();
     scheduler.tick();
     assertThat(answer("bob1")).endsWith("reserved for it as that comes free");
-    assertThat(ask("ann2", 0, Needs.ANY)).startsWith("2: what is free is reserved");
+    assertThat(ask("ann2", 0, Requirements.ANY)).startsWith("2: what is free is reserved");
     scheduler.release("bob1");
     assertThat(answer("ann2")).isEqualTo("granted");
   }
@@ -117,12 +118,12 @@ class PolicyAnswersTest {
   @Test
   void placesFollowFairShare() {
     scheduler = scheduler(Policies.ordering(true, 0));
-    IntStream.range(0, 7).forEach(job -> ask("ann" + job, 0, Needs.ANY));
-    assertThat(ask("bob1", 0, Needs.ANY)).isEqualTo("1: all tokens are in use");
+    IntStream.range(0, 7).forEach(job -> ask("ann" + job, 0, Requirements.ANY));
+    assertThat(ask("bob1", 0, Requirements.ANY)).isEqualTo("1: all tokens are in use");
     assertThat(scheduler.waiting())
         .extracting(entry -> entry.request().id())
         .containsExactly("bob1", "ann4", "ann5", "ann6");
-    assertThat(ask("bob2", 0, Needs.ANY)).startsWith("3: ");
+    assertThat(ask("bob2", 0, Requirements.ANY)).startsWith("3: ");
     assertThat(scheduler.waiting())
         .extracting(entry -> entry.request().id())
         .containsExactly("bob1", "ann4", "bob2", "ann5", "ann6");
@@ -132,14 +133,15 @@ class PolicyAnswersTest {
   void nobodyIsToldAnotherUsersJobId() {
     String secret = "k3x9q2ab-1-b8145093377";
     IntStream.range(0, 6)
-        .forEach(job -> ask(Request.batchId("ann" + job, secret), 0, new Needs("", "", 3, 0)));
+        .forEach(
+            job -> ask(Request.batchId("ann" + job, secret), 0, new Requirements("", "", 3, 0)));
     now += QueuePolicy.DEFAULTS.maxStarveMillis();
     scheduler.tick();
 
-    assertThat(ask("bob1", 0, new Needs("", "", 4, 0)))
+    assertThat(ask("bob1", 0, new Requirements("", "", 4, 0)))
         .isNotEqualTo("granted")
         .doesNotContain(secret);
-    assertThat(ask("bob2", 0, new Needs("", "other", 0, 0))).doesNotContain(secret);
+    assertThat(ask("bob2", 0, new Requirements("", "other", 0, 0))).doesNotContain(secret);
     assertThat(scheduler.waiting())
         .extracting(QueueEntry::reason)
         .noneMatch(text -> text.contains(secret));
@@ -148,13 +150,13 @@ class PolicyAnswersTest {
 
   @Test
   void aSessionKeepsItsTokenAndThreadsWhenItsAllocationEnds() {
-    Needs two = new Needs("", "", 2, 0).withAllocation("a", 2);
+    Requirements two = new Requirements("", "", 2, 0).withAllocation("a", 2);
     ask("ann1", 0, two);
     scheduler.redeem(
         request("ann2", 0, two), ((Effect.Allocated) answers.get("ann1")).parts().get(0).ticket());
     scheduler.pause(Pause.DRAINING, true);
-    ask("ann3", 0, Needs.ANY.withAllocation("a", 0));
-    assertThat(((Effect.Granted) answers.get("ann3")).lease().request().needs().threads())
+    ask("ann3", 0, Requirements.ANY.withAllocation("a", 0));
+    assertThat(((Effect.Granted) answers.get("ann3")).lease().request().requirements().threads())
         .isEqualTo(2);
     assertThat(scheduler.status().used()).isEqualTo(new Amounts(2, 4, 0, Map.of()));
     scheduler.release("ann2");
@@ -166,11 +168,11 @@ class PolicyAnswersTest {
   @Test
   void theRootTellsWhichRequestsAnotherNodeWouldServe() {
     scheduler = scheduler(Policies.limiting(PerUser.all(5), PerUser.UNLIMITED, PerUser.all(99)));
-    IntStream.range(0, 7).forEach(job -> ask("ann" + job, 0, Needs.ANY));
+    IntStream.range(0, 7).forEach(job -> ask("ann" + job, 0, Requirements.ANY));
     ask("bob1", 0, GPU);
-    ask("bob2", 0, new Needs("", "", 4, 0));
-    ask("bob3", 0, Needs.ANY);
-    assertThat(scheduler.waitingFor(SimulatedCluster.offering(2, 2), 100))
+    ask("bob2", 0, new Requirements("", "", 4, 0));
+    ask("bob3", 0, Requirements.ANY);
+    assertThat(scheduler.waitingFor(SimulatedCluster.inventory(2, 2), 100))
         .extracting(Request::id)
         .containsExactly("ann4", "bob3");
   }

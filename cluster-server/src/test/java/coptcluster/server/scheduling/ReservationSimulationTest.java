@@ -21,17 +21,17 @@ class ReservationSimulationTest {
   private static final Scarce LICENCES = Scarce.resource("licence", List.of(0, 3, 3));
   private static final List<Scarce> ALL =
       List.of(
-          new Scarce(Needs.ANY, new Needs("", "", 4, 0), List.of(0, 4)),
-          new Scarce(Needs.ANY, Needs.ANY.withAllocation("all", 4), List.of(0, 2, 2)),
+          new Scarce(Requirements.ANY, new Requirements("", "", 4, 0), List.of(0, 4)),
+          new Scarce(Requirements.ANY, Requirements.ANY.withAllocation("all", 4), List.of(0, 2, 2)),
           Scarce.resource("gpu", List.of(0, 8)),
           LICENCES);
 
   /** What small and large requests need, and the tokens of the root and its children. */
-  record Scarce(Needs small, Needs large, List<Integer> tokens) {
+  record Scarce(Requirements small, Requirements large, List<Integer> tokens) {
     static Scarce resource(String name, List<Integer> tokens) {
       return new Scarce(
-          Needs.ANY.withResources(Map.of(name, 1)),
-          Needs.ANY.withResources(Map.of(name, 4)),
+          Requirements.ANY.withResources(Map.of(name, 1)),
+          Requirements.ANY.withResources(Map.of(name, 4)),
           tokens);
     }
 

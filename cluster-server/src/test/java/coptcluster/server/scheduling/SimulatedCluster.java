@@ -39,7 +39,7 @@ public final class SimulatedCluster {
   private final List<SimulatedNode> nodes = new ArrayList<>();
   private final Map<String, SimulatedNode> byId = new HashMap<>();
   private final List<SimulatedSolve> solves = new ArrayList<>();
-  private final Map<String, Needs> allocationsAsked = new HashMap<>();
+  private final Map<String, Requirements> allocationsAsked = new HashMap<>();
   private final Set<SimulatedNode> unchecked = new LinkedHashSet<>();
   private final Set<String> answered = new HashSet<>();
   private final PriorityQueue<Event> events =
@@ -56,8 +56,8 @@ public final class SimulatedCluster {
     this.settings = settings;
   }
 
-  public static Offering offering(int tokens, int cores) {
-    return new Offering(
+  public static Inventory inventory(int tokens, int cores) {
+    return new Inventory(
         tokens, cores, 0, List.of(new EngineVersion("highs", "1.12.0")), "", Set.of());
   }
 
@@ -84,7 +84,7 @@ public final class SimulatedCluster {
             node.id,
             "" + node.index,
             node.installed.apply(
-                offering(node.hardware.cores, node.hardware.cores).withResources(node.stocks)),
+                inventory(node.hardware.cores, node.hardware.cores).withResources(node.stocks)),
             settings,
             () -> now,
             random,
@@ -135,9 +135,9 @@ public final class SimulatedCluster {
       solve.place = waiting.place();
       solve.reason = waiting.reason();
     } else if (effect instanceof Effect.Allocated allocated) {
-      Needs needs = allocationsAsked.get(allocated.requestId());
+      Requirements requirements = allocationsAsked.get(allocated.requestId());
       SimulatedSolve solve = answer(node, allocated.requestId());
-      after(delay(), () -> hold(solve, needs, allocated.parts()));
+      after(delay(), () -> hold(solve, requirements, allocated.parts()));
     } else if (effect instanceof Effect.Redirected redirected) {
       SimulatedSolve solve = answer(node, redirected.requestId());
       after(
@@ -153,15 +153,15 @@ public final class SimulatedCluster {
   private void start(SimulatedNode node, Lease lease) {
     Request request = lease.request();
     SimulatedSolve solve = answer(node, request.id());
-    if (request.needs().allocate() > 0) {
-      node.held.put(request.id(), request.needs());
+    if (request.requirements().allocate() > 0) {
+      node.held.put(request.id(), request.requirements());
       return;
     }
     solve.started = now;
     solve.node = node.index;
     solve.engine = lease.engine().name();
     node.running.put(request.id(), new SimulatedNode.Run(solve));
-    if (!request.needs().resources().isEmpty()) {
+    if (!request.requirements().resources().isEmpty()) {
       nodes.forEach(owner -> owner.checkResources(nodes));
     }
     if (node.running.size() > node.hardware.cores) {
@@ -188,9 +188,9 @@ public final class SimulatedCluster {
     } else if (refused.code() == ErrorCode.QUEUE_FULL) {
       solve.turnedAway = true;
       unfinished--;
-    } else if (solve.wish.needs().equals(Needs.ANY)) {
+    } else if (solve.wish.requirements().equals(Requirements.ANY)) {
       throw new AssertionError("a patient request was refused: " + refused);
-    } else if (solve.wish.needs().isInAllocation()) {
+    } else if (solve.wish.requirements().isInAllocation()) {
       finish(solve);
     } else {
       after(1_000, () -> ask(solve));
@@ -198,13 +198,13 @@ public final class SimulatedCluster {
   }
 
   /** Takes all parts or asks again, starts a session more than it has tokens, and ends in time. */
-  private void hold(SimulatedSolve solve, Needs needs, List<Allotment> parts) {
-    if (parts.stream().mapToInt(Allotment::tokens).sum() != needs.allocate()) {
+  private void hold(SimulatedSolve solve, Requirements requirements, List<AllocationPart> parts) {
+    if (parts.stream().mapToInt(AllocationPart::tokens).sum() != requirements.allocate()) {
       throw new AssertionError("an allocation came in part: " + parts);
     }
     Map<String, SimulatedNode> holders = new LinkedHashMap<>();
-    for (Allotment part : parts) {
-      Request request = solve.attempt("r" + ++sequence, needs.part(part.tokens()));
+    for (AllocationPart part : parts) {
+      Request request = solve.attempt("r" + ++sequence, requirements.part(part.tokens()));
       SimulatedNode node = nodes.get(Integer.parseInt(part.address()));
       holders.put(request.id(), node);
       node.scheduler.redeem(request, part.ticket());
@@ -223,8 +223,8 @@ public final class SimulatedCluster {
       return;
     }
     solve.started = now;
-    for (int session = 0; session <= needs.allocate(); session++) {
-      submit(solve.attempt("", Needs.ANY.withAllocation(needs.allocation(), 0)), 1);
+    for (int session = 0; session <= requirements.allocate(); session++) {
+      submit(solve.attempt("", Requirements.ANY.withAllocation(requirements.allocation(), 0)), 1);
     }
     after(
         Math.round(1000 * solve.work),
@@ -333,7 +333,7 @@ public final class SimulatedCluster {
 
   /** A client enters at a random node, with this many seconds of work for a core of speed 1. */
   public void submit(int priority, double work) {
-    submit(new Request("", SOMEONE, priority, Needs.ANY, Set.of()), work);
+    submit(new Request("", SOMEONE, priority, Requirements.ANY, Set.of()), work);
   }
 
   SimulatedSolve submit(Request wish, double work) {
@@ -350,16 +350,16 @@ public final class SimulatedCluster {
 
   void declare(int index, Map<String, Stock> stocks) {
     nodes.get(index).stocks = stocks;
-    nodes.get(index).scheduler.changeOffering(offering -> offering.withResources(stocks));
+    nodes.get(index).scheduler.changeInventory(inventory -> inventory.withResources(stocks));
   }
 
   /** Gives a node this default of its own, and these engines beside HiGHS. */
   void install(int index, String defaultEngine, EngineVersion... engines) {
     SimulatedNode node = nodes.get(index);
     List<EngineVersion> all = new ArrayList<>(List.of(engines));
-    all.addAll(offering(0, 0).engines());
-    node.installed = offering -> offering.withEngines(all, defaultEngine);
-    node.scheduler.changeOffering(node.installed);
+    all.addAll(inventory(0, 0).engines());
+    node.installed = inventory -> inventory.withEngines(all, defaultEngine);
+    node.scheduler.changeInventory(node.installed);
   }
 
   Scheduler scheduler(int index) {
@@ -373,19 +373,23 @@ public final class SimulatedCluster {
   private void ask(SimulatedSolve solve) {
     SimulatedNode node = nodes.get(entry < 0 ? random.nextInt(nodes.size()) : entry);
     Request request = request(solve);
-    if (request.needs().allocate() > 0) {
+    if (request.requirements().allocate() > 0) {
       request =
-          request.withNeeds(
-              request.needs().withAllocation("a" + sequence, request.needs().allocate()));
-      allocationsAsked.put(request.id(), request.needs());
+          request.withRequirements(
+              request
+                  .requirements()
+                  .withAllocation("a" + sequence, request.requirements().allocate()));
+      allocationsAsked.put(request.id(), request.requirements());
     }
     node.asking.put(request.id(), solve);
     node.scheduler.request(
-        request, request.needs().isInAllocation() ? 10_000 : Long.MAX_VALUE, now - solve.submitted);
+        request,
+        request.requirements().isInAllocation() ? 10_000 : Long.MAX_VALUE,
+        now - solve.submitted);
   }
 
   private Request request(SimulatedSolve solve) {
-    return solve.attempt("r" + ++sequence, solve.wish.needs());
+    return solve.attempt("r" + ++sequence, solve.wish.requirements());
   }
 
   private void after(long millis, Runnable action) {

@@ -27,10 +27,10 @@ final class SimulatedNode {
   final Map<String, Run> running = new LinkedHashMap<>();
 
   /** The parts of allocations, by the id of the request that holds each. */
-  final Map<String, Needs> held = new HashMap<>();
+  final Map<String, Requirements> held = new HashMap<>();
 
   Map<String, Stock> stocks = Map.of();
-  UnaryOperator<Offering> installed = UnaryOperator.identity();
+  UnaryOperator<Inventory> installed = UnaryOperator.identity();
   List<Loan> disk = List.of();
   DefaultEngine storedDefault = DefaultEngine.UNKNOWN;
   long lastWrite;
@@ -67,7 +67,8 @@ final class SimulatedNode {
     held.values().forEach(part -> spare.put(part.allocation(), part.allocate()));
     int taken = spare.values().stream().mapToInt(Integer::intValue).sum();
     for (Run run : running.values()) {
-      taken += spare.merge(run.solve.wish.needs().allocation(), -1, Integer::sum) < 0 ? 1 : 0;
+      taken +=
+          spare.merge(run.solve.wish.requirements().allocation(), -1, Integer::sum) < 0 ? 1 : 0;
     }
     int used = scheduler.status().used().tokens();
     if (scheduler.leaseCount() != running.size() || used < taken || used > hardware.cores()) {
@@ -83,7 +84,8 @@ final class SimulatedNode {
               (stock.shared() ? all : List.of(this))
                   .stream()
                       .flatMap(node -> node.running.values().stream())
-                      .mapToInt(run -> run.solve.wish.needs().resources().getOrDefault(name, 0))
+                      .mapToInt(
+                          run -> run.solve.wish.requirements().resources().getOrDefault(name, 0))
                       .sum();
           if (used > stock.count()) {
             throw new AssertionError(name + " is overdrawn: " + used + " of " + stock.count());

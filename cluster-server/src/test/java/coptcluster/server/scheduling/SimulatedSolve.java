@@ -33,13 +33,13 @@ public final class SimulatedSolve {
     this.submitted = submitted;
   }
 
-  static Request wish(String user, int priority, Needs needs, long holdMillis) {
+  static Request wish(String user, int priority, Requirements requirements, long holdMillis) {
     return new Request(
-        "", new Who("127.0.0.1", user, "laptop"), priority, needs, Set.of(), holdMillis);
+        "", new Who("127.0.0.1", user, "laptop"), priority, requirements, Set.of(), holdMillis);
   }
 
-  Request attempt(String id, Needs needs) {
-    return new Request(id, wish.who(), wish.priority(), needs, Set.of(), wish.holdMillis());
+  Request attempt(String id, Requirements requirements) {
+    return new Request(id, wish.who(), wish.priority(), requirements, Set.of(), wish.holdMillis());
   }
 
   public int results() {

@@ -35,7 +35,7 @@ class TreeSimulationTest {
     int allocatable =
         Math.min(
             3,
-            cluster.root().knownNodes().stream().mapToInt(node -> node.offering().tokens()).sum());
+            cluster.root().knownNodes().stream().mapToInt(node -> node.inventory().tokens()).sum());
     cluster.setFaultRate(0.02 + 0.2 * random.nextDouble());
     for (int step = 0; step < 100; step++) {
       switch (random.nextInt(20)) {
@@ -79,13 +79,13 @@ class TreeSimulationTest {
             PerUser.all(3 + random.nextInt(5)), PerUser.UNLIMITED, PerUser.all(99)));
   }
 
-  private static Needs anyNeeds(Random random, int allocatable) {
+  private static Requirements anyNeeds(Random random, int allocatable) {
     return switch (random.nextInt(12)) {
-      case 0, 1, 2 -> Needs.ANY.withResources(Map.of("licence", 1 + random.nextInt(2)));
-      case 3 -> Needs.ANY.withResources(Map.of("licence", 1, "seat", 1));
-      case 4 -> Needs.ANY.withResources(Map.of("gpu", 1, "seat", 1));
-      case 5 -> Needs.ANY.withAllocation("new", 1 + random.nextInt(allocatable));
-      default -> Needs.ANY;
+      case 0, 1, 2 -> Requirements.ANY.withResources(Map.of("licence", 1 + random.nextInt(2)));
+      case 3 -> Requirements.ANY.withResources(Map.of("licence", 1, "seat", 1));
+      case 4 -> Requirements.ANY.withResources(Map.of("gpu", 1, "seat", 1));
+      case 5 -> Requirements.ANY.withAllocation("new", 1 + random.nextInt(allocatable));
+      default -> Requirements.ANY;
     };
   }
 

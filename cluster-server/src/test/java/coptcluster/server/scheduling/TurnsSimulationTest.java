@@ -25,13 +25,13 @@ class TurnsSimulationTest {
   }
 
   private static SimulatedSolve submit(
-      SimulatedCluster cluster, Who who, Needs needs, double work) {
-    return cluster.submit(new Request("", who, 0, needs, Set.of()), work);
+      SimulatedCluster cluster, Who who, Requirements requirements, double work) {
+    return cluster.submit(new Request("", who, 0, requirements, Set.of()), work);
   }
 
   private static List<SimulatedSolve> sweep(SimulatedCluster cluster, Who who, int jobs) {
     List<SimulatedSolve> sweep =
-        Stream.generate(() -> submit(cluster, who, Needs.ANY, 1)).limit(jobs).toList();
+        Stream.generate(() -> submit(cluster, who, Requirements.ANY, 1)).limit(jobs).toList();
     cluster.run(10);
     return sweep;
   }
@@ -80,7 +80,7 @@ class TurnsSimulationTest {
     SimulatedCluster cluster = Policies.cluster(1, QueuePolicy.DEFAULTS, 1);
     List<SimulatedSolve> sweep = sweep(cluster, ANN, 4);
     for (int container = 0; container < 100; container++) {
-      submit(cluster, new Who("10.0.0.3", "root", "container" + container), Needs.ANY, 1);
+      submit(cluster, new Who("10.0.0.3", "root", "container" + container), Requirements.ANY, 1);
       cluster.run(800);
     }
     assertThat(sweep).allMatch(solve -> solve.results == 1);
@@ -91,13 +91,13 @@ class TurnsSimulationTest {
   void requestsStartInTheOrderOfTheirPlaces(int seed) {
     Random random = new Random(seed);
     SimulatedCluster cluster = Policies.cluster(seed, QueuePolicy.DEFAULTS, 0, 1, 0);
-    submit(cluster, PEOPLE.get(random.nextInt(3)), Needs.ANY, 30);
+    submit(cluster, PEOPLE.get(random.nextInt(3)), Requirements.ANY, 30);
     cluster.run(100);
     for (int job = 0; job < 10; job++) {
       Who who = PEOPLE.get(random.nextInt(3));
       SimulatedSolve solve =
           cluster.submit(
-              new Request("", who, job < 7 ? 0 : random.nextInt(3), Needs.ANY, Set.of()), 1);
+              new Request("", who, job < 7 ? 0 : random.nextInt(3), Requirements.ANY, Set.of()), 1);
       cluster.run(10);
       int first = solve.place;
       cluster.run(1_200);
@@ -121,13 +121,13 @@ class TurnsSimulationTest {
     Random random = new Random(seed);
     SimulatedCluster cluster = Policies.cluster(seed, Policies.reserving(10_000, true), 0, 4, 2);
     for (int job = 0; job < 300; job++) {
-      submit(cluster, ROOT, Needs.ANY, 5 + 10 * random.nextDouble());
+      submit(cluster, ROOT, Requirements.ANY, 5 + 10 * random.nextDouble());
     }
     cluster.run(1_000);
-    SimulatedSolve large = submit(cluster, ANN, new Needs("", "", 4, 0), 1);
+    SimulatedSolve large = submit(cluster, ANN, new Requirements("", "", 4, 0), 1);
     cluster.run(100);
     for (int job = 0; job < 300; job++) {
-      submit(cluster, ANN, Needs.ANY, 5 + 10 * random.nextDouble());
+      submit(cluster, ANN, Requirements.ANY, 5 + 10 * random.nextDouble());
     }
     cluster.run(300_000);
     assertThat(large.waitedSeconds()).as("MaxStarve and two small ones").isLessThan(10 + 2 * 15);

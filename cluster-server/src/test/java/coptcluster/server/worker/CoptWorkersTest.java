@@ -20,6 +20,7 @@ import coptcluster.model.Refusal;
 import coptcluster.model.packed.MemoryPayload;
 import coptcluster.model.packed.Spool;
 import coptcluster.model.run.EngineVersion;
+import coptcluster.model.run.StopReason;
 import coptcluster.model.run.Task;
 import coptcluster.testing.CoptLibraries;
 import java.io.IOException;
@@ -102,7 +103,7 @@ class CoptWorkersTest {
     awaitLedger("+");
     assertSolves(engine);
     assertSolves(engine);
-    first.stop.raise("test");
+    first.stop.raise(StopReason.by("test"));
     running.join();
     assertThat(ledger).hasContent("++");
 

@@ -21,6 +21,7 @@ import coptcluster.model.SolveStatus;
 import coptcluster.model.SparseVectors;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.Section;
+import coptcluster.model.run.StopReason;
 import coptcluster.model.run.Task;
 import coptcluster.testing.DenseProblem;
 import coptcluster.testing.SampleProblems;
@@ -46,7 +47,7 @@ public abstract class EngineContract extends AnswerContract {
   @Test
   void anInterruptBeforeASolveIsNotLost() {
     SolveRecord record = new SolveRecord();
-    record.stop.raise("test");
+    record.stop.raise(StopReason.by("test"));
     assertThat(record.run(engine(), task(ENDLESS)).status()).isEqualTo(SolveStatus.INTERRUPTED);
   }
 
@@ -56,7 +57,7 @@ public abstract class EngineContract extends AnswerContract {
     CompletableFuture<?> solve =
         CompletableFuture.runAsync(() -> record.run(engine(), task(ENDLESS)));
     await().atMost(60, SECONDS).until(() -> record.incumbents.size() > 1 && !record.log.isEmpty());
-    record.stop.raise("test");
+    record.stop.raise(StopReason.by("test"));
     solve.join();
 
     assertThat(record.status()).isEqualTo(SolveStatus.INTERRUPTED);
@@ -73,7 +74,8 @@ public abstract class EngineContract extends AnswerContract {
   @Test
   void anInterruptAfterASolveTouchesNoOther() {
     SolveRecord earlier = run(task(SampleProblems.smallMip()));
-    SolveRecord later = new SolveRecord().onIncumbent(record -> earlier.stop.force("too late"));
+    SolveRecord later =
+        new SolveRecord().onIncumbent(record -> earlier.stop.force(StopReason.by("too late")));
     Task limited = task(ENDLESS).withParameters(EXACT.with("NodeLimit", 20));
     assertThat(later.run(engine(), limited).status()).isEqualTo(SolveStatus.NODELIMIT);
     assertThat(earlier.stop.isRaised()).isTrue();

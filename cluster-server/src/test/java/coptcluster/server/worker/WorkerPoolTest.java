@@ -27,6 +27,7 @@ import coptcluster.model.packed.MemoryPayload;
 import coptcluster.model.packed.NamePacking;
 import coptcluster.model.packed.Section;
 import coptcluster.model.packed.Spool;
+import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
 import coptcluster.testing.DenseProblem;
@@ -122,7 +123,7 @@ class WorkerPoolTest {
 
   @Test
   void aSolverThatIgnoresAnInterruptIsKilledAndItsBestSolutionKept() {
-    SolveRecord record = stoppedAtSecondSolution(stop -> stop.raise("test"));
+    SolveRecord record = stoppedAtSecondSolution(stop -> stop.raise(StopReason.by("test")));
     assertKilled(record.run(unruly("hang"), LARGE_TASK), SolveStatus.INTERRUPTED);
   }
 
@@ -136,7 +137,7 @@ class WorkerPoolTest {
   void aForcedStopDoesNotWaitForTheGracePeriod() {
     pool.close();
     pool = pool(folder, Duration.ofHours(1), Duration.ofHours(1));
-    SolveRecord record = stoppedAtSecondSolution(stop -> stop.force("test"));
+    SolveRecord record = stoppedAtSecondSolution(stop -> stop.force(StopReason.by("test")));
     assertKilled(record.run(unruly("hang"), LARGE_TASK), SolveStatus.INTERRUPTED);
   }
 
@@ -155,7 +156,7 @@ class WorkerPoolTest {
 
     assertFails(() -> victim.run(unruly("hang"), LARGE_TASK), ErrorCode.ENGINE_CRASHED, "SIGKILL");
     await().atMost(60, SECONDS).until(() -> !neighbour.incumbents.isEmpty());
-    neighbour.stop.raise("test");
+    neighbour.stop.raise(StopReason.by("test"));
     running.join();
     assertThat(neighbour.summary().warnings()).isEmpty();
     assertThat(neighbour.status()).isEqualTo(SolveStatus.INTERRUPTED);
@@ -219,7 +220,7 @@ class WorkerPoolTest {
         CompletableFuture.runAsync(() -> record.run(unruly("hang", 600), task));
 
     await().atMost(60, SECONDS).until(() -> record.log.contains(UnrulySolver.SEARCHING));
-    record.stop.raise("test");
+    record.stop.raise(StopReason.by("test"));
     running.join();
 
     assertAnswerStands(record, -1, "it did not stop when asked");
@@ -242,7 +243,7 @@ class WorkerPoolTest {
             .onIncumbent(
                 self -> {
                   if (self.incumbents.get(self.incumbents.size() - 1).objective() == -9) {
-                    self.stop.force("test");
+                    self.stop.force(StopReason.by("test"));
                   }
                 })
             .run(unruly("repair", 60), LARGE_TASK);
@@ -264,7 +265,7 @@ class WorkerPoolTest {
 
     SolveRecord record =
         new SolveRecord()
-            .onIncumbent(self -> self.stop.force("test"))
+            .onIncumbent(self -> self.stop.force(StopReason.by("test")))
             .run(FreeEngines.highs(pool).withFallback(), EngineFixture.task(problem));
 
     assertThat(record.status()).isEqualTo(SolveStatus.INTERRUPTED);

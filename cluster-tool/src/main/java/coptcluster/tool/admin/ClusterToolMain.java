@@ -1,8 +1,8 @@
 package coptcluster.tool.admin;
 
-import coptcluster.connection.Dismissed;
-import coptcluster.connection.Exchange;
-import coptcluster.connection.ServerLink;
+import coptcluster.link.Dismissed;
+import coptcluster.link.Exchange;
+import coptcluster.link.ServerLink;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.protocol.Messages;

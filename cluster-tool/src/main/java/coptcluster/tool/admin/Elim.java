@@ -1,7 +1,7 @@
 package coptcluster.tool.admin;
 
-import coptcluster.connection.Exchange;
-import coptcluster.connection.ServerLink;
+import coptcluster.link.Exchange;
+import coptcluster.link.ServerLink;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.protocol.Messages;

@@ -1,13 +1,16 @@
 package coptcluster.tool.cmd;
 
-import coptcluster.connection.Allocation;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
+import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
 import coptcluster.protocol.Protocol;
+import coptcluster.session.Allocation;
 import coptcluster.settings.ClientSettings;
 import coptcluster.settings.Notice;
 import coptcluster.settings.ServerAddress;
+import coptcluster.tool.terminal.Interrupts;
+import coptcluster.tool.terminal.SessionOptions;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,7 +50,7 @@ final class AllocCommand implements Callable<Integer> {
     }
     Consumer<Notice> notices = System.err::println;
     ClientSettings settings = sessionOptions.settings(notices);
-    if (!settings.wishes().allocationSecret().isEmpty()) {
+    if (!settings.requirements().allocationSecret().isEmpty()) {
       // It would hold tokens while it waits for more, so two users could deadlock.
       throw new Refusal(
           ErrorCode.INVALID,
@@ -55,7 +58,7 @@ final class AllocCommand implements Callable<Integer> {
               + ClientSettings.ALLOCATION_VARIABLE);
     }
     StopSignal stop = new StopSignal();
-    Interrupts.handle(List.of("INT", "TERM"), () -> stop.raise("client"), notices);
+    Interrupts.handle(List.of("INT", "TERM"), () -> stop.raise(StopReason.CLIENT), notices);
     try (Allocation allocation = Allocation.open(settings, tokens, notices, stop)) {
       // The terminal sends Ctrl-C to the command as well, which decides what it means.
       Interrupts.handle(List.of("INT"), () -> {}, notices);

@@ -1,8 +1,6 @@
 package coptcluster.tool.cmd;
 
 import coptcluster.batch.BatchIds;
-import coptcluster.connection.Attachment;
-import coptcluster.connection.JobResult;
 import coptcluster.model.Action;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Hints;
@@ -13,9 +11,16 @@ import coptcluster.model.format.ModelFiles;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.Section;
 import coptcluster.model.run.StopSignal;
+import coptcluster.run.Attachment;
+import coptcluster.run.JobResult;
 import coptcluster.settings.ClientSettings;
 import coptcluster.settings.Notice;
 import coptcluster.solving.ModelSource;
+import coptcluster.tool.terminal.CutShort;
+import coptcluster.tool.terminal.Interrupts;
+import coptcluster.tool.terminal.ResultPrinter;
+import coptcluster.tool.terminal.SolutionTarget;
+import coptcluster.tool.terminal.SolveDisplay;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

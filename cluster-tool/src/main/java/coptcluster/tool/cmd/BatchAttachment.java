@@ -2,15 +2,16 @@ package coptcluster.tool.cmd;
 
 import coptcluster.batch.BatchClient;
 import coptcluster.batch.BatchReport;
-import coptcluster.connection.JobResult;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.model.run.StopSignal;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
+import coptcluster.run.JobResult;
 import coptcluster.settings.ClientSettings;
 import coptcluster.settings.Notice;
 import coptcluster.tool.Programs;
+import coptcluster.tool.terminal.SolveDisplay;
 
 /** Follows a batch job as if it were this program's own solve. */
 final class BatchAttachment {

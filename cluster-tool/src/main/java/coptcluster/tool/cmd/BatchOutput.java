@@ -16,6 +16,9 @@ import coptcluster.protocol.Wire;
 import coptcluster.settings.Notice;
 import coptcluster.settings.Text;
 import coptcluster.tool.Programs;
+import coptcluster.tool.terminal.CutShort;
+import coptcluster.tool.terminal.ResultPrinter;
+import coptcluster.tool.terminal.SolveDisplay;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** How batch jobs are shown: a line each, and perhaps a CSV file of all. */
-final class BatchOutput {
+public final class BatchOutput {
   @Option(names = "--json", description = "Print each job as JSON, one a line.")
   boolean json;
 
@@ -116,7 +119,7 @@ final class BatchOutput {
   }
 
   /** Reports the jobs that did not finish. A failure's code goes before that of a stop. */
-  static int exitCode(List<Wire.BatchJob> jobs) {
+  public static int exitCode(List<Wire.BatchJob> jobs) {
     int stopCode = reportCutShort(jobs);
     List<Wire.BatchJob> failed = jobs.stream().filter(Wire.BatchJob::hasFailure).toList();
     if (failed.isEmpty()) {

@@ -4,6 +4,7 @@ import coptcluster.batch.BatchClient;
 import coptcluster.batch.BatchReport;
 import coptcluster.protocol.Wire;
 import coptcluster.settings.Notice;
+import coptcluster.tool.terminal.ClusterOption;
 import java.util.List;
 import java.util.function.Predicate;
 import picocli.CommandLine.Command;

@@ -3,6 +3,7 @@ package coptcluster.tool.cmd;
 import coptcluster.model.format.ModelFile;
 import coptcluster.model.format.ModelFiles;
 import coptcluster.settings.Notice;
+import coptcluster.tool.terminal.ModelStatistics;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;

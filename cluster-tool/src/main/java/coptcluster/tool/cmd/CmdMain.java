@@ -1,6 +1,8 @@
 package coptcluster.tool.cmd;
 
 import coptcluster.tool.Programs;
+import coptcluster.tool.shell.ShellOptions;
+import coptcluster.tool.terminal.CutShort;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -9,6 +9,8 @@ import coptcluster.model.format.text.FileNames;
 import coptcluster.model.packed.NamePacking;
 import coptcluster.protocol.Wire;
 import coptcluster.settings.Notice;
+import coptcluster.tool.terminal.ClusterOption;
+import coptcluster.tool.terminal.SolutionTarget;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

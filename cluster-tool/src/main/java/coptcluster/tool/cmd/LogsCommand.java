@@ -2,6 +2,7 @@ package coptcluster.tool.cmd;
 
 import coptcluster.batch.BatchIds;
 import coptcluster.settings.Text;
+import coptcluster.tool.terminal.ClusterOption;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

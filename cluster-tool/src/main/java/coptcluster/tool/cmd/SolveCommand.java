@@ -1,13 +1,21 @@
 package coptcluster.tool.cmd;
 
-import coptcluster.connection.ClusterSession;
-import coptcluster.connection.JobResult;
 import coptcluster.model.Action;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
+import coptcluster.run.JobResult;
+import coptcluster.run.RemoteModel;
+import coptcluster.session.ClusterSession;
 import coptcluster.settings.Notice;
 import coptcluster.solving.ModelParameters;
 import coptcluster.solving.ModelSource;
+import coptcluster.tool.terminal.CutShort;
+import coptcluster.tool.terminal.Interrupts;
+import coptcluster.tool.terminal.ModelInput;
+import coptcluster.tool.terminal.ResultPrinter;
+import coptcluster.tool.terminal.SessionOptions;
+import coptcluster.tool.terminal.SolutionTarget;
+import coptcluster.tool.terminal.SolveDisplay;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,7 +70,7 @@ final class SolveCommand implements Callable<Integer> {
       if (target != null) {
         target.deleteOlder();
       }
-      received = session.newModel().run(task, false, display, stop);
+      received = new RemoteModel(session).run(task, false, display, stop);
     }
     JobResult result = model.checked(received, task, readerWarnings);
     List<String> news = new ArrayList<>(result.summary().warnings());

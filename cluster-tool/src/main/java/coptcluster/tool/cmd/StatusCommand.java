@@ -4,6 +4,7 @@ import coptcluster.batch.BatchClient;
 import coptcluster.batch.BatchReport;
 import coptcluster.protocol.Wire;
 import coptcluster.settings.Notice;
+import coptcluster.tool.terminal.ClusterOption;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -13,6 +13,11 @@ import coptcluster.model.run.Task;
 import coptcluster.protocol.Wire;
 import coptcluster.settings.ClientSettings;
 import coptcluster.settings.Notice;
+import coptcluster.tool.terminal.ClusterOption;
+import coptcluster.tool.terminal.CutShort;
+import coptcluster.tool.terminal.ResultPrinter;
+import coptcluster.tool.terminal.SessionOptions;
+import coptcluster.tool.terminal.SolutionTarget;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -102,14 +107,14 @@ final class SubmitCommand implements Callable<Integer> {
         solutionFile == null ? null : SolutionTarget.check(solutionFile, files.get(0));
     boolean waits = wait || target != null || output.csvFile != null;
     ClientSettings settings = sessionOptions.settings(ClusterOption.WARNINGS);
-    if (!settings.wishes().allocationSecret().isEmpty()) {
+    if (!settings.requirements().allocationSecret().isEmpty()) {
       // Waiting for them there would never end if the allocation held every token.
       System.err.println(
           Notice.warning("batch jobs wait for tokens outside this allocation; 'solve' uses it"));
     }
     boolean named = sweep != null || !key.isEmpty();
     String runKey = named ? key : UUID.randomUUID().toString();
-    List<Submission> submissions = submissions(grid, runKey, settings.wishes().engine());
+    List<Submission> submissions = submissions(grid, runKey, settings.requirements().engine());
     if (target != null) {
       target.deleteOlder();
     }

@@ -1,6 +1,8 @@
 package coptcluster.tool.cmd;
 
 import coptcluster.batch.BatchClient;
+import coptcluster.tool.terminal.ClusterOption;
+import coptcluster.tool.terminal.CutShort;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

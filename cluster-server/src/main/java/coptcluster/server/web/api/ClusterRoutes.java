@@ -3,6 +3,7 @@ package coptcluster.server.web.api;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.server.admission.TokenDesk;
+import coptcluster.server.batch.BatchJobs;
 import coptcluster.server.command.Commands;
 import coptcluster.server.command.Invocation;
 import coptcluster.server.command.Json;
@@ -10,7 +11,6 @@ import coptcluster.server.command.Reply;
 import coptcluster.server.history.History;
 import coptcluster.server.history.HistoryEntry;
 import coptcluster.server.history.HistoryFilter;
-import coptcluster.server.jobs.BatchJobs;
 import coptcluster.server.network.Caller;
 import coptcluster.server.scheduling.Pause;
 import coptcluster.server.scheduling.QueueEntry;
@@ -121,7 +121,8 @@ public final class ClusterRoutes {
     facts.put("priority", wish.priority());
     facts.put("user", wish.who().user());
     facts.put("machine", wish.who().machine());
-    facts.put("engine", wish.needs().engine().isEmpty() ? null : wish.needs().engine());
+    facts.put(
+        "engine", wish.requirements().engine().isEmpty() ? null : wish.requirements().engine());
     facts.put("waitSeconds", entry.waitedMillis() / 1000.0);
     facts.put("reason", entry.reason());
     return facts;

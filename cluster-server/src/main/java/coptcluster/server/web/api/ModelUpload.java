@@ -5,7 +5,7 @@ import coptcluster.model.Refusal;
 import coptcluster.model.packed.MemoryPayload;
 import coptcluster.model.packed.Payload;
 import coptcluster.model.packed.Spool;
-import coptcluster.server.jobs.BatchJobs;
+import coptcluster.server.batch.BatchJobs;
 import coptcluster.server.web.http.WebCall;
 import coptcluster.settings.Failures;
 import java.io.IOException;

@@ -118,7 +118,7 @@ public final class NodeWatch implements AutoCloseable {
   private static NodeFigures.TokenUse tokens(List<NodeStatus> nodes) {
     return new NodeFigures.TokenUse(
         nodes.stream().mapToLong(node -> node.used().tokens()).sum(),
-        nodes.stream().mapToLong(node -> node.offering().tokens()).sum());
+        nodes.stream().mapToLong(node -> node.inventory().tokens()).sum());
   }
 
   /** Every node of the tree, each naming its parent. One that does not answer has an error. */

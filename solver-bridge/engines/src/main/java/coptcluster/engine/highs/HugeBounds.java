@@ -17,6 +17,7 @@ import coptcluster.model.packed.Payload;
 import coptcluster.model.packed.Section;
 import coptcluster.model.run.Monitor;
 import coptcluster.model.run.Outcome;
+import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
 import java.nio.DoubleBuffer;
@@ -180,7 +181,7 @@ final class HugeBounds {
     public void incumbent(Progress progress, Payload solution) {
       if (crosses(solution)) {
         crossed = true;
-        stop.raise("a dropped bound matters");
+        stop.raise(StopReason.by("a dropped bound matters"));
       } else if (!crossed) {
         if (Sequel.isBetter(progress.objective(), best, problem.objective().maximize())) {
           best = progress.objective();

@@ -12,6 +12,7 @@ import coptcluster.model.Summary;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.run.Monitor;
 import coptcluster.model.run.Outcome;
+import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
 import java.util.EnumSet;
@@ -105,7 +106,7 @@ final class SteadyTimeLimit {
             .thenAccept(
                 passed -> {
                   if (passed && gap - clocks.gap() > LEAST_JUMP_SECONDS) {
-                    inner.raise(Parameters.TIME_LIMIT);
+                    inner.raise(StopReason.by(Parameters.TIME_LIMIT));
                   }
                 });
     try {

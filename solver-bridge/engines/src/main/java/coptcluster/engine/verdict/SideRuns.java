@@ -11,6 +11,7 @@ import coptcluster.model.Refusal;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.run.Monitor;
 import coptcluster.model.run.Outcome;
+import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
 import java.util.Optional;
@@ -46,13 +47,13 @@ final class SideRuns {
     Parameters parameters = way.parameters().with(Parameters.TIME_LIMIT, seconds);
     Task side = new Task(Action.SOLVE, Bundle.EMPTY, "", parameters, null, task.attributes());
     StopSignal inner = new StopSignal();
-    stop.whenRaised(() -> inner.raise("the job was stopped"));
+    stop.whenRaised(() -> inner.raise(StopReason.by("the job was stopped")));
     // A solver's own limit goes by the time of day, which may be set back.
     CompletableFuture<Boolean> overdue = new CompletableFuture<>();
     var unused =
         overdue
             .completeOnTimeout(true, (long) (seconds * 1e9), NANOSECONDS)
-            .thenRun(() -> inner.raise("its time is up"));
+            .thenRun(() -> inner.raise(StopReason.by("its time is up")));
     try {
       Outcome outcome = way.solver().run(side, problem, hints, monitor, inner);
       String engine = way.solver().version().toString();

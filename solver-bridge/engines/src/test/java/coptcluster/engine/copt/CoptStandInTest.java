@@ -12,6 +12,7 @@ import coptcluster.model.Problem;
 import coptcluster.model.Refusal;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.run.Monitor;
+import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
 import coptcluster.testing.CoptLibraries;
@@ -93,7 +94,7 @@ class CoptStandInTest {
         new Monitor() {
           @Override
           public void log(List<String> lines) {
-            stop.raise("the test");
+            stop.raise(StopReason.by("the test"));
           }
         };
     Task task =

@@ -31,6 +31,7 @@ import coptcluster.model.packed.ProblemPacking;
 import coptcluster.model.packed.Section;
 import coptcluster.model.run.Monitor;
 import coptcluster.model.run.Outcome;
+import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
 import coptcluster.testing.DenseProblem;
@@ -355,7 +356,7 @@ class LyingSolverTest {
           @Override
           public Outcome run(
               Task task, Problem problem, Hints hints, Monitor monitor, StopSignal signal) {
-            stop.raise("the user");
+            stop.raise(StopReason.by("the user"));
             assertThat(signal.isRaised()).isTrue();
             return SCIP.run(task, SampleProblems.endlessMip(), hints, monitor, signal);
           }

@@ -5,16 +5,16 @@ import java.util.concurrent.CompletableFuture;
 
 /** Asks one run to stop. It may be raised from any thread, also before the run has begun. */
 public final class StopSignal {
-  private final CompletableFuture<String> raised = new CompletableFuture<>();
-  private final CompletableFuture<String> forced = new CompletableFuture<>();
+  private final CompletableFuture<StopReason> raised = new CompletableFuture<>();
+  private final CompletableFuture<StopReason> forced = new CompletableFuture<>();
 
   /** Asks the run to stop at its next safe point. The first reason given is the one that stays. */
-  public void raise(String reason) {
+  public void raise(StopReason reason) {
     raised.complete(reason);
   }
 
   /** Stops the run with no grace period, where it can be killed. */
-  public void force(String reason) {
+  public void force(StopReason reason) {
     raise(reason);
     forced.complete(reason);
   }
@@ -24,7 +24,7 @@ public final class StopSignal {
   }
 
   /** Who or what stopped the run. */
-  public Optional<String> reason() {
+  public Optional<StopReason> reason() {
     return isRaised() ? Optional.of(raised.join()) : Optional.empty();
   }
 

@@ -1,0 +1,16 @@
+package coptcluster.run;
+
+import coptcluster.model.run.Monitor;
+
+/** Hears of a remote job, on the thread that waits for it. Each incumbent is a {@link Bundle}. */
+public interface JobMonitor extends Monitor {
+  JobMonitor NONE = new JobMonitor() {};
+
+  /** Called again, with a new id, when the solve moves to another node. */
+  default void started(String jobId) {}
+
+  /** Whether {@link #incumbent} should be called; else a better solution counts as progress. */
+  default boolean wantsIncumbents() {
+    return false;
+  }
+}

@@ -1,0 +1,73 @@
+package coptcluster.run;
+
+import coptcluster.model.packed.Bundle;
+import coptcluster.model.packed.Section;
+import coptcluster.model.run.StopSignal;
+import coptcluster.model.run.Task;
+import coptcluster.protocol.Wire;
+import coptcluster.session.ClusterSession;
+import coptcluster.session.NodeSession;
+import org.jspecify.annotations.Nullable;
+
+/** A model's place on the server: the revision that it holds there, and its last solution. */
+public final class RemoteModel implements AutoCloseable {
+  /** Blobs in one server session. An id is 0 where there is none. */
+  record Held(String sessionId, long modelId, @Nullable Bundle model, long solutionId) {
+    static final Held NOTHING = new Held("", 0, null, 0);
+  }
+
+  private final ClusterSession session;
+  private Held held = Held.NOTHING;
+  private @Nullable Bundle lastSolution;
+  private boolean closed;
+
+  public RemoteModel(ClusterSession session) {
+    this.session = session;
+  }
+
+  /**
+   * Runs a task and waits for its result, sending only what differs from the last one.
+   *
+   * @param warmStart whether to start from this model's last solution, unless the task has a start
+   */
+  public JobResult run(Task task, boolean warmStart, JobMonitor monitor, StopSignal stop) {
+    if (!session.takeTurn(stop)) {
+      return new RemoteRun(session, this, task, null, monitor, stop).stoppedEarly();
+    }
+    try {
+      Bundle previous = warmStart && task.start() == null ? lastSolution : null;
+      lastSolution = null;
+      JobResult result = new RemoteRun(session, this, task, previous, monitor, stop).complete();
+      lastSolution = canWarmStart(result.arrays()) ? result.arrays() : previous;
+      return result;
+    } finally {
+      session.endTurn();
+    }
+  }
+
+  static boolean canWarmStart(Bundle result) {
+    return result.has(Section.VALUES) || result.has(Section.COLUMN_BASIS);
+  }
+
+  synchronized Held held(NodeSession seat) {
+    return held.sessionId.equals(seat.sessionId()) ? held : Held.NOTHING;
+  }
+
+  synchronized void hold(Held next) {
+    held = next;
+    if (closed) {
+      close();
+    }
+  }
+
+  /** Frees what the server holds. It never waits for a solve. */
+  @Override
+  public synchronized void close() {
+    closed = true;
+    session.drop(
+        held.sessionId,
+        Wire.Drop.newBuilder().addBlobIds(held.modelId).addBlobIds(held.solutionId),
+        held.model == null ? Long.MAX_VALUE : held.model.size());
+    held = Held.NOTHING;
+  }
+}

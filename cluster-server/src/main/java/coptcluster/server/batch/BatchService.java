@@ -1,0 +1,147 @@
+package coptcluster.server.batch;
+
+import coptcluster.batch.BatchIds;
+import coptcluster.model.ErrorCode;
+import coptcluster.model.Refusal;
+import coptcluster.protocol.Wire;
+import coptcluster.server.command.Invocation;
+import coptcluster.server.command.Reply;
+import coptcluster.server.network.Caller;
+import coptcluster.server.network.Conversation;
+import coptcluster.server.network.Peer;
+import coptcluster.server.tree.NodeReply;
+import coptcluster.server.tree.TreeQueries;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+
+/** Offers a home's batch jobs on the daemon's port, and knows the way to other homes. */
+public final class BatchService {
+  private static final String FIND_SWEEP = "findsweep";
+  private static final String FIND_JOB = "findjob";
+
+  /** Each request that waits for jobs, follows a log or fetches a solution holds a thread. */
+  private static final int MAX_FOLLOWERS = 2_000;
+
+  private static final Set<Wire.Frame.BodyCase> REQUESTS =
+      EnumSet.of(
+          Wire.Frame.BodyCase.SUBMIT,
+          Wire.Frame.BodyCase.ASK_JOBS,
+          Wire.Frame.BodyCase.LIST_JOBS,
+          Wire.Frame.BodyCase.READ_LOG,
+          Wire.Frame.BodyCase.FETCH_SOLUTION);
+
+  private final BatchJobs jobs;
+  private final BatchContext context;
+  private final TreeQueries tree;
+  private final Semaphore followers = new Semaphore(MAX_FOLLOWERS);
+
+  public BatchService(BatchJobs jobs, BatchContext context, TreeQueries tree) {
+    this.jobs = jobs;
+    this.context = context;
+    this.tree = tree;
+    tree.share(FIND_SWEEP, this::findSweep, true);
+    tree.share(FIND_JOB, asked -> found(jobs.isHome(asked.argument("a job"))), true);
+  }
+
+  /**
+   * What serves a client: batch jobs if its first request is about them, and else {@code other}.
+   */
+  public Conversation converse(Peer peer, Conversation other) {
+    return new Conversation() {
+      private @Nullable Conversation chosen;
+
+      @Override
+      public void onFrame(Wire.Frame frame) {
+        if (chosen == null) {
+          chosen =
+              REQUESTS.contains(frame.getBodyCase())
+                  ? new BatchConversation(peer, jobs, BatchService.this, context)
+                  : other;
+        }
+        chosen.onFrame(frame);
+      }
+
+      @Override
+      public void onWritable() {
+        Objects.requireNonNullElse(chosen, other).onWritable();
+      }
+
+      @Override
+      public void onClosed(boolean silent) {
+        Objects.requireNonNullElse(chosen, other).onClosed(silent);
+      }
+    };
+  }
+
+  /**
+   * The address of the job's home, if that is another node. Empty if this node is the one to
+   * answer, even if only to say that there is no such job. It blocks.
+   */
+  Optional<String> otherHome(String jobId, Caller caller) {
+    if (jobs.isHome(jobId)) {
+      return Optional.empty();
+    }
+    String own = context.desk().address();
+    List<String> named = tree.locateAll(jobId, caller);
+    // A copied DataFolder has jobs under another node's name, so the name may not settle it.
+    Optional<String> home =
+        named.size() == 1
+            ? Optional.of(named.get(0))
+            : nodesThatHave(FIND_JOB, jobId, caller).stream().findFirst();
+    if (home.isEmpty() && named.isEmpty() && !jobs.isNamedIn(jobId)) {
+      throw new Refusal(
+          ErrorCode.UNREACHABLE,
+          "the home of job "
+              + jobId
+              + " is unreachable: node "
+              + BatchIds.home(jobId)
+              + " is not in the cluster now; try again when it is back");
+    }
+    return home.filter(address -> !address.equals(own));
+  }
+
+  /** Another node at which the caller has a sweep of this name. */
+  Optional<String> sweepHome(String sweep, Caller caller) {
+    List<String> homes = nodesThatHave(FIND_SWEEP, sweep, caller);
+    return homes.contains(context.desk().address()) ? Optional.empty() : homes.stream().findFirst();
+  }
+
+  private List<String> nodesThatHave(String question, String subject, Caller caller) {
+    return tree.askWholeTree(new Invocation(caller, question, List.of(subject))).stream()
+        .filter(node -> !node.reply().lines().isEmpty())
+        .map(NodeReply::address)
+        .toList();
+  }
+
+  private Reply findSweep(Invocation invocation) {
+    String sweep = invocation.argument("a sweep");
+    Caller owner = invocation.caller().inRole(Wire.Role.ROLE_CLIENT);
+    JobSearch search = new JobSearch("", sweep, "", Set.of(), "", 1);
+    return found(!jobs.list(owner, search).isEmpty() || jobs.hasUnlisted(owner, sweep));
+  }
+
+  private static Reply found(boolean here) {
+    return new Reply(here ? List.of("here") : List.of(), Map.of());
+  }
+
+  void whileFollowing(Runnable request) {
+    if (!followers.tryAcquire()) {
+      throw new Refusal(
+          ErrorCode.TOO_MANY_CONNECTIONS,
+          "the server has its limit of "
+              + MAX_FOLLOWERS
+              + " clients that follow batch jobs; try again later");
+    }
+    try {
+      request.run();
+    } finally {
+      followers.release();
+    }
+  }
+}

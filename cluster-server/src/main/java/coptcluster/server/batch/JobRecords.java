@@ -1,0 +1,295 @@
+package coptcluster.server.batch;
+
+import coptcluster.batch.BatchReport;
+import coptcluster.model.ErrorCode;
+import coptcluster.model.Parameters;
+import coptcluster.model.Progress;
+import coptcluster.model.Refusal;
+import coptcluster.model.SolveStatus;
+import coptcluster.model.Summary;
+import coptcluster.model.run.EngineVersion;
+import coptcluster.model.run.MemoryUse;
+import coptcluster.protocol.Messages;
+import coptcluster.protocol.Wire;
+import coptcluster.server.batch.StoreWire.StoredJob;
+import coptcluster.server.history.HistoryEntry;
+import coptcluster.server.network.Caller;
+import coptcluster.server.network.Owner;
+import coptcluster.server.scheduling.Who;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.OptionalDouble;
+import java.util.Set;
+
+/**
+ * The steps of a batch job's life, as changes to its record. Policy alone: there is no I/O here.
+ */
+final class JobRecords {
+  static final int MAX_CRASHES = 3;
+
+  /** What a job is expected to hold its token beyond its time limit, for loading and checking. */
+  private static final double OVERHEAD_SECONDS = 10;
+
+  private static final Set<SolveStatus> CONCLUSIVE =
+      EnumSet.of(
+          SolveStatus.OPTIMAL,
+          SolveStatus.INFEASIBLE,
+          SolveStatus.UNBOUNDED,
+          SolveStatus.INF_OR_UNB);
+
+  private JobRecords() {}
+
+  static StoredJob submitted(String jobId, Caller owner, Wire.Submit submit, long now) {
+    return StoredJob.newBuilder()
+        .setStatus(
+            Wire.BatchJob.newBuilder()
+                .setJobId(jobId)
+                .setName(submit.getName())
+                .setSweep(submit.getSweep())
+                .setUser(owner.user())
+                .setState(Wire.BatchState.BATCH_STATE_QUEUED)
+                .setParameters(submit.getOrder().getParameters())
+                .setSubmittedMillis(now))
+        .setWishes(wishes(submit))
+        .setOrder(submit.getOrder().toBuilder().setCheckSolution(true))
+        .setMachine(owner.machine())
+        .setAddress(owner.who().address())
+        .setProven(owner.proven())
+        .setFingerprint(owner.provenFingerprint().orElse(Owner.NO_SECRET))
+        .setQueuedMillis(now)
+        .build();
+  }
+
+  /**
+   * A batch job outlives any allocation or LSF job, and its time limit lets it fill gaps in the
+   * schedule.
+   */
+  static Wire.OpenSession wishes(Wire.Submit submit) {
+    Wire.OpenSession.Builder wishes =
+        submit.getWishes().toBuilder()
+            .clearTicket()
+            .clearAvoid()
+            .clearAllocationSecret()
+            .clearLsfJob()
+            .clearAllocateTokens();
+    OptionalDouble limit =
+        Messages.fromWire(submit.getOrder().getParameters()).get(Parameters.TIME_LIMIT);
+    if (wishes.getHoldMillis() == 0 && limit.isPresent()) {
+      wishes.setHoldMillis((long) (1e3 * (limit.getAsDouble() + OVERHEAD_SECONDS)));
+    }
+    return wishes.build();
+  }
+
+  static Who owner(StoredJob job) {
+    return new Who(job.getAddress(), job.getStatus().getUser(), job.getMachine(), job.getProven());
+  }
+
+  static Owner ownership(StoredJob job) {
+    return new Owner(job.getStatus().getUser(), job.getProven(), job.getFingerprint());
+  }
+
+  static StoredJob started(StoredJob job, Wire.SessionOpened session, long now) {
+    Wire.BatchJob status = job.getStatus();
+    return with(
+        job,
+        status.toBuilder()
+            .setState(Wire.BatchState.BATCH_STATE_RUNNING)
+            .setAttempts(status.getAttempts() + 1)
+            .setStartedMillis(status.getStartedMillis() == 0 ? now : status.getStartedMillis())
+            .setNode(session.getNode())
+            .setEngine(session.getEngine())
+            .setEngineVersion(session.getEngineVersion()));
+  }
+
+  /** The order for the next attempt, which gets only the time that is left. */
+  static Wire.JobOrder nextOrder(StoredJob job) {
+    Wire.JobOrder.Builder order = job.getOrder().toBuilder().setFailedOver(job.getCrashes() > 0);
+    if (job.getSpentSeconds() == 0) {
+      return order.build();
+    }
+    Parameters parameters = Messages.fromWire(job.getOrder().getParameters());
+    return order
+        .setParameters(Messages.toWire(parameters.afterSpending(job.getSpentSeconds())))
+        .build();
+  }
+
+  /** An attempt's figures, with the time of the attempts before it. */
+  static Wire.Figures overall(StoredJob job, Wire.Figures figures) {
+    return figures.toBuilder().setSeconds(job.getSpentSeconds() + figures.getSeconds()).build();
+  }
+
+  /** What describes a solution that is not the job's result. */
+  static Wire.JobSummary interim(Wire.Figures figures, String engine) {
+    return Wire.JobSummary.newBuilder()
+        .setStatus(SolveStatus.UNFINISHED.code())
+        .setFigures(figures)
+        .setEngine(engine)
+        .build();
+  }
+
+  static StoredJob withBest(StoredJob job, Wire.JobSummary best) {
+    return with(job, job.getStatus().toBuilder().setSummary(best));
+  }
+
+  /** Whether the stored solution is better than one with this objective, or NaN for none. */
+  static boolean bestBeats(StoredJob job, double objective) {
+    Wire.Figures best = job.getStatus().getSummary().getFigures();
+    // The home never reads the model, but the side of the bound tells the direction.
+    return BatchReport.hasSolution(job.getStatus())
+        && (Double.isNaN(objective)
+            || (objective - best.getObjective())
+                    * Math.signum(best.getObjective() - best.getBound())
+                > 0);
+  }
+
+  /** Whether a result falls short of what an earlier attempt had found. */
+  static boolean fallsShort(StoredJob job, Wire.JobSummary result) {
+    return job.getStatus().getAttempts() > 1
+        && !CONCLUSIVE.contains(SolveStatus.of(result.getStatus()))
+        && bestBeats(job, result.getFigures().getObjective());
+  }
+
+  static StoredJob ended(StoredJob job, Wire.JobSummary result, long now) {
+    Wire.Figures.Builder figures = overall(job, result.getFigures()).toBuilder();
+    Wire.JobSummary.Builder summary = result.toBuilder().clearNodeLeaving();
+    if (fallsShort(job, result)) {
+      figures.setObjective(job.getStatus().getSummary().getFigures().getObjective());
+      // What was checked is this attempt's solution, and not the one that is kept.
+      summary.clearChecked().setEngine(job.getStatus().getSummary().getEngine());
+    }
+    summary.setFigures(figures);
+    if (result.getStatus() == SolveStatus.INTERRUPTED.code() && !job.getCancelledBy().isEmpty()) {
+      summary.setStoppedBy(job.getCancelledBy());
+    }
+    return endWith(job, summary, now);
+  }
+
+  private static StoredJob endWith(StoredJob job, Wire.JobSummary.Builder summary, long now) {
+    Wire.BatchJob.Builder status =
+        job.getStatus().toBuilder().setState(Wire.BatchState.BATCH_STATE_ENDED).setSummary(summary);
+    if (!summary.getEngine().isEmpty()) {
+      EngineVersion engine = EngineVersion.parse(summary.getEngine());
+      status.setEngine(engine.name()).setEngineVersion(engine.version());
+    }
+    return end(job, status, now);
+  }
+
+  static StoredJob failed(StoredJob job, Refusal cause, long now) {
+    return end(
+        job,
+        job.getStatus().toBuilder()
+            .setState(Wire.BatchState.BATCH_STATE_FAILED)
+            .setFailure(Messages.toWire(cause)),
+        now);
+  }
+
+  private static StoredJob end(StoredJob job, Wire.BatchJob.Builder status, long now) {
+    return with(job, status.setEndedMillis(now));
+  }
+
+  /** Ends a job that no engine has at present, with the best solution that it ever had. */
+  static StoredJob cancelled(StoredJob job, long now) {
+    Wire.Figures figures =
+        job.getStatus().hasSummary()
+            ? job.getStatus().getSummary().getFigures()
+            : Messages.toWire(new Progress(0, Double.NaN, Double.NaN));
+    Wire.JobSummary.Builder summary =
+        Wire.JobSummary.newBuilder()
+            .setStatus(SolveStatus.INTERRUPTED.code())
+            .setFigures(figures.toBuilder().setSeconds(job.getSpentSeconds()))
+            .setStoppedBy(job.getCancelledBy())
+            .setEngine(job.getStatus().getSummary().getEngine());
+    return endWith(job, summary, now);
+  }
+
+  /**
+   * After an attempt with no result: the job waits again, unless it was cancelled or has had
+   * enough.
+   */
+  static StoredJob lost(StoredJob job, double seconds, boolean crashed, String cause, long now) {
+    StoredJob counted =
+        spent(job, seconds).toBuilder().setCrashes(job.getCrashes() + (crashed ? 1 : 0)).build();
+    if (!job.getCancelledBy().isEmpty()) {
+      return cancelled(counted, now);
+    } else if (counted.getCrashes() >= MAX_CRASHES) {
+      return failed(
+          counted,
+          new Refusal(
+              ErrorCode.ENGINE_CRASHED,
+              "the job was given up after " + MAX_CRASHES + " crashes; the last: " + cause),
+          now);
+    }
+    return with(
+        counted, counted.getStatus().toBuilder().setState(Wire.BatchState.BATCH_STATE_QUEUED));
+  }
+
+  static boolean hasOneCrashLeft(StoredJob job) {
+    return job.getCrashes() == MAX_CRASHES - 1;
+  }
+
+  static StoredJob spent(StoredJob job, double seconds) {
+    return job.toBuilder().setSpentSeconds(job.getSpentSeconds() + seconds).build();
+  }
+
+  /** How long the current attempt had run when it found its last stored solution. */
+  static double secondsToLastSolution(StoredJob job) {
+    return Math.max(
+        0, job.getStatus().getSummary().getFigures().getSeconds() - job.getSpentSeconds());
+  }
+
+  /** A fresh start for a job that has ended, except that its best solution stays. */
+  static StoredJob rerun(StoredJob job, long now) {
+    Wire.BatchJob.Builder status =
+        job.getStatus().toBuilder()
+            .setState(Wire.BatchState.BATCH_STATE_QUEUED)
+            .clearStartedMillis()
+            .clearEndedMillis()
+            .clearFailure();
+    if (BatchReport.hasSolution(job.getStatus())) {
+      status.setSummary(
+          interim(
+              status.getSummary().getFigures().toBuilder().clearSeconds().build(),
+              status.getSummary().getEngine()));
+    } else {
+      status.clearSummary();
+    }
+    return job.toBuilder()
+        .setStatus(status)
+        .setQueuedMillis(now)
+        .clearCrashes()
+        .clearSpentSeconds()
+        .clearCancelledBy()
+        .build();
+  }
+
+  static HistoryEntry historyEntry(StoredJob job) {
+    Wire.BatchJob status = job.getStatus();
+    boolean started = status.getStartedMillis() != 0;
+    Summary summary = Messages.fromWire(status.getSummary());
+    return new HistoryEntry(
+        status.getJobId(),
+        HistoryEntry.BATCH,
+        owner(job),
+        job.getFingerprint(),
+        status.getNode(),
+        BatchReport.engine(status).orElse(""),
+        Instant.ofEpochMilli(status.getEndedMillis()),
+        Math.max(
+                0,
+                (started ? status.getStartedMillis() : status.getEndedMillis())
+                    - job.getQueuedMillis())
+            / 1e3,
+        Double.isNaN(summary.figures().seconds())
+            ? job.getSpentSeconds()
+            : Math.max(job.getSpentSeconds(), summary.figures().seconds()),
+        summary.attributes().getOrDefault(MemoryUse.PEAK_ATTRIBUTE, Double.NaN),
+        BatchReport.status(status),
+        status.hasFailure() ? status.getFailure().getMessage() : status.getSummary().getStoppedBy(),
+        status.getAttempts(),
+        summary.checked());
+  }
+
+  private static StoredJob with(StoredJob job, Wire.BatchJob.Builder status) {
+    return job.toBuilder().setStatus(status).build();
+  }
+}

@@ -1,0 +1,300 @@
+package coptcluster.server.batch;
+
+import coptcluster.model.ErrorCode;
+import coptcluster.model.Refusal;
+import coptcluster.model.packed.Bundle;
+import coptcluster.model.packed.Payload;
+import coptcluster.protocol.Wire;
+import coptcluster.server.batch.StoreWire.StoredJob;
+import coptcluster.server.history.History;
+import coptcluster.server.history.HistoryEntry;
+import coptcluster.server.network.Caller;
+import coptcluster.server.store.Conditions;
+import coptcluster.server.store.Content;
+import coptcluster.server.store.Contents;
+import coptcluster.server.store.Database;
+import coptcluster.server.store.Sql;
+import coptcluster.server.store.StoreSettings;
+import java.io.IOException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Batch jobs on disk. Reads block; a write returns at once, and completes when it is durable. */
+final class JobStore {
+  private static final String SELECT = "SELECT record, summary, solution, model FROM job";
+  private static final int EXPIRY_STEP = 500;
+
+  /** Each owner may store one such share of the quota, however much the others have taken. */
+  private static final int SURE_SHARES = 20;
+
+  /** A job with its model and, if there is one, the solution that its summary describes. */
+  record Kept(StoredJob job, Payload model, Optional<Payload> solution) {}
+
+  private final Database database;
+  private final Contents contents;
+  private final History history;
+  private final StoreSettings settings;
+
+  JobStore(Database database, History history, StoreSettings settings) {
+    this.database = database;
+    this.contents = new Contents(database);
+    this.history = history;
+    this.settings = settings;
+  }
+
+  boolean exists() {
+    return database.exists();
+  }
+
+  JobLog log(String jobId) {
+    return new JobLog(database.folder().resolve("logs"), jobId);
+  }
+
+  /** Gives the id of the job that has this key now: the new one, or else an earlier one. */
+  CompletableFuture<String> insert(StoredJob job, String key, Content model) {
+    Wire.BatchJob status = job.getStatus();
+    String storedKey = OwnerQueries.storedKey(job, key, model);
+    return writeWith(
+        model,
+        sql -> {
+          List<String> earlier =
+              key.isEmpty() ? List.of() : OwnerQueries.withKey(sql, job, key, storedKey);
+          if (!earlier.isEmpty()) {
+            return earlier.get(0);
+          }
+          requireRoom(sql, job, contents.has(sql, model.id()) ? 0 : model.bytes().size());
+          contents.add(sql, model);
+          sql.update(
+              "INSERT INTO job (id, user, proven, fingerprint, key, sweep, name, state, ended, model, record) VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?)",
+              status.getJobId(),
+              status.getUser(),
+              job.getProven(),
+              job.getFingerprint(),
+              storedKey,
+              status.getSweep(),
+              status.getName(),
+              status.getStateValue(),
+              model.id(),
+              job.toByteArray());
+          return status.getJobId();
+        });
+  }
+
+  /** The model is in the spool by now, so it takes no more of the disk than it has. */
+  private void requireRoom(Sql sql, StoredJob job, long modelBytes) throws SQLException {
+    String advice = "; free some with 'copt_cmd delete', or ask the administrator about [Batch] ";
+    if (sql.number("SELECT bytes FROM usage") + modelBytes > settings.quotaBytes()
+        && OwnerQueries.bytes(sql, job) + modelBytes > settings.quotaBytes() / SURE_SHARES) {
+      throw new Refusal(
+          ErrorCode.STORAGE,
+          "the server's "
+              + (settings.quotaBytes() >> 20)
+              + " MB for batch jobs have no room for this one"
+              + advice
+              + "QuotaMB");
+    } else if (database.folder().toFile().getUsableSpace() < settings.minFreeBytes()) {
+      throw new Refusal(
+          ErrorCode.STORAGE,
+          "the server's disk is too full for new batch jobs" + advice + "MinFreeMB");
+    }
+  }
+
+  /** Saves all of a job but its summary. */
+  CompletableFuture<Integer> save(StoredJob job) {
+    return database.write(sql -> update(sql, job));
+  }
+
+  /**
+   * Saves a job that is to run again, with its summary. False if it has been deleted or run again
+   * since it ended at that time.
+   */
+  CompletableFuture<Boolean> reopen(StoredJob job, long endedMillis) {
+    Wire.BatchJob status = job.getStatus();
+    return database.write(
+        sql ->
+            sql.update(
+                        "UPDATE job SET summary = ? WHERE id = ? AND ended = ?",
+                        status.hasSummary() ? status.getSummary().toByteArray() : null,
+                        status.getJobId(),
+                        endedMillis)
+                    > 0
+                && update(sql, job) > 0);
+  }
+
+  private static int update(Sql sql, StoredJob job) throws SQLException {
+    Wire.BatchJob status = job.getStatus();
+    return sql.update(
+        "UPDATE job SET state = ?, ended = ?, record = ? WHERE id = ?",
+        status.getStateValue(),
+        status.getEndedMillis(),
+        job.toBuilder().setStatus(status.toBuilder().clearSummary()).build().toByteArray(),
+        status.getJobId());
+  }
+
+  CompletableFuture<Integer> saveSolution(String jobId, Wire.JobSummary summary, Content solution) {
+    return writeWith(solution, sql -> setSummary(sql, jobId, summary, solution));
+  }
+
+  /**
+   * Ends a job and enters it in the history, in one step. Without a solution the stored one stays.
+   * Repeating it changes nothing, as a commit that was reported to have failed may have held.
+   */
+  CompletableFuture<Integer> end(StoredJob job, @Nullable Content solution, HistoryEntry entry) {
+    String id = job.getStatus().getJobId();
+    return writeWith(
+        solution,
+        sql -> {
+          if (sql.number("SELECT 1 FROM job WHERE id = ? AND ended = 0", id) == 0) {
+            return 0;
+          } else if (job.getStatus().hasSummary()) {
+            setSummary(sql, id, job.getStatus().getSummary(), solution);
+          }
+          sql.update("UPDATE job SET log_size = ? WHERE id = ?", log(id).size(), id);
+          history.insert(sql, List.of(entry));
+          return update(sql, job);
+        });
+  }
+
+  private int setSummary(Sql sql, String jobId, Wire.JobSummary summary, @Nullable Content solution)
+      throws SQLException, IOException {
+    if (solution != null) {
+      for (String old :
+          sql.query(
+              "SELECT solution FROM job WHERE id = ? AND solution NOT NULL",
+              row -> row.getString(1),
+              jobId)) {
+        contents.delete(sql, old);
+      }
+      if (sql.update("UPDATE job SET solution = ? WHERE id = ?", solution.id(), jobId) > 0) {
+        contents.add(sql, solution);
+      }
+    }
+    return sql.update("UPDATE job SET summary = ? WHERE id = ?", summary.toByteArray(), jobId);
+  }
+
+  private <T> CompletableFuture<T> writeWith(@Nullable Content content, Database.Work<T> work) {
+    Payload held = content == null ? Bundle.EMPTY : content.bytes().retain();
+    return database.write(work).whenComplete((unused, failure) -> held.close());
+  }
+
+  Optional<StoredJob> find(String jobId) {
+    return exists()
+        ? database.read(sql -> sql.query(SELECT + " WHERE id = ?", JobStore::job, jobId)).stream()
+            .findFirst()
+        : Optional.empty();
+  }
+
+  /** One statement spans the reads, so they see the store at one moment. */
+  Kept open(String jobId) {
+    List<Kept> found =
+        database.read(
+            sql ->
+                sql.query(
+                    SELECT + " WHERE id = ?",
+                    row ->
+                        new Kept(
+                            job(row),
+                            contents.find(sql, row.getString("model")).orElseThrow(),
+                            contents.find(sql, row.getString("solution"))),
+                    jobId));
+    return found.stream()
+        .findFirst()
+        .orElseThrow(() -> new Refusal(ErrorCode.NOT_FOUND, "job " + jobId + " has been deleted"));
+  }
+
+  /** Searches the jobs of {@code owner} or, with none, those of everybody. */
+  List<StoredJob> search(JobSearch search, Optional<Caller> owner) {
+    Conditions conditions = new Conditions();
+    owner.ifPresentOrElse(
+        conditions::addListedFor, () -> conditions.addUnlessEmpty("user = ?", search.user()));
+    conditions.addUnlessEmpty("sweep = ?", search.sweep());
+    conditions.addUnlessEmpty(
+        "instr(lower(id || ' ' || name || ' ' || sweep || ' ' || user), lower(?))", search.text());
+    conditions.addUnlessEmpty(
+        "number < (SELECT number FROM job WHERE id = ?)", search.afterJobId());
+    if (!search.states().isEmpty()) {
+      int mask =
+          search.states().stream()
+              .filter(state -> state != Wire.BatchState.UNRECOGNIZED)
+              .mapToInt(state -> 1 << state.getNumber())
+              .sum();
+      conditions.add("(1 << state) & ?", mask);
+    }
+    return exists()
+        ? database.read(
+            sql ->
+                sql.query(
+                    SELECT + conditions.clause() + " ORDER BY number DESC LIMIT ?",
+                    JobStore::job,
+                    conditions.values(search.limit())))
+        : List.of();
+  }
+
+  boolean hasUnlisted(Caller caller, String sweep) {
+    return exists() && database.read(sql -> OwnerQueries.hasUnlisted(sql, caller, sweep));
+  }
+
+  /** The jobs that had not ended when the daemon last stopped, oldest first. */
+  List<StoredJob> recover() {
+    return database.read(
+        sql -> sql.query(SELECT + " WHERE ended = 0 ORDER BY number", JobStore::job));
+  }
+
+  private static StoredJob job(ResultSet row) throws SQLException, IOException {
+    StoredJob job = StoredJob.parseFrom(row.getBytes("record"));
+    byte[] summary = row.getBytes("summary");
+    return summary == null
+        ? job
+        : job.toBuilder()
+            .setStatus(job.getStatus().toBuilder().setSummary(Wire.JobSummary.parseFrom(summary)))
+            .build();
+  }
+
+  /** Deletes a job, unless it has been queued again meanwhile. */
+  CompletableFuture<Integer> delete(String jobId) {
+    return database.write(sql -> deleteWhere(sql, "id = ? AND ended > 0", jobId));
+  }
+
+  /** Deletes a job that was never accepted. */
+  CompletableFuture<Integer> discard(String jobId) {
+    return database.write(sql -> deleteWhere(sql, "id = ?", jobId));
+  }
+
+  /** Deletes the jobs that have been kept for long enough, in steps that let other writes pass. */
+  void expire() {
+    long before = Instant.now().minus(settings.keepJobs()).toEpochMilli();
+    while (exists()
+        && Database.await(
+                database.write(
+                    sql -> deleteWhere(sql, "ended BETWEEN 1 AND ? LIMIT " + EXPIRY_STEP, before)))
+            == EXPIRY_STEP) {
+      // There may be more.
+    }
+    if (exists()) {
+      Database.await(database.write(contents::deleteStrays));
+    }
+  }
+
+  private int deleteWhere(Sql sql, String condition, Object value)
+      throws SQLException, IOException {
+    List<List<String>> rows =
+        sql.query(
+            "SELECT id, model, ifnull(solution, '') FROM job WHERE " + condition,
+            row -> List.of(row.getString(1), row.getString(2), row.getString(3)),
+            value);
+    for (List<String> row : rows) {
+      sql.update("DELETE FROM job WHERE id = ?", row.get(0));
+      if (sql.number("SELECT 1 FROM job WHERE model = ? LIMIT 1", row.get(1)) == 0) {
+        contents.delete(sql, row.get(1));
+      }
+      contents.delete(sql, row.get(2));
+      sql.afterCommit(log(row.get(0))::delete);
+    }
+    return rows.size();
+  }
+}

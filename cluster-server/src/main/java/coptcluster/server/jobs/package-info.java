@@ -1,8 +1,0 @@
-/**
- * Batch jobs at their home, which stores them and acts as their client. Internal: it may change in
- * any release.
- */
-@NullMarked
-package coptcluster.server.jobs;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-package coptcluster.server.scheduling;
-
-/** One node's part of an allocation, and the ticket for it. */
-public record Allotment(String node, String address, String ticket, int tokens) {}
