@@ -6,6 +6,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.List;
@@ -20,6 +21,8 @@ public final class FaultyProxy implements AutoCloseable {
   public enum Fault {
     /** Both ends see it closed. */
     CUT,
+    /** Both ends see a TCP reset, and neither an orderly close. */
+    RESET,
     /** Nothing passes any more, and neither end is told. */
     STALL,
     /** The bytes of one read are lost, and the rest pass. */
@@ -36,6 +39,11 @@ public final class FaultyProxy implements AutoCloseable {
   private volatile Fault planned = Fault.CUT;
   private volatile int idleMillis;
   private volatile boolean asleep;
+  private volatile boolean away;
+  private volatile Allowance allowance = new Allowance(Fault.CUT, Long.MAX_VALUE);
+
+  /** How many bytes a connection may bring from the server, and what happens to it then. */
+  private record Allowance(Fault fault, long bytes) {}
 
   private final class Pair {
     final Socket client;
@@ -52,10 +60,23 @@ public final class FaultyProxy implements AutoCloseable {
       stalled = fault == Fault.STALL;
       if (fault == Fault.CUT) {
         close();
+      } else if (fault == Fault.RESET) {
+        reset();
       }
     }
 
-    void close() {
+    /** Under the lock, or a relay that sees one end go could close the other in order. */
+    synchronized void reset() {
+      try {
+        client.setSoLinger(true, 0);
+        server.setSoLinger(true, 0);
+      } catch (SocketException e) {
+        // The connection had ended already.
+      }
+      close();
+    }
+
+    synchronized void close() {
       try (client;
           server) {
         pairs.remove(this);
@@ -91,7 +112,11 @@ public final class FaultyProxy implements AutoCloseable {
       try {
         Pair pair = new Pair(entrance.accept(), new Socket());
         pairs.add(pair);
-        inBackground(() -> connect(pair));
+        if (away) {
+          pair.suffer(Fault.RESET);
+        } else {
+          inBackground(() -> connect(pair));
+        }
       } catch (IOException e) {
         // The proxy was closed.
       }
@@ -110,6 +135,7 @@ public final class FaultyProxy implements AutoCloseable {
 
   private void relay(Pair pair, Socket from, Socket to, AtomicLong left) {
     byte[] buffer = new byte[1 << 14];
+    long passed = 0;
     try {
       to.setTcpNoDelay(true);
       from.setSoTimeout(idleMillis);
@@ -118,7 +144,13 @@ public final class FaultyProxy implements AutoCloseable {
           left.set(Long.MAX_VALUE);
           pair.suffer(planned);
         } else if (!pair.stalled) {
-          to.getOutputStream().write(buffer, 0, count);
+          Allowance limit = allowance;
+          long room = from == pair.server ? Math.max(0, limit.bytes() - passed) : count;
+          to.getOutputStream().write(buffer, 0, (int) Math.min(count, room));
+          passed += count;
+          if (count > room) {
+            pair.suffer(limit.fault());
+          }
         }
       }
     } catch (SocketTimeoutException e) {
@@ -159,6 +191,22 @@ public final class FaultyProxy implements AutoCloseable {
   public void setAsleep(boolean sleeping) {
     asleep = sleeping;
     strike(sleeping ? Fault.STALL : Fault.CUT);
+  }
+
+  /** Like a VPN that drops: while away, all connections are reset, new ones as they come. */
+  public void setAway(boolean gone) {
+    away = gone;
+    if (gone) {
+      strike(Fault.RESET);
+    }
+  }
+
+  /**
+   * Like a gateway that lets no large result through: strikes every connection on which the server
+   * sends more than so many bytes. {@link Long#MAX_VALUE} lifts the limit.
+   */
+  public void limitDownwards(Fault fault, long bytes) {
+    allowance = new Allowance(fault, bytes);
   }
 
   /** Cuts each new connection on which one direction is quiet for this long. */
