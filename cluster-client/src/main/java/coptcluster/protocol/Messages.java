@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import coptcluster.model.Action;
 import coptcluster.model.Checked;
+import coptcluster.model.Direction;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.ParameterInfo;
 import coptcluster.model.Parameters;
@@ -53,6 +54,7 @@ public final class Messages {
         .setSeconds(progress.seconds())
         .setObjective(progress.objective())
         .setBound(progress.bound())
+        .setDirection(progress.direction().sign())
         .build();
   }
 
@@ -111,7 +113,11 @@ public final class Messages {
   }
 
   public static Progress fromWire(Wire.Figures figures) {
-    return new Progress(figures.getSeconds(), figures.getObjective(), figures.getBound());
+    return new Progress(
+        figures.getSeconds(),
+        figures.getObjective(),
+        figures.getBound(),
+        Direction.of(figures.getDirection()));
   }
 
   public static Parameters fromWire(Wire.ParameterSet parameters) {

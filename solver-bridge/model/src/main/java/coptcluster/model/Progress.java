@@ -1,7 +1,16 @@
 package coptcluster.model;
 
 /** Where a running solve stands. A figure that is not known yet is NaN. */
-public record Progress(double seconds, double objective, double bound) {
+public record Progress(double seconds, double objective, double bound, Direction direction) {
+  /** Figures whose direction is not known. */
+  public Progress(double seconds, double objective, double bound) {
+    this(seconds, objective, bound, Direction.UNKNOWN);
+  }
+
+  public Progress withDirection(Direction known) {
+    return new Progress(seconds, objective, bound, known);
+  }
+
   /** The relative gap as COPT defines it; NaN unless both ends are known. */
   public double gap() {
     double scale = Math.max(Math.abs(objective), Math.abs(bound));
