@@ -99,6 +99,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>coptcluster</groupId>
+      <artifactId>cluster-client</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.google.jimfs</groupId>
       <artifactId>jimfs</artifactId>
       <version>1.3.1</version>

@@ -1,43 +1,33 @@
 package coptcluster.batch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
-import com.google.protobuf.ByteString;
-import coptcluster.link.Exchange;
-import coptcluster.link.ServerLink;
+import coptcluster.link.Clock;
+import coptcluster.link.Connector;
+import coptcluster.link.Dialler;
+import coptcluster.link.NodeFinder;
+import coptcluster.link.NodeFinder.Persistence;
+import coptcluster.link.SystemClock;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.model.packed.Bundle;
-import coptcluster.model.packed.BundleReader;
-import coptcluster.model.packed.MemoryPayload;
-import coptcluster.protocol.Messages;
+import coptcluster.model.run.StopSignal;
 import coptcluster.protocol.Wire;
 import coptcluster.settings.ClientSettings;
 import coptcluster.settings.Credentials;
 import coptcluster.settings.Notice;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /** Submits batch jobs and asks about them. It holds no token, and no connection between calls. */
 public final class BatchClient {
-  private static final int PAGE = 1_000;
-
   /** What a job's id is enough for. */
   private static final Set<Wire.JobVerb> READING =
       Set.of(Wire.JobVerb.JOB_VERB_STATUS, Wire.JobVerb.JOB_VERB_WAIT);
@@ -45,18 +35,25 @@ public final class BatchClient {
   /** A job and the arrays that go with its summary. */
   public record Fetched(Wire.BatchJob job, Bundle arrays) {}
 
-  /** Takes the answers to one request. */
-  @FunctionalInterface
-  private interface Answers {
-    void take(Wire.Frame frame) throws IOException;
-  }
-
   private final ClientSettings settings;
+  private final Function<Credentials, Dialler> diallers;
+  private final Clock clock;
   private final Consumer<Notice> notices;
   private final AtomicBoolean warned = new AtomicBoolean();
+  private volatile boolean answered;
 
   public BatchClient(ClientSettings settings, Consumer<Notice> notices) {
+    this(settings, Connector::dialler, SystemClock.INSTANCE, notices);
+  }
+
+  BatchClient(
+      ClientSettings settings,
+      Function<Credentials, Dialler> diallers,
+      Clock clock,
+      Consumer<Notice> notices) {
     this.settings = settings;
+    this.diallers = diallers;
+    this.clock = clock;
     this.notices = notices;
   }
 
@@ -66,19 +63,11 @@ public final class BatchClient {
    */
   public void submit(
       List<Submission> submissions, BiConsumer<Submission, Wire.Submitted> accepted) {
-    String sweep = submissions.isEmpty() ? "" : submissions.get(0).sweep();
-    SubmissionRun run =
-        new SubmissionRun(submissions, settings.requirements().toWire().build(), accepted);
-    new HomeFinder(settings, asOwner(), notices, HomeFinder.Persistence.SAME_SERVER)
-        .carryOut(
-            link -> {
-              Optional<Wire.Redirect> home =
-                  sweep.isEmpty() || run.hasBegun() ? Optional.empty() : sweepHome(link, sweep);
-              if (home.isEmpty()) {
-                run.continueOn(link);
-              }
-              return home;
-            });
+    carryOut(
+        asOwner(),
+        false,
+        Persistence.SAME_SERVER,
+        new SubmissionRun(submissions, settings.requirements().toWire().build(), accepted));
   }
 
   /** The credentials for a request that is about the caller's own jobs. */
@@ -90,46 +79,19 @@ public final class BatchClient {
     return credentials;
   }
 
-  /** Split between two homes, a sweep would run its jobs twice and be listed only in part. */
-  private static Optional<Wire.Redirect> sweepHome(ServerLink link, String sweep)
-      throws IOException {
-    return converse(
-        link,
-        Messages.frame(0).setListJobs(Wire.ListJobs.newBuilder().setSweep(sweep).setLimit(1)),
-        unused -> {});
-  }
-
   /** Calls {@code answer} once for each distinct job, in any order. */
   public void ask(Wire.JobVerb verb, Collection<String> jobIds, Consumer<Wire.BatchJob> answer) {
-    Map<String, Set<String>> byHome = new LinkedHashMap<>();
+    Map<String, List<String>> byHome = new LinkedHashMap<>();
     for (String id : jobIds) {
       BatchIds.require(id);
-      byHome.computeIfAbsent(BatchIds.home(id), unused -> new LinkedHashSet<>()).add(id);
+      byHome.computeIfAbsent(BatchIds.home(id), unused -> new ArrayList<>()).add(id);
     }
-    for (Set<String> left : byHome.values()) {
-      while (!left.isEmpty()) {
-        int before = left.size();
-        request(
-            READING.contains(verb)
-                ? settings.credentials()
-                : settings.credentials().provingSecret(),
-            verb == Wire.JobVerb.JOB_VERB_WAIT,
-            () ->
-                Messages.frame(0)
-                    .setAskJobs(
-                        Wire.AskJobs.newBuilder()
-                            .setVerb(verb)
-                            .addAllJobIds(left.stream().limit(BatchIds.MAX_PER_REQUEST).toList())),
-            left::isEmpty,
-            frame -> {
-              if (left.remove(frame.getBatchJob().getJobId())) {
-                answer.accept(frame.getBatchJob());
-              }
-            });
-        if (left.size() == before) {
-          throw new Refusal(ErrorCode.PROTOCOL, "the server did not answer for the jobs");
-        }
-      }
+    for (List<String> ids : byHome.values()) {
+      carryOut(
+          READING.contains(verb) ? settings.credentials() : settings.credentials().provingSecret(),
+          verb == Wire.JobVerb.JOB_VERB_WAIT,
+          Persistence.ANY_SERVER,
+          new JobsQuestion(verb, ids, answer));
     }
   }
 
@@ -141,26 +103,19 @@ public final class BatchClient {
 
   /** One page of the caller's jobs, newest first. */
   public List<Wire.BatchJob> list(Wire.ListJobs wanted) {
-    Map<String, Wire.BatchJob> page = new LinkedHashMap<>();
-    request(
-        asOwner(),
-        false,
-        () -> Messages.frame(0).setListJobs(wanted),
-        () -> false,
-        frame -> page.put(frame.getBatchJob().getJobId(), frame.getBatchJob()));
-    return List.copyOf(page.values());
+    return list(ListQuestion.onePage(wanted));
+  }
+
+  /** It stays with one node, since any other would answer for its own jobs, and so end the list. */
+  private List<Wire.BatchJob> list(ListQuestion question) {
+    carryOut(asOwner(), false, Persistence.SAME_SERVER, question);
+    return question.jobs();
   }
 
   /** All jobs of one of the caller's sweeps, in the order of their submission. */
   public List<Wire.BatchJob> sweep(String name) {
-    List<Wire.BatchJob> all = new ArrayList<>();
-    Wire.ListJobs.Builder wanted = Wire.ListJobs.newBuilder().setSweep(name).setLimit(PAGE);
-    for (List<Wire.BatchJob> page = list(wanted.build());
-        !page.isEmpty();
-        page = page.size() < PAGE ? List.of() : list(wanted.build())) {
-      all.addAll(page);
-      wanted.setAfterJobId(page.get(page.size() - 1).getJobId());
-    }
+    List<Wire.BatchJob> all =
+        list(ListQuestion.allPages(Wire.ListJobs.newBuilder().setSweep(name).build()));
     if (all.isEmpty()) {
       throw new Refusal(
           ErrorCode.NOT_FOUND,
@@ -177,90 +132,36 @@ public final class BatchClient {
    */
   public void log(String jobId, boolean follow, Consumer<List<String>> lines) {
     BatchIds.require(jobId);
-    Wire.ReadLog.Builder wanted = Wire.ReadLog.newBuilder().setJobId(jobId).setFollow(follow);
-    ByteArrayOutputStream unfinished = new ByteArrayOutputStream();
-    request(
+    carryOut(
         settings.credentials(),
         follow,
-        () -> Messages.frame(0).setReadLog(wanted),
-        () -> false,
-        frame -> {
-          ByteString part = frame.getData().getData();
-          wanted.setOffset(wanted.getOffset() + part.size());
-          int whole = part.size();
-          while (whole > 0 && part.byteAt(whole - 1) != '\n') {
-            whole--;
-          }
-          if (whole > 0) {
-            part.substring(0, whole).writeTo(unfinished);
-            lines.accept(unfinished.toString(UTF_8).lines().toList());
-            unfinished.reset();
-          }
-          part.substring(whole).writeTo(unfinished);
-        });
+        Persistence.ANY_SERVER,
+        new LogQuestion(jobId, follow, lines));
   }
 
   /** The result or, before the end, the best solution so far. */
   public Fetched fetch(String jobId) {
     BatchIds.require(jobId);
-    List<Wire.Frame> frames = new ArrayList<>();
-    request(
-        settings.credentials(),
-        false,
-        () -> {
-          frames.clear();
-          return Messages.frame(0)
-              .setFetchSolution(Wire.FetchSolution.newBuilder().setJobId(jobId));
-        },
-        () -> false,
-        frames::add);
-    Wire.BatchJob job = frames.get(0).getBatchJob();
-    if (job.getSolutionSize() == 0) {
-      return new Fetched(job, Bundle.EMPTY);
-    } else if (job.getSolutionSize() < 0 || job.getSolutionSize() > Integer.MAX_VALUE - 8) {
-      throw new Refusal(ErrorCode.LIMIT_EXCEEDED, "the result is larger than 2 GB");
-    }
-    ByteString bytes =
-        ByteString.copyFrom(frames.stream().map(frame -> frame.getData().getData()).toList());
-    try {
-      return new Fetched(
-          job, BundleReader.read(new MemoryPayload(ByteBuffer.wrap(bytes.toByteArray()))));
-    } catch (IOException e) {
-      throw new IllegalStateException("memory could not be read", e);
-    }
+    SolutionQuestion question = new SolutionQuestion(jobId);
+    carryOut(settings.credentials(), true, Persistence.ANY_SERVER, question);
+    return question.fetched();
   }
 
-  /** After a lost connection the request is made anew, unless it is {@code complete} by then. */
-  private void request(
+  /**
+   * @param awaitsResult whether it belongs to a wait for results. The cluster may restart between
+   *     two such requests as well as during one, so a node that is away is then waited for
+   */
+  private void carryOut(
       Credentials credentials,
-      boolean persistent,
-      Supplier<Wire.Frame.Builder> request,
-      BooleanSupplier complete,
-      Answers answers) {
-    new HomeFinder(
-            settings,
-            credentials,
-            notices,
-            persistent ? HomeFinder.Persistence.ANY_SERVER : HomeFinder.Persistence.NONE)
-        .carryOut(
-            link ->
-                complete.getAsBoolean()
-                    ? Optional.empty()
-                    : converse(link, request.get(), answers));
-  }
-
-  private static Optional<Wire.Redirect> converse(
-      ServerLink link, Wire.Frame.Builder request, Answers answers) throws IOException {
-    try (Exchange exchange = link.ask(request)) {
-      while (true) {
-        Wire.Frame frame = requireNonNull(exchange.poll(Long.MAX_VALUE));
-        if (frame.hasDone() || frame.hasRedirect()) {
-          return frame.hasDone() ? Optional.empty() : Optional.of(frame.getRedirect());
-        }
-        answers.take(frame);
-      }
-    } catch (InterruptedException e) {
-      throw HomeFinder.interrupted();
+      boolean awaitsResult,
+      Persistence persistence,
+      NodeFinder.Talk talk) {
+    NodeFinder finder =
+        new NodeFinder(settings, diallers.apply(credentials), clock, notices, new StopSignal());
+    if (awaitsResult && answered) {
+      finder.expectRestart();
     }
+    finder.carryOut(persistence, talk);
+    answered = true;
   }
 }

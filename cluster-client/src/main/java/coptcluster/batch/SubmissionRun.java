@@ -1,6 +1,7 @@
 package coptcluster.batch;
 
 import coptcluster.link.Exchange;
+import coptcluster.link.NodeFinder;
 import coptcluster.link.ServerLink;
 import coptcluster.model.Refusal;
 import coptcluster.model.packed.Payload;
@@ -10,11 +11,12 @@ import coptcluster.protocol.Wire;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.function.BiConsumer;
 
 /** Sends a list of submissions, many at a time, over as many connections as it takes. */
-final class SubmissionRun {
+final class SubmissionRun implements NodeFinder.Talk {
   /** How many go out before the first answer is read. Those that wait together share a commit. */
   private static final int WINDOW = 128;
 
@@ -22,6 +24,7 @@ final class SubmissionRun {
   private final Wire.OpenSession requirements;
   private final BiConsumer<Submission, Wire.Submitted> accepted;
   private int answered;
+  private int answeredAtLoss;
   private boolean begun;
 
   SubmissionRun(
@@ -33,12 +36,30 @@ final class SubmissionRun {
     this.accepted = accepted;
   }
 
-  boolean hasBegun() {
-    return begun;
+  @Override
+  public Optional<Wire.Redirect> on(ServerLink link) throws IOException {
+    String sweep = submissions.isEmpty() ? "" : submissions.get(0).sweep();
+    // Split between two homes, a sweep would run its jobs twice and be listed only in part.
+    Optional<Wire.Redirect> home =
+        sweep.isEmpty() || begun
+            ? Optional.empty()
+            : ListQuestion.onePage(Wire.ListJobs.newBuilder().setSweep(sweep).setLimit(1).build())
+                .on(link);
+    if (home.isEmpty()) {
+      continueOn(link);
+    }
+    return home;
+  }
+
+  @Override
+  public boolean takeNews() {
+    boolean further = answered > answeredAtLoss;
+    answeredAtLoss = answered;
+    return further;
   }
 
   /** After a refusal it sends no more, but still reports those that the server has taken. */
-  void continueOn(ServerLink link) throws IOException {
+  private void continueOn(ServerLink link) throws IOException {
     begun = true;
     Queue<Exchange> underWay = new ArrayDeque<>();
     Payload lastModel = null;

@@ -11,7 +11,6 @@ import coptcluster.settings.Notice;
 import coptcluster.settings.ServerAddress;
 import coptcluster.settings.TlsSetup;
 import java.io.IOException;
-import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
@@ -27,8 +26,13 @@ public final class Connector {
 
   private Connector() {}
 
+  /** What makes a client's links over sockets. */
+  public static Dialler dialler(Credentials credentials) {
+    return (address, notices) -> connect(address, Wire.Role.ROLE_CLIENT, credentials, notices);
+  }
+
   /** Connects to a server of which the user has been warned already, if there was cause. */
-  public static ServerLink connect(ServerAddress address, Wire.Role role, Credentials credentials)
+  public static SocketLink connect(ServerAddress address, Wire.Role role, Credentials credentials)
       throws IOException {
     return connect(address, role, credentials, unused -> {});
   }
@@ -39,7 +43,7 @@ public final class Connector {
    * @throws IOException if no server of ours answers, which another try may mend
    * @throws Refusal if one answers and says no, or cannot be trusted
    */
-  public static ServerLink connect(
+  public static SocketLink connect(
       ServerAddress address, Wire.Role role, Credentials credentials, Consumer<Notice> notices)
       throws IOException {
     ClientLogin login = new ClientLogin(hello(role), credentials);
@@ -53,7 +57,7 @@ public final class Connector {
       Wire.Welcome welcome = greet(frames, login);
       login.check(welcome, address, notices);
       socket.setSoTimeout(welcome.getSilenceMillis());
-      return ServerLink.start(frames, welcome);
+      return SocketLink.start(frames, welcome);
     } catch (IOException e) {
       socket.close();
       TlsClient.explain(e, address);
@@ -96,15 +100,6 @@ public final class Connector {
       }
     }
     throw requireNonNull(failure);
-  }
-
-  /**
-   * Whether the host answered that nothing listens, which means the daemon is not running. The
-   * message is in the user's language, so only the class can tell; a connection that takes too long
-   * meets our own time limit before the system's.
-   */
-  public static boolean isRefusedPort(IOException failure) {
-    return failure instanceof ConnectException;
   }
 
   public static Wire.Hello hello(Wire.Role role) {

@@ -1,5 +1,6 @@
 package coptcluster.link;
 
+import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import java.io.IOException;
 
@@ -12,6 +13,13 @@ public final class Dismissed extends IOException {
   public Dismissed(Refusal reason) {
     super(reason.getMessage());
     this.reason = reason;
+  }
+
+  /** Throws the reason if the link was lost for breaking the protocol, as the next would be too. */
+  public static void requireNoFault(IOException lost) {
+    if (lost instanceof Dismissed dismissed && dismissed.reason.code() == ErrorCode.PROTOCOL) {
+      throw dismissed.reason;
+    }
   }
 
   public Refusal reason() {

@@ -5,7 +5,6 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
@@ -16,44 +15,42 @@ public final class Exchange implements AutoCloseable {
 
   private final BlockingQueue<Object> arrivals = new LinkedBlockingQueue<>();
   private final Backlog backlog = new Backlog(arrivals);
+  private final Runnable onTaken;
   private final Runnable onClose;
-  private volatile int maxUnread = Integer.MAX_VALUE;
+  private volatile boolean answered;
+  private volatile boolean heartbeat;
+  private volatile boolean caughtUp;
 
-  public Exchange(Runnable onClose) {
+  Exchange(Runnable onTaken, Runnable onClose) {
+    this.onTaken = onTaken;
     this.onClose = onClose;
   }
 
-  public void deliver(Object frameOrFailure) {
+  void deliver(Object frameOrFailure) {
+    answered = true;
     backlog.add(frameOrFailure);
   }
 
+  void noteHeartbeat() {
+    heartbeat = true;
+    caughtUp = answered;
+  }
+
+  /** Whether the server has said since the request that it lives and has nothing to send. */
+  public boolean sawHeartbeat() {
+    return heartbeat;
+  }
+
   /**
-   * Holds the link, and so the server, back while this many answers are unread. It is for a link
-   * with no other request, since theirs wait too.
+   * Whether it has said so after its first answer, and so not just while the request was on its
+   * way.
    */
-  public synchronized void limitUnread(int answers) {
-    maxUnread = answers;
-    notifyAll();
+  public boolean sawHeartbeatAfterAnswer() {
+    return caughtUp;
   }
 
-  public int unread() {
+  int unread() {
     return arrivals.size();
-  }
-
-  /** For the link's thread, before it reads on. */
-  void awaitRoom() throws InterruptedIOException {
-    if (unread() < maxUnread) {
-      return;
-    }
-    synchronized (this) {
-      try {
-        while (unread() >= maxUnread) {
-          wait();
-        }
-      } catch (InterruptedException e) {
-        throw new InterruptedIOException();
-      }
-    }
   }
 
   /** Makes a {@link #poll} return early, from any thread. */
@@ -70,11 +67,7 @@ public final class Exchange implements AutoCloseable {
   public Wire.@Nullable Frame poll(long nanos) throws IOException, InterruptedException {
     Object arrival = arrivals.poll(nanos, NANOSECONDS);
     backlog.taken(arrival);
-    if (maxUnread < Integer.MAX_VALUE) {
-      synchronized (this) {
-        notifyAll();
-      }
-    }
+    onTaken.run();
     if (arrival instanceof IOException lost) {
       throw lost;
     } else if (!(arrival instanceof Wire.Frame frame)) {
@@ -110,6 +103,5 @@ public final class Exchange implements AutoCloseable {
   @Override
   public void close() {
     onClose.run();
-    limitUnread(Integer.MAX_VALUE);
   }
 }

@@ -47,9 +47,9 @@ final class FrameSocket {
     return socket.getLocalAddress();
   }
 
-  void close() {
-    try {
-      socket.close();
+  void close(boolean reset) {
+    try (socket) {
+      socket.setSoLinger(reset, 0);
     } catch (IOException e) {
       // The socket is released whether or not the other side heard of it.
     }

@@ -1,14 +1,11 @@
 package coptcluster.link;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Protocol;
 import coptcluster.protocol.Wire;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
@@ -16,76 +13,71 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /**
- * One live connection. Its thread sorts answers by request and answers heartbeats. Once it is lost,
- * every call throws {@link IOException}.
+ * One live connection, whatever carries it. It sorts answers by request. Once it is lost, every
+ * call throws {@link IOException}.
  */
-public final class ServerLink implements AutoCloseable {
-  /**
-   * For each link's reader, since a new thread would cost a short session more than its socket, and
-   * for writes from threads that must not block on a stalled socket.
-   */
-  public static final Executor BACKGROUND = Executors.newCachedThreadPool(ServerLink::daemonThread);
-
-  private final FrameSocket frames;
-  private final long heartbeatNanos;
+public abstract class ServerLink implements AutoCloseable {
+  private final Executor background;
   private final Map<Long, Exchange> exchanges = new ConcurrentHashMap<>();
   private final Queue<Wire.Frame> deferred = new ConcurrentLinkedQueue<>();
   private final AtomicLong roundTrips = new AtomicLong();
   private final AtomicLong bytesSent = new AtomicLong();
-  private final AtomicBoolean heartbeatUnderWay = new AtomicBoolean();
   private final CompletableFuture<IOException> lost = new CompletableFuture<>();
   private final CompletableFuture<String> revoked = new CompletableFuture<>();
+  private volatile int maxUnread = Integer.MAX_VALUE;
 
-  private ServerLink(FrameSocket frames, Wire.Welcome welcome) {
-    this.frames = frames;
-    this.heartbeatNanos = MILLISECONDS.toNanos(welcome.getHeartbeatMillis());
+  /** {@code background} writes for threads that must not block on a stalled connection. */
+  protected ServerLink(Executor background) {
+    this.background = background;
   }
 
-  static ServerLink start(FrameSocket frames, Wire.Welcome welcome) {
-    ServerLink link = new ServerLink(frames, welcome);
-    BACKGROUND.execute(link::readUntilLost);
-    return link;
-  }
+  /** Sends a frame: now, or unless {@code flush} at the latest with the next. It may block. */
+  protected abstract void transmit(Wire.Frame frame, boolean flush) throws IOException;
 
-  private static Thread daemonThread(Runnable task) {
-    Thread thread = new Thread(task, "coptcluster-link");
-    thread.setDaemon(true);
-    return thread;
-  }
+  /** Frees the connection. It is called once, with the cause of the loss. */
+  protected abstract void disconnect(IOException cause);
+
+  /** Answers have been taken, so a link that {@link #isFull} may be so no longer. */
+  protected abstract void onRoom();
 
   /** Sends a request. The caller closes the exchange when it has the answers that it wants. */
   public Exchange ask(Wire.Frame.Builder request) throws IOException {
     long id = roundTrips.incrementAndGet();
-    Exchange exchange = new Exchange(() -> exchanges.remove(id));
+    Exchange exchange =
+        new Exchange(
+            this::afterTaking,
+            () -> {
+              exchanges.remove(id);
+              afterTaking();
+            });
     exchanges.put(id, exchange);
-    transmit(request.setRequestId(id).build(), true);
+    sendOrThrow(request.setRequestId(id).build(), true);
     return exchange;
   }
 
   /** Sends a frame that has no answer of its own, now. */
   public void write(Wire.Frame.Builder frame) throws IOException {
-    transmit(frame.build(), true);
+    sendOrThrow(frame.build(), true);
   }
 
   /** Sends a frame that has no answer, at the latest together with the next request. */
   public void enqueue(Wire.Frame.Builder frame) throws IOException {
-    transmit(frame.build(), false);
+    sendOrThrow(frame.build(), false);
   }
 
   /** Sends a frame that has no answer, without blocking. A failure shows as the link's loss. */
   public void post(Wire.Frame.Builder frame) {
-    BACKGROUND.execute(() -> writeOrLose(frame.build()));
+    Wire.Frame built = frame.build();
+    background.execute(() -> sendOrLose(built, true));
   }
 
   /** Like {@link #post}, but in order, and it may block. */
   public void send(Wire.Frame.Builder frame) {
-    writeOrLose(frame.build());
+    sendOrLose(frame.build(), true);
   }
 
   /** Leaves a frame that has no answer to go with the next request or heartbeat. Never blocks. */
@@ -93,82 +85,68 @@ public final class ServerLink implements AutoCloseable {
     deferred.add(frame.build());
   }
 
-  public InetAddress localAddress() {
-    return frames.localAddress();
-  }
-
-  private void transmit(Wire.Frame frame, boolean flush) throws IOException {
+  private void sendOrThrow(Wire.Frame frame, boolean flush) throws IOException {
     bytesSent.addAndGet(Protocol.LENGTH_BYTES + frame.getSerializedSize());
     if (frame.getSerializedSize() > Protocol.MAX_FRAME_BYTES) {
       throw new Refusal(ErrorCode.LIMIT_EXCEEDED, "the request is larger than a frame's 1 MB");
     }
-    try {
-      enqueueDeferred();
-      if (!isLost() && flush) {
-        frames.write(frame);
-      } else if (!isLost()) {
-        frames.enqueue(frame);
-      }
-    } catch (IOException e) {
-      lose(e);
-    }
+    sendOrLose(frame, flush);
     if (isLost()) {
       throw lost.join();
     }
   }
 
-  private void writeOrLose(Wire.Frame frame) {
+  private void sendOrLose(Wire.Frame frame, boolean flush) {
     try {
-      enqueueDeferred();
-      frames.write(frame);
-    } catch (IOException e) {
-      lose(e);
-    }
-  }
-
-  private void enqueueDeferred() throws IOException {
-    for (Wire.Frame frame = deferred.poll(); frame != null; frame = deferred.poll()) {
-      frames.enqueue(frame);
-    }
-  }
-
-  private void readUntilLost() {
-    long lastHeartbeat = System.nanoTime();
-    try {
-      while (true) {
-        Wire.Frame frame = frames.read();
-        Exchange exchange = exchanges.get(frame.getRequestId());
-        if (exchange != null) {
-          exchange.deliver(frame);
-          exchange.awaitRoom();
-        } else if (frame.getRequestId() == 0 && frame.hasFailure()) {
-          throw new Dismissed(Messages.fromWire(frame.getFailure()));
-        } else if (frame.hasSessionRevoked()) {
-          revoked.complete(frame.getSessionRevoked().getMessage());
+      if (!isLost()) {
+        for (Wire.Frame earlier = deferred.poll(); earlier != null; earlier = deferred.poll()) {
+          transmit(earlier, false);
         }
-        // The server is never quiet for longer than a heartbeat, so its frames can serve as a
-        // clock.
-        if (System.nanoTime() - lastHeartbeat >= heartbeatNanos / 2
-            && !heartbeatUnderWay.getAndSet(true)) {
-          lastHeartbeat = System.nanoTime();
-          BACKGROUND.execute(
-              () -> {
-                writeOrLose(Messages.HEARTBEAT);
-                heartbeatUnderWay.set(false);
-              });
-        }
+        transmit(frame, flush);
       }
     } catch (IOException e) {
       lose(e);
-    } finally {
-      // Running out of memory here must not leave callers waiting for good.
-      lose(new IOException("the client could not take what the server sent"));
     }
   }
 
-  private void lose(IOException cause) {
+  /** Takes a frame from the server. Frames come from one thread only. */
+  protected final void receive(Wire.Frame frame) {
+    Exchange exchange = exchanges.get(frame.getRequestId());
+    if (exchange != null) {
+      exchange.deliver(frame);
+    } else if (frame.getRequestId() == 0 && frame.hasFailure()) {
+      dismiss(Messages.fromWire(frame.getFailure()));
+    } else if (frame.hasSessionRevoked()) {
+      revoked.complete(frame.getSessionRevoked().getMessage());
+    } else if (frame.hasHeartbeat()) {
+      exchanges.values().forEach(Exchange::noteHeartbeat);
+    }
+  }
+
+  /**
+   * Holds the server back while so many answers to one request are unread. Without this, the oldest
+   * events make way for new ones. It is for a link with one request at a time, since others wait
+   * too.
+   */
+  public void limitUnread(int answers) {
+    maxUnread = answers;
+  }
+
+  /** Whether the server is to be held back. */
+  protected final boolean isFull() {
+    return maxUnread < Integer.MAX_VALUE
+        && exchanges.values().stream().anyMatch(exchange -> exchange.unread() >= maxUnread);
+  }
+
+  private void afterTaking() {
+    if (maxUnread < Integer.MAX_VALUE) {
+      onRoom();
+    }
+  }
+
+  protected final void lose(IOException cause) {
     if (lost.complete(cause)) {
-      frames.close();
+      disconnect(cause);
       for (Exchange exchange : exchanges.values()) {
         exchange.deliver(cause);
       }

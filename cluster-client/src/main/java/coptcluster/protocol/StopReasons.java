@@ -15,14 +15,17 @@ public final class StopReasons {
     return summary
         .setStoppedBy(reason.text())
         .setNodeLeaving(reason.kind() == StopReason.Kind.SHUTDOWN)
-        .setStopKind(
-            switch (reason.kind()) {
-              case CLIENT -> Wire.StopKind.STOP_KIND_CLIENT;
-              case OWN_LIMIT -> Wire.StopKind.STOP_KIND_OWN_LIMIT;
-              case ABSENCE -> Wire.StopKind.STOP_KIND_ABSENCE;
-              case SHUTDOWN -> Wire.StopKind.STOP_KIND_SHUTDOWN;
-              case OTHER -> Wire.StopKind.STOP_KIND_OTHER;
-            });
+        .setStopKind(toWire(reason.kind()));
+  }
+
+  public static Wire.StopKind toWire(StopReason.Kind kind) {
+    return switch (kind) {
+      case CLIENT -> Wire.StopKind.STOP_KIND_CLIENT;
+      case OWN_LIMIT -> Wire.StopKind.STOP_KIND_OWN_LIMIT;
+      case ABSENCE -> Wire.StopKind.STOP_KIND_ABSENCE;
+      case SHUTDOWN -> Wire.StopKind.STOP_KIND_SHUTDOWN;
+      case OTHER -> Wire.StopKind.STOP_KIND_OTHER;
+    };
   }
 
   /** Empty if the job ran to its end. */

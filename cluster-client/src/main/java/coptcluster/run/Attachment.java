@@ -1,99 +1,92 @@
 package coptcluster.run;
 
-import coptcluster.link.Connector;
+import static java.util.Objects.requireNonNull;
+
+import coptcluster.link.Clock;
+import coptcluster.link.Dialler;
 import coptcluster.link.Dismissed;
 import coptcluster.link.Exchange;
+import coptcluster.link.NodeFinder;
 import coptcluster.link.ServerLink;
 import coptcluster.model.ErrorCode;
-import coptcluster.model.Refusal;
-import coptcluster.model.run.EngineVersion;
 import coptcluster.model.run.StopSignal;
 import coptcluster.protocol.Messages;
-import coptcluster.protocol.Protocol;
-import coptcluster.protocol.StopReasons;
 import coptcluster.protocol.Wire;
 import coptcluster.settings.ClientSettings;
-import coptcluster.settings.Failures;
-import coptcluster.settings.ServerAddress;
+import coptcluster.settings.Notice;
 import java.io.IOException;
-import java.net.ProtocolException;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 
-/** Follows a job whose own client has gone. It takes no token. */
+/** Follows a job whose own client has gone, over any number of links. It takes no token. */
 public final class Attachment {
-  private Attachment() {}
+  private final ClientSettings settings;
+  private final Dialler dialler;
+  private final Clock clock;
+  private final Consumer<Notice> notices;
+
+  public Attachment(
+      ClientSettings settings, Dialler dialler, Clock clock, Consumer<Notice> notices) {
+    this.settings = settings;
+    this.dialler = dialler;
+    this.clock = clock;
+    this.notices = notices;
+  }
 
   /**
    * Waits for the job's result, from whichever node has it. Raising {@code stop} stops the job if
    * it is the caller's own, and else ends the wait with a refusal.
    */
-  public static JobResult follow(
-      ClientSettings settings, String jobId, JobMonitor monitor, StopSignal stop) {
-    List<String> faults = new ArrayList<>();
-    for (ServerAddress server : settings.servers()) {
-      try {
-        return followAt(server, true, settings, jobId, monitor, stop);
-      } catch (IOException e) {
-        if (e instanceof Dismissed dismissed && dismissed.reason().code() == ErrorCode.FORBIDDEN) {
-          throw dismissed.reason(); // The stop was refused, and the job goes on.
-        }
-        faults.add(server + " (" + Failures.describe(e) + ")");
-      }
+  public JobResult follow(String jobId, JobMonitor monitor, StopSignal stop) {
+    try (JobStream stream = new JobStream(new MonitorSink(monitor), () -> {})) {
+      AtomicReference<AttemptEnd.Result> result = new AtomicReference<>();
+      new NodeFinder(settings, dialler, clock, notices, stop)
+          .carryOut(
+              NodeFinder.Persistence.ANY_SERVER,
+              new NodeFinder.Talk() {
+                @Override
+                public Optional<Wire.Redirect> on(ServerLink link) throws IOException {
+                  return attach(link, jobId, stream, stop, result::set);
+                }
+
+                @Override
+                public boolean takeNews() {
+                  return stream.takeNews();
+                }
+              });
+      return JobResult.of(
+          jobId, requireNonNull(stream.started()).getSession(), requireNonNull(result.get()));
     }
-    throw new Refusal(
-        ErrorCode.UNREACHABLE,
-        "cannot follow job "
-            + jobId
-            + " through "
-            + String.join(", ", faults)
-            + "; try again when the server is back");
   }
 
-  private static JobResult followAt(
-      ServerAddress server,
-      boolean mayRedirect,
-      ClientSettings settings,
+  private static Optional<Wire.Redirect> attach(
+      ServerLink link,
       String jobId,
-      JobMonitor monitor,
-      StopSignal stop)
+      JobStream stream,
+      StopSignal stop,
+      Consumer<AttemptEnd.Result> result)
       throws IOException {
-    String elsewhere;
-    try (ServerLink link =
-            Connector.connect(
-                server, Wire.Role.ROLE_CLIENT, settings.credentials().provingSecret());
-        Exchange exchange =
-            link.ask(Messages.frame(0).setAttach(Wire.Attach.newBuilder().setJobId(jobId)))) {
+    Wire.Attach.Builder request =
+        Wire.Attach.newBuilder()
+            .setJobId(jobId)
+            .setAfterSequence(stream.lastSequence())
+            .setPartialSequence(stream.partialSequence())
+            .setPartialBytes(stream.partialBytes());
+    try (Exchange exchange = link.ask(Messages.frame(0).setAttach(request))) {
       Wire.Frame first = exchange.next();
-      if (!first.hasRedirect()) {
-        stop.whenRaised(
-            () -> link.post(Messages.frame(0).setInterrupt(Wire.Interrupt.getDefaultInstance())));
-        return result(first, exchange, monitor);
+      if (first.hasRedirect()) {
+        return Optional.of(first.getRedirect());
       }
-      elsewhere = first.getRedirect().getAddress();
+      stream
+          .follow(link, exchange, first, Wire.Interrupt.getDefaultInstance(), stop)
+          .ifPresent(result);
+      return Optional.empty();
+    } catch (Dismissed dismissed) {
+      if (dismissed.reason().code() == ErrorCode.FORBIDDEN) {
+        throw dismissed.reason(); // The stop was refused, and the job goes on.
+      }
+      throw dismissed;
     }
-    ServerAddress node =
-        ServerAddress.parse(elsewhere, Protocol.DEFAULT_PORT)
-            .filter(unused -> mayRedirect)
-            .orElseThrow(() -> new ProtocolException("sent on to " + elsewhere + " in vain"));
-    return followAt(node, false, settings, jobId, monitor, stop);
-  }
-
-  private static JobResult result(Wire.Frame first, Exchange exchange, JobMonitor monitor)
-      throws IOException {
-    JobStream stream = new JobStream(monitor);
-    JobStream.Ending ending = stream.take(first, exchange);
-    while (ending == null) {
-      ending = stream.take(exchange.next(), exchange);
-    }
-    Wire.SessionOpened session = first.getJobStarted().getSession();
-    return new JobResult(
-        first.getJobStarted().getJobId(),
-        session.getNode(),
-        new EngineVersion(session.getEngine(), session.getEngineVersion()),
-        Messages.fromWire(ending.summary()),
-        ending.arrays(),
-        StopReasons.of(ending.summary()).orElse(null),
-        1);
   }
 }

@@ -1,198 +1,200 @@
 package coptcluster.run;
 
+import coptcluster.link.Clock;
+import coptcluster.link.Dismissed;
 import coptcluster.link.Exchange;
+import coptcluster.link.RetryBudget;
 import coptcluster.link.ServerLink;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.Payload;
-import coptcluster.model.packed.Spool;
-import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
-import coptcluster.model.run.Task;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
-import coptcluster.session.ClusterSession;
 import coptcluster.session.NodeSession;
+import coptcluster.session.StrayJob;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** One job in one server session: its uploads, and its events over any number of links. */
-final class Attempt {
-  private final ClusterSession session;
-  private final RemoteModel model;
-  private final Task task;
-  private final Wire.JobOrder order;
-  private final @Nullable Bundle lastSolution;
-  private final boolean sendIncumbents;
-  private final StopSignal stop;
-  private final JobStream stream;
-  private final NodeSession firstSeat;
-
-  /** The blobs that the server may hold on this attempt's account. */
-  private final List<Long> blobs = new ArrayList<>();
-
-  private Wire.@Nullable Solve request;
-  private long startedNanos;
-
-  /** A {@code lastSolution} is sent as the start only if the server no longer has it. */
-  Attempt(
-      ClusterSession session,
-      RemoteModel model,
-      NodeSession seat,
-      Carryover carryover,
-      @Nullable Bundle lastSolution,
-      JobMonitor monitor,
-      StopSignal stop) {
-    this.session = session;
-    this.model = model;
-    this.firstSeat = seat;
-    this.task = carryover.nextTask();
-    this.order = carryover.nextOrder();
-    this.lastSolution = lastSolution;
-    this.sendIncumbents = monitor.wantsIncumbents() || session.allowedFailovers() > 0;
-    this.stop = stop;
-    this.stream = new JobStream(monitor);
+/** One job in one session: its uploads, and its events over any number of links. */
+public final class Attempt implements AutoCloseable {
+  /** Gets a link again after a loss. */
+  @FunctionalInterface
+  public interface Reconnector {
+    /**
+     * The session with a live link, or another in its place.
+     *
+     * @throws Refusal if there is neither
+     */
+    NodeSession after(NodeSession lost, IOException loss);
   }
 
-  /**
-   * Starts the job or, on a new link, takes it up again. Null if it was stopped while uploading.
-   */
-  JobStream.@Nullable Ending follow(NodeSession seat) throws IOException {
+  private final JobUpload upload;
+  private final boolean sendIncumbents;
+  private final JobStream stream;
+  private final Clock clock;
+  private final StopSignal stop;
+  private NodeSession session;
+  private Wire.@Nullable Solve stray;
+  private Wire.@Nullable Solve request;
+  private long startMillis;
+  private long lastHeardMillis;
+
+  public Attempt(
+      NodeSession session,
+      JobUpload upload,
+      boolean sendIncumbents,
+      JobSink sink,
+      Clock clock,
+      StopSignal stop) {
+    this.session = session;
+    this.upload = upload;
+    this.sendIncumbents = sendIncumbents;
+    this.clock = clock;
+    this.stop = stop;
+    stream = new JobStream(sink, () -> startMillis = clock.millis());
+  }
+
+  /** Names a job of this session that has to be stopped first, as a session runs one at a time. */
+  void follows(StrayJob job) {
+    stray = job.solve();
+  }
+
+  /** Starts the job and sees it to its end, for as long as the budget allows new links. */
+  public AttemptEnd run(RetryBudget retries, Reconnector reconnector) {
+    while (true) {
+      IOException loss;
+      try {
+        return follow(session.link());
+      } catch (Refusal refusal) {
+        return new AttemptEnd.Failed(refusal);
+      } catch (IOException e) {
+        loss = e;
+      } finally {
+        lastHeardMillis = clock.millis();
+      }
+      try {
+        Dismissed.requireNoFault(loss);
+        OptionalLong pause = retries.pauseAfterLoss(stream.takeNews(), stop.isRaised());
+        if (pause.isEmpty()) {
+          return stop.isRaised()
+              ? new AttemptEnd.Stopped()
+              : new AttemptEnd.Lost(session.lostTooOften(loss));
+        }
+        clock.pause(pause.getAsLong(), stop);
+        NodeSession next = reconnector.after(session, loss);
+        if (!next.id().equals(session.id())) {
+          return new AttemptEnd.Replaced();
+        }
+        session = next;
+      } catch (Refusal refusal) {
+        boolean stopped = stop.isRaised() && refusal.code() != ErrorCode.SESSION_ENDED;
+        return stopped ? new AttemptEnd.Stopped() : new AttemptEnd.Lost(refusal);
+      }
+    }
+  }
+
+  /** Starts the job or, on a new link, takes it up again. */
+  private AttemptEnd follow(ServerLink link) throws IOException {
+    if (stray != null) {
+      stopStray(link, stray);
+      stray = null;
+    }
     if (request != null) {
       try {
-        return await(seat.link(), request);
+        return await(link, request);
       } catch (Refusal refusal) {
         if (refusal.code() != ErrorCode.NOT_FOUND || hasStarted()) {
           throw refusal;
         }
-        // The cut took part of the upload with it, so the job never began.
+        request = null; // The cut took part of the upload with it, so the job never began.
       }
     }
-    request = null;
-    request = upload(seat);
-    return request == null ? null : await(seat.link(), request);
-  }
-
-  private Wire.@Nullable Solve upload(NodeSession seat) throws IOException {
-    ServerLink link = seat.link();
-    RemoteModel.Held held = model.held(seat);
-    // Until this job has begun, nobody can say which blobs the server has.
-    model.hold(RemoteModel.Held.NOTHING);
-    drop(link, blobs);
-    blobs.clear();
-    blobs.addAll(List.of(held.modelId(), held.solutionId()));
-
-    Wire.Solve.Builder solve =
+    Optional<JobUpload.Blobs> blobs = upload.send(link, stop);
+    if (blobs.isEmpty()) {
+      return new AttemptEnd.Stopped();
+    }
+    request =
         Wire.Solve.newBuilder()
-            .setRetryKey(session.nextId())
-            .setOrder(order)
+            .setRetryKey(upload.newId())
+            .setOrder(Messages.toWire(upload.task()))
             .setSendIncumbents(sendIncumbents)
-            .setModelId(newBlob())
-            .setKeepId(newBlob());
-    boolean whole = Uploader.send(link, solve.getModelId(), task.model(), held, stop);
-    Payload start = task.start() != null ? task.start() : lastSolution;
-    if (task.start() == null && lastSolution != null && held.solutionId() != 0) {
-      solve.setStartId(held.solutionId());
-    } else if (whole && start != null) {
-      whole =
-          Uploader.send(
-              link,
-              solve.setStartId(newBlob()).getStartId(),
-              start,
-              RemoteModel.Held.NOTHING,
-              stop);
-    }
-    return whole ? solve.build() : null;
-  }
-
-  private long newBlob() {
-    long id = session.nextId();
-    blobs.add(id);
-    return id;
-  }
-
-  private JobStream.Ending await(ServerLink link, Wire.Solve solve) throws IOException {
-    Wire.Frame.Builder interrupt =
-        Messages.frame(0)
-            .setInterrupt(Wire.Interrupt.newBuilder().setRetryKey(solve.getRetryKey()));
-    boolean threadInterrupted = false;
-    try (Exchange exchange =
-        link.ask(
-            Messages.frame(0)
-                .setSolve(solve.toBuilder().setAfterSequence(stream.lastSequence())))) {
-      stop.whenRaised(() -> link.post(interrupt));
-      while (true) {
-        try {
-          Wire.Frame frame = exchange.poll(Long.MAX_VALUE);
-          if (!hasStarted()) {
-            startedNanos = System.nanoTime();
-          }
-          JobStream.Ending ending = frame == null ? null : stream.take(frame, exchange);
-          if (ending != null) {
-            return ending;
-          }
-        } catch (InterruptedException e) {
-          threadInterrupted = true;
-          stop.raise(StopReason.CLIENT);
-        }
-      }
-    } catch (RuntimeException | Error e) {
-      if (hasStarted() && !stream.hasEnded()) {
-        link.post(interrupt); // The monitor threw, so nobody is left to take the result.
-      }
-      throw e;
-    } finally {
-      if (threadInterrupted) {
-        Thread.currentThread().interrupt();
-      }
-    }
-  }
-
-  /** Keeps what the next run can build on, and lets the server forget the rest. */
-  void settle(NodeSession seat, @Nullable Bundle result) {
-    if (request != null && hasStarted()) {
-      boolean solved = result != null && RemoteModel.canWarmStart(result);
-      long solutionId = solved ? request.getKeepId() : 0;
-      blobs.removeAll(List.of(request.getModelId(), solutionId));
-      model.hold(
-          new RemoteModel.Held(
-              sessionId(),
-              request.getModelId(),
-              task.model() instanceof Bundle bundle ? bundle : null,
-              solutionId));
-    }
-    Wire.Drop drop =
-        Wire.Drop.newBuilder()
-            .addAllBlobIds(blobs)
-            .setFinishedKey(request != null && stream.hasEnded() ? request.getRetryKey() : 0)
+            .setModelId(blobs.get().model())
+            .setStartId(blobs.get().start())
+            .setKeepId(blobs.get().result())
             .build();
-    if (task.model().size() > Spool.MAX_IN_MEMORY_BYTES) {
-      seat.link().post(Messages.frame(0).setDrop(drop));
-      return;
+    return await(link, request);
+  }
+
+  private AttemptEnd await(ServerLink link, Wire.Solve solve) throws IOException {
+    Optional<AttemptEnd.Result> result = Optional.empty();
+    while (result.isEmpty()) {
+      Wire.Solve.Builder rest =
+          solve.toBuilder()
+              .setAfterSequence(stream.lastSequence())
+              .setPartialSequence(stream.partialSequence())
+              .setPartialBytes(stream.partialBytes());
+      try (Exchange exchange = link.ask(Messages.frame(0).setSolve(rest))) {
+        result = stream.follow(link, exchange, null, interruptOf(solve), stop);
+      } catch (RuntimeException | Error e) {
+        if (hasStarted() && !stream.hasEnded()) {
+          // The sink threw, so nobody is left to take the result.
+          link.post(Messages.frame(0).setInterrupt(interruptOf(solve)));
+        }
+        throw e;
+      }
     }
-    try {
-      // Small blobs can wait for the next request or heartbeat, which saves a packet.
-      seat.link().enqueue(Messages.frame(0).setDrop(drop));
-    } catch (IOException e) {
-      // They go when the session does.
+    return result.get();
+  }
+
+  private static void stopStray(ServerLink link, Wire.Solve solve) throws IOException {
+    try (Exchange exchange =
+        link.ask(Messages.frame(0).setSolve(solve.toBuilder().setSendIncumbents(false)))) {
+      link.write(Messages.frame(0).setInterrupt(interruptOf(solve)));
+      Wire.JobEvent event;
+      do {
+        event = exchange.next().getJobEvent();
+      } while (!event.hasResult() && !event.hasFailure());
+    } catch (Refusal refusal) {
+      // It never began, or it is over.
     }
   }
 
-  private static void drop(ServerLink link, List<Long> blobIds) throws IOException {
-    if (!blobIds.isEmpty()) {
-      link.enqueue(Messages.frame(0).setDrop(Wire.Drop.newBuilder().addAllBlobIds(blobIds)));
-    }
+  private static Wire.Interrupt interruptOf(Wire.Solve solve) {
+    return Wire.Interrupt.newBuilder().setRetryKey(solve.getRetryKey()).build();
   }
 
-  String sessionId() {
-    return firstSeat.sessionId();
+  /** The job that may still run in the session, now that nobody follows it. */
+  Optional<StrayJob> stray() {
+    return Optional.ofNullable(stray != null ? stray : stream.hasEnded() ? null : request)
+        .map(solve -> new StrayJob(session.id(), solve));
   }
 
-  String node() {
-    return firstSeat.opened().getNode();
+  /** Returns what the model's next job can build on, and lets the server forget the rest. */
+  HeldBlobs settle(boolean keepResult) {
+    Payload model = upload.task().model();
+    HeldBlobs kept =
+        request == null || !hasStarted()
+            ? HeldBlobs.NOTHING
+            : new HeldBlobs(
+                session.id(),
+                request.getModelId(),
+                model instanceof Bundle bundle ? bundle : null,
+                keepResult ? request.getKeepId() : 0);
+    session.drop(
+        Wire.Drop.newBuilder()
+            .addAllBlobIds(upload.allBut(kept))
+            .setFinishedKey(request != null && stream.hasEnded() ? request.getRetryKey() : 0),
+        model.size());
+    return kept;
+  }
+
+  /** The session, with the last link that reached it. */
+  public NodeSession session() {
+    return session;
   }
 
   boolean hasStarted() {
@@ -204,12 +206,13 @@ final class Attempt {
     return started == null ? "" : started.getJobId();
   }
 
-  /** Seconds from the job's start until now. */
-  double seconds() {
-    return hasStarted() ? (System.nanoTime() - startedNanos) / 1e9 : 0;
+  /** Seconds from the job's start until its end, or until its last link was lost. */
+  public double seconds() {
+    return hasStarted() ? (lastHeardMillis - startMillis) / 1e3 : 0;
   }
 
-  JobStream stream() {
-    return stream;
+  @Override
+  public void close() {
+    stream.close();
   }
 }

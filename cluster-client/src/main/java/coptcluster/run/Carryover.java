@@ -1,98 +1,137 @@
 package coptcluster.run;
 
-import coptcluster.model.Checked;
+import static java.util.Objects.requireNonNull;
+
+import coptcluster.model.Action;
+import coptcluster.model.Direction;
 import coptcluster.model.Progress;
 import coptcluster.model.Summary;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.Section;
 import coptcluster.model.run.Task;
-import coptcluster.protocol.Messages;
-import coptcluster.protocol.Wire;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a task takes along from attempts that were lost: the time spent and the best solution. */
+/**
+ * What a task takes along from attempts that were disrupted: the time spent and the best solution.
+ */
 final class Carryover {
+  /** An attempt that began, and after which the solve goes on. */
+  private record Earlier(Disruption disruption, String job, String node) {}
+
   private final Task task;
-  private final List<String> lostNodes = new ArrayList<>();
+  private final List<Earlier> earlier = new ArrayList<>();
   private double spentSeconds;
-  private JobStream.@Nullable Incumbent best;
+  private @Nullable Solution best;
 
   Carryover(Task task) {
     this.task = task;
   }
 
-  int attempts() {
-    return lostNodes.size();
+  List<Disruption> disruptions() {
+    return earlier.stream().map(Earlier::disruption).toList();
   }
 
-  void add(String node, double seconds, JobStream.@Nullable Incumbent incumbent) {
-    lostNodes.add(node);
-    spentSeconds += seconds;
-    if (incumbent != null && !beats(incumbent.figures().objective())) {
-      best = incumbent;
+  boolean hasSolution() {
+    return best != null;
+  }
+
+  /** Takes in what a disrupted attempt had reached. */
+  void add(Disruption disruption, JobResult reached) {
+    earlier.add(new Earlier(disruption, reached.job(), reached.node()));
+    Summary summary = reached.summary();
+    spentSeconds += summary.figures().seconds();
+    boolean solves = task.action() == Action.SOLVE || task.action() == Action.SOLVE_LP;
+    if (solves
+        && summary.hasSolution()
+        && reached.arrays().has(Section.VALUES)
+        && (best == null || BestSolution.replaces(summary.figures(), best.figures()))) {
+      best = new Solution(directed(summary.figures()), reached.arrays(), summary.engine());
     }
+  }
+
+  /** A server of release 0.1.0 does not give the direction, but a model's own arrays do. */
+  private Progress directed(Progress figures) {
+    return figures.direction() == Direction.UNKNOWN && task.model() instanceof Bundle model
+        ? figures.withDirection(Direction.of((int) model.get(Section.OBJECTIVE).get(0)))
+        : figures;
   }
 
   Task nextTask() {
     Task next = best == null ? task : task.withStart(best.arrays());
-    return next.withParameters(task.parameters().afterSpending(spentSeconds));
+    return next.withParameters(task.parameters().afterSpending(spentSeconds))
+        .withFailedOver(earlier.stream().anyMatch(each -> each.disruption != Disruption.ABSENCE));
   }
 
-  Wire.JobOrder nextOrder() {
-    return Messages.toWire(nextTask()).toBuilder().setFailedOver(!lostNodes.isEmpty()).build();
-  }
-
-  String describeMove(String node) {
-    return "attempt "
-        + (attempts() + 1)
+  /** Tells the user of the attempt that is about to start. */
+  String describeRestart(String node) {
+    Earlier last = earlier.get(earlier.size() - 1);
+    String what =
+        switch (last.disruption) {
+          case ABSENCE -> " was stopped because this client was away";
+          case CRASH -> " crashed on " + last.node;
+          default -> " was lost with " + last.node;
+        };
+    return "job "
+        + last.job
+        + what
+        + "; attempt "
+        + (earlier.size() + 1)
         + " starts on "
         + node
         + (best == null ? "" : " from the best solution so far, " + best.figures().objective());
   }
 
-  /** The last attempt's result as that of the whole task: never worse than what was streamed. */
-  JobResult merge(JobResult last) {
-    if (lostNodes.isEmpty()) {
+  /**
+   * The last attempt's result as that of the whole task, which is never worse than an earlier
+   * one's. If the last never began, the job before it is the one that is named.
+   */
+  JobResult conclude(JobResult last) {
+    if (earlier.isEmpty()) {
       return last;
     }
-    Summary summary = last.summary();
+    Optional<Summary> instead =
+        best == null
+            ? Optional.empty()
+            : BestSolution.insteadOf(last.summary(), best.figures(), best.engine());
+    Summary summary = instead.orElse(last.summary());
     Progress figures = summary.figures();
-    double objective = figures.objective();
-    Bundle arrays = last.arrays();
-    if (best != null && beats(objective)) {
-      objective = best.figures().objective();
-      arrays = best.arrays();
-      // What was checked is the last attempt's solution, and not this one.
-      summary = summary.withChecked(Checked.NOTHING).withEngine(best.engine());
-    }
-    Summary whole =
-        summary
-            .withFigures(new Progress(figures.seconds() + spentSeconds, objective, figures.bound()))
-            .withWarnings(
-                List.of(
-                    "the solve moved to another node after losing "
-                        + String.join(" and ", lostNodes)));
+    boolean began = last.attempts() > 0;
+    Earlier before = earlier.get(earlier.size() - 1);
     return new JobResult(
-        last.job(),
-        last.node(),
+        began ? last.job() : before.job,
+        began ? last.node() : before.node,
         last.engine(),
-        whole,
-        arrays,
+        summary
+            .withFigures(
+                new Progress(
+                    figures.seconds() + spentSeconds,
+                    figures.objective(),
+                    figures.bound(),
+                    figures.direction()))
+            .withWarnings(warnings(began ? earlier : earlier.subList(0, earlier.size() - 1))),
+        instead.isPresent() ? requireNonNull(best).arrays() : last.arrays(),
         last.stopReason(),
-        last.attempts() + attempts());
+        last.attempts() + earlier.size());
   }
 
-  /** Whether the kept solution is better than one with this objective, or NaN for none. */
-  private boolean beats(double objective) {
-    if (best == null) {
-      return false;
-    } else if (Double.isNaN(objective)) {
-      return true;
+  private static List<String> warnings(List<Earlier> restarts) {
+    List<String> lostNodes = new ArrayList<>();
+    Set<String> causes = new LinkedHashSet<>();
+    for (Earlier each : restarts) {
+      switch (each.disruption) {
+        case ABSENCE -> causes.add("this client was away");
+        case CRASH -> causes.add("its solver crashed");
+        default -> lostNodes.add(each.node);
+      }
     }
-    // A file that only the engine reads does not tell us its direction.
-    return task.model() instanceof Bundle model
-        && model.get(Section.OBJECTIVE).get(0) * (objective - best.figures().objective()) > 0;
+    if (!lostNodes.isEmpty()) {
+      causes.add("losing " + String.join(" and ", lostNodes));
+    }
+    return causes.stream().map(cause -> "the solve was started again after " + cause).toList();
   }
 }

@@ -6,7 +6,7 @@ import coptcluster.model.run.Monitor;
 public interface JobMonitor extends Monitor {
   JobMonitor NONE = new JobMonitor() {};
 
-  /** Called again, with a new id, when the solve moves to another node. */
+  /** Called again, with a new id, for each further attempt. */
   default void started(String jobId) {}
 
   /** Whether {@link #incumbent} should be called; else a better solution counts as progress. */

@@ -1,108 +1,163 @@
 package coptcluster.run;
 
-import com.google.protobuf.ByteString;
+import static java.util.Objects.requireNonNull;
+
 import coptcluster.link.Exchange;
-import coptcluster.model.ErrorCode;
+import coptcluster.link.ServerLink;
 import coptcluster.model.Progress;
-import coptcluster.model.Refusal;
-import coptcluster.model.packed.Bundle;
-import coptcluster.model.packed.BundleReader;
-import coptcluster.model.packed.MemoryPayload;
-import coptcluster.model.packed.Section;
+import coptcluster.model.packed.Payload;
+import coptcluster.model.run.StopReason;
+import coptcluster.model.run.StopSignal;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Follows one job's events, over any number of links, and hands each to a monitor once. */
-final class JobStream {
-  /** A solution, its figures, and its engine, which an older server leaves empty. */
-  record Incumbent(Progress figures, Bundle arrays, String engine) {}
+/** Follows one job's events, over any number of links, and hands each to a sink once and whole. */
+final class JobStream implements AutoCloseable {
+  private static final String GAP =
+      "(part of the log is missing here: the server keeps only so much for a client that falls behind)";
 
-  /** The last event of a job that did not fail. */
-  record Ending(Wire.JobSummary summary, Bundle arrays) {}
-
-  private final JobMonitor monitor;
+  private final JobSink sink;
+  private final Runnable onStart;
   private Wire.@Nullable JobStarted started;
   private long lastSequence;
-  private @Nullable Incumbent incumbent;
-  private double bound = Double.NaN;
+  private @Nullable ArrivingEvent arriving;
+  private boolean repeated;
   private boolean ended;
+  private boolean news;
 
-  JobStream(JobMonitor monitor) {
-    this.monitor = monitor;
+  /** {@code onStart} runs once, when the job is first heard of. */
+  JobStream(JobSink sink, Runnable onStart) {
+    this.onStart = onStart;
+    this.sink = sink;
   }
 
-  /** Takes one frame, and whatever data belongs to it. Null unless it was the result. */
-  @Nullable Ending take(Wire.Frame frame, Exchange exchange) throws IOException {
-    if (frame.hasJobStarted() && started == null) {
-      started = frame.getJobStarted();
-      monitor.started(started.getJobId());
+  /**
+   * Reads the answers to a request for the job, up to its result.
+   *
+   * @param first the first answer, if the caller has taken it already
+   * @param interrupt what to send when {@code stop} is raised, as it is by an interrupt of the
+   *     thread
+   * @return empty if the sink had no room for the result, so that it has to be asked for again
+   * @throws Refusal if the request is refused, or the job fails
+   */
+  Optional<AttemptEnd.Result> follow(
+      ServerLink link,
+      Exchange exchange,
+      Wire.@Nullable Frame first,
+      Wire.Interrupt interrupt,
+      StopSignal stop)
+      throws IOException {
+    stop.whenRaised(() -> link.post(Messages.frame(0).setInterrupt(interrupt)));
+    boolean threadInterrupted = false;
+    try {
+      for (Wire.Frame frame = first; ; ) {
+        if (frame != null && frame.hasJobStarted()) {
+          start(frame.getJobStarted());
+        } else if (frame != null && collect(frame)) {
+          ArrivingEvent whole = requireNonNull(arriving);
+          arriving = null;
+          try (whole) {
+            if (whole.event().hasResult()) {
+              return result(whole);
+            }
+            deliver(whole);
+          }
+        }
+        try {
+          frame = exchange.poll(Long.MAX_VALUE);
+        } catch (InterruptedException e) {
+          frame = null;
+          threadInterrupted = true;
+          stop.raise(StopReason.CLIENT);
+        }
+      }
+    } finally {
+      news |= exchange.sawHeartbeatAfterAnswer();
+      if (threadInterrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
-    if (!frame.hasJobEvent()) {
-      return null;
+  }
+
+  private void start(Wire.JobStarted announced) {
+    if (started == null) {
+      started = announced;
+      news = true;
+      onStart.run();
+      sink.started(announced.getJobId());
     }
-    Wire.JobEvent event = frame.getJobEvent();
-    Bundle arrays = arrays(event, exchange);
-    long missed = event.getSequence() - lastSequence - 1;
-    lastSequence = event.getSequence();
-    if (missed > 0) {
-      monitor.log(
-          List.of(
-              "(part of the log is missing here: the server keeps only so much for a client that falls behind)"));
+  }
+
+  /** Returns whether the frame completes an event. */
+  private boolean collect(Wire.Frame frame) {
+    if (frame.hasJobEvent()) {
+      Wire.JobEvent event = frame.getJobEvent();
+      repeated = event.getSequence() <= lastSequence && !event.hasFailure();
+      if (!repeated) {
+        arriving = ArrivingEvent.of(event, arriving, sink);
+      }
     }
+    if (repeated || arriving == null || !(frame.hasJobEvent() || frame.hasData())) {
+      return false;
+    }
+    news |=
+        arriving.add(frame.hasData() ? frame.getData().getData() : frame.getJobEvent().getData());
+    return arriving.isWhole();
+  }
+
+  private Optional<AttemptEnd.Result> result(ArrivingEvent whole) {
+    Payload arrays;
+    try {
+      arrays = whole.arrays();
+    } catch (IOException failure) {
+      sink.awaitRoom(failure);
+      return Optional.empty();
+    }
+    advanceTo(whole.event());
+    ended = true;
+    return Optional.of(new AttemptEnd.Result(whole.event().getResult(), arrays));
+  }
+
+  private void deliver(ArrivingEvent whole) {
+    Wire.JobEvent event = whole.event();
+    advanceTo(event);
     switch (event.getKindCase()) {
-      case LOG -> monitor.log(event.getLog().getLinesList());
-      case PROGRESS -> monitor.progress(note(event.getProgress()));
-      case INCUMBENT -> improve(note(event.getIncumbent()), arrays, event.getEngine());
-      case RESULT -> {
-        ended = true;
-        return new Ending(event.getResult(), arrays);
+      case LOG -> sink.log(event.getLog().getLinesList());
+      case PROGRESS -> sink.progress(Messages.fromWire(event.getProgress()));
+      case INCUMBENT -> {
+        Progress figures = Messages.fromWire(event.getIncumbent());
+        try (Payload solution = whole.arrays()) {
+          sink.incumbent(figures, event.getEngine(), solution);
+        } catch (IOException failure) {
+          sink.incumbentDropped(figures, failure);
+        }
       }
       case FAILURE -> {
         ended = true;
         throw Messages.fromWire(event.getFailure());
       }
-      case KIND_NOT_SET -> {} // An event of a later release.
-    }
-    return null;
-  }
-
-  private Progress note(Wire.Figures figures) {
-    bound = figures.getBound();
-    return Messages.fromWire(figures);
-  }
-
-  private void improve(Progress figures, Bundle arrays, String engine) {
-    boolean whole = arrays.has(Section.VALUES);
-    if (whole) {
-      incumbent = new Incumbent(figures, arrays, engine);
-    }
-    if (whole && monitor.wantsIncumbents()) {
-      monitor.incumbent(figures, arrays);
-    } else {
-      monitor.progress(figures);
+      default -> {} // An event of a later release.
     }
   }
 
-  private static Bundle arrays(Wire.JobEvent event, Exchange exchange) throws IOException {
-    if (event.getDataSize() == 0) {
-      return Bundle.EMPTY;
-    } else if (event.getDataSize() < 0 || event.getDataSize() > Integer.MAX_VALUE - 8) {
-      throw new Refusal(ErrorCode.LIMIT_EXCEEDED, "the result is larger than 2 GB");
+  private void advanceTo(Wire.JobEvent event) {
+    boolean gap = event.getSequence() > lastSequence + 1;
+    lastSequence = event.getSequence();
+    news = true;
+    if (gap) {
+      sink.log(List.of(GAP));
     }
-    ByteBuffer bytes = ByteBuffer.allocate((int) event.getDataSize());
-    for (ByteString part = event.getData(); ; part = exchange.next().getData().getData()) {
-      if (part.size() > bytes.remaining()) {
-        throw new Refusal(ErrorCode.PROTOCOL, "the server sent more data than it announced");
-      }
-      part.copyTo(bytes);
-      if (!bytes.hasRemaining()) {
-        return BundleReader.read(new MemoryPayload(bytes.flip()));
-      }
-    }
+  }
+
+  /** Whether there was news of the job since the last call. */
+  boolean takeNews() {
+    boolean had = news;
+    news = false;
+    return had;
   }
 
   Wire.@Nullable JobStarted started() {
@@ -117,11 +172,19 @@ final class JobStream {
     return lastSequence;
   }
 
-  @Nullable Incumbent incumbent() {
-    return incumbent;
+  /** The event that has arrived only in part, or 0. */
+  long partialSequence() {
+    return arriving == null ? 0 : arriving.event().getSequence();
   }
 
-  double bound() {
-    return bound;
+  long partialBytes() {
+    return arriving == null ? 0 : arriving.received();
+  }
+
+  @Override
+  public void close() {
+    if (arriving != null) {
+      arriving.close();
+    }
   }
 }

@@ -1,5 +1,6 @@
 package coptcluster.run;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.Section;
 import coptcluster.model.run.StopSignal;
@@ -11,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A model's place on the server: the revision that it holds there, and its last solution. */
 public final class RemoteModel implements AutoCloseable {
-  /** Blobs in one server session. An id is 0 where there is none. */
-  record Held(String sessionId, long modelId, @Nullable Bundle model, long solutionId) {
-    static final Held NOTHING = new Held("", 0, null, 0);
-  }
-
   private final ClusterSession session;
-  private Held held = Held.NOTHING;
+
+  @GuardedBy("this")
+  private HeldBlobs held = HeldBlobs.NOTHING;
+
   private @Nullable Bundle lastSolution;
+
+  @GuardedBy("this")
   private boolean closed;
 
   public RemoteModel(ClusterSession session) {
@@ -49,11 +50,14 @@ public final class RemoteModel implements AutoCloseable {
     return result.has(Section.VALUES) || result.has(Section.COLUMN_BASIS);
   }
 
-  synchronized Held held(NodeSession seat) {
-    return held.sessionId.equals(seat.sessionId()) ? held : Held.NOTHING;
+  /** Hands what this session holds to an attempt, which says at its end what is left. */
+  synchronized HeldBlobs take(NodeSession node) {
+    HeldBlobs taken = held.sessionId().equals(node.id()) ? held : HeldBlobs.NOTHING;
+    held = HeldBlobs.NOTHING;
+    return taken;
   }
 
-  synchronized void hold(Held next) {
+  synchronized void hold(HeldBlobs next) {
     held = next;
     if (closed) {
       close();
@@ -65,9 +69,9 @@ public final class RemoteModel implements AutoCloseable {
   public synchronized void close() {
     closed = true;
     session.drop(
-        held.sessionId,
-        Wire.Drop.newBuilder().addBlobIds(held.modelId).addBlobIds(held.solutionId),
-        held.model == null ? Long.MAX_VALUE : held.model.size());
-    held = Held.NOTHING;
+        held.sessionId(),
+        Wire.Drop.newBuilder().addBlobIds(held.modelId()).addBlobIds(held.solutionId()),
+        held.model() == null ? Long.MAX_VALUE : held.model().size());
+    held = HeldBlobs.NOTHING;
   }
 }

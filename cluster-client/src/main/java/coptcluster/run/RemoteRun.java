@@ -1,6 +1,9 @@
 package coptcluster.run;
 
+import static java.util.Objects.requireNonNullElse;
+
 import coptcluster.link.Dismissed;
+import coptcluster.link.RetryBudget;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Progress;
 import coptcluster.model.Refusal;
@@ -10,37 +13,31 @@ import coptcluster.model.packed.Bundle;
 import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
-import coptcluster.protocol.Messages;
-import coptcluster.protocol.StopReasons;
 import coptcluster.session.ClusterSession;
 import coptcluster.session.NodeSession;
-import coptcluster.settings.Failures;
 import coptcluster.settings.Notice;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Sees one task through to its result, across cut links and, a few times, across dead nodes. */
+/** Sees one task of a client through to its result, in as many attempts as it is allowed. */
 final class RemoteRun {
-  /** Links that may be lost in a row with no news of the job, so that a bad path cannot loop. */
-  private static final int MAX_FRUITLESS_LINKS = 20;
+  private static final StopReason SERVER_LOST = StopReason.by("loss of the server");
+  private static final StopReason JOB_FAILED = StopReason.by("a failure of the job");
 
   private final ClusterSession session;
   private final RemoteModel model;
-
   private final @Nullable Bundle lastSolution;
   private final JobMonitor monitor;
   private final StopSignal stop;
   private final Carryover carryover;
-  private @Nullable Attempt attempt;
+  private final RetryBudget retries = new RetryBudget();
 
-  /** The latest attempt that began and was lost. */
-  private @Nullable Attempt lostAttempt;
+  /** What a node gave as it stopped the last attempt, which stands if no other can be started. */
+  private @Nullable JobResult standing;
 
-  private double secondsAtLoss;
-
-  /** What a node gave as it shut down, which stands if no other node takes the task. */
-  private @Nullable JobResult leavingResult;
+  private boolean restarting;
 
   RemoteRun(
       ClusterSession session,
@@ -51,7 +48,6 @@ final class RemoteRun {
       StopSignal stop) {
     this.session = session;
     this.model = model;
-
     this.lastSolution = lastSolution;
     this.monitor = monitor;
     this.stop = stop;
@@ -59,145 +55,174 @@ final class RemoteRun {
   }
 
   JobResult complete() {
-    for (int fruitless = 0; ; fruitless++) {
-      NodeSession seat;
+    Optional<JobResult> result = Optional.empty();
+    while (result.isEmpty()) {
+      NodeSession node;
       try {
-        seat = session.seat(mayMove(), stop);
+        node = session.connected(true, stop);
       } catch (Refusal refusal) {
-        return giveUp(refusal);
+        boolean stopped = refusal.code() == ErrorCode.CANCELLED && stop.isRaised();
+        return standing != null
+            ? standing
+            : stopped ? stoppedEarly() : giveUp(notBegun(), refusal, SERVER_LOST);
       }
-      Attempt current = attemptAt(seat);
-      long heard = current.stream().lastSequence();
-      JobStream.Ending ending = null;
-      try {
-        ending = current.follow(seat);
-      } catch (IOException lost) {
-        ClusterSession.requireNoFault(lost);
-        secondsAtLoss = current.seconds();
-        fruitless = current.stream().lastSequence() > heard || secondsAtLoss > 60 ? 0 : fruitless;
-        String fault =
-            "lost the connection to " + seat.address() + " (" + Failures.describe(lost) + ")";
-        if (fruitless >= MAX_FRUITLESS_LINKS) {
-          return giveUp(new Refusal(ErrorCode.CONNECTION_LOST, fault + " too many times"));
-        } else if (current.hasStarted() || !(lost instanceof Dismissed)) {
-          session.say(Notice.warning(fault));
-        }
-        continue;
-      } finally {
-        if (!seat.link().isLost()) {
-          current.settle(seat, ending == null ? null : ending.arrays());
-        }
+      if (restarting) {
+        session.say(Notice.warning(carryover.describeRestart(node.opened().getNode())));
       }
-      if (ending == null) {
-        return stoppedEarly();
-      }
-      JobResult ended =
-          result(
-              Messages.fromWire(ending.summary()),
-              ending.arrays(),
-              StopReasons.of(ending.summary()).orElse(null));
-      if (!ending.summary().getNodeLeaving() || !mayMove() || stop.isRaised()) {
-        return ended;
-      }
-      session.say(Notice.warning("cluster server " + seat.address() + " is shutting down"));
-      secondsAtLoss = current.seconds();
-      leavingResult = ended;
-      seat.link().dismiss(new Refusal(ErrorCode.SHUTTING_DOWN, "the server is shutting down"));
+      restarting = false;
+      standing = null;
+      result = attemptAt(node);
     }
+    return result.get();
   }
 
-  /** A job that may have begun moves only so often, lest a model that kills its host visit all. */
-  private boolean mayMove() {
-    return attempt == null
-        || !attempt.hasStarted()
-        || carryover.attempts() < session.allowedFailovers();
+  /** Empty if the solve goes on in another attempt. */
+  private Optional<JobResult> attemptAt(NodeSession node) {
+    MonitorSink sink = new MonitorSink(monitor);
+    JobUpload upload =
+        JobUpload.next(carryover.nextTask(), session::nextId, model.take(node), lastSolution);
+    boolean sendIncumbents = monitor.wantsIncumbents() || session.allowedFailovers() > 0;
+    AttemptEnd end;
+    JobResult reached;
+    boolean canWarmStart = false;
+    Attempt attempt = new Attempt(node, upload, sendIncumbents, sink, session.clock(), stop);
+    try (attempt) {
+      session.strayIn(node).ifPresent(attempt::follows);
+      end = attempt.run(retries, (lost, loss) -> reconnect(attempt, lost, loss));
+      reached =
+          end instanceof AttemptEnd.Result result
+              ? JobResult.of(attempt.jobId(), node.opened(), result)
+              : soFar(attempt, sink);
+      canWarmStart = end instanceof AttemptEnd.Result && RemoteModel.canWarmStart(reached.arrays());
+    } finally {
+      model.hold(attempt.settle(canWarmStart));
+      session.setStray(attempt.stray().orElse(null));
+    }
+    if (end instanceof AttemptEnd.Result result) {
+      return afterResult(attempt.session(), reached, Disruption.of(result.summary()));
+    } else if (end instanceof AttemptEnd.Failed failed) {
+      return nextStep(Disruption.of(failed.cause()), reached) == NextStep.SOLVE_ON
+          ? solveOn(Disruption.CRASH, reached)
+          : Optional.of(giveUp(reached, failed.cause(), JOB_FAILED));
+    } else if (end instanceof AttemptEnd.Lost lost) {
+      return Optional.of(giveUp(reached, lost.cause(), SERVER_LOST));
+    } else if (end instanceof AttemptEnd.Stopped || stop.isRaised()) {
+      return Optional.of(stopped(reached));
+    }
+    return attempt.hasStarted() ? solveOn(Disruption.NODE_LOST, reached) : Optional.empty();
   }
 
-  private Attempt attemptAt(NodeSession seat) {
-    if (attempt != null && attempt.sessionId().equals(seat.sessionId())) {
-      return attempt;
+  private NodeSession reconnect(Attempt attempt, NodeSession lost, IOException loss) {
+    if (attempt.hasStarted() || !(loss instanceof Dismissed)) {
+      session.say(Notice.warning(lost.describeLoss(loss)));
     }
-    if (attempt != null && attempt.hasStarted()) {
-      carryover.add(attempt.node(), secondsAtLoss, attempt.stream().incumbent());
-      lostAttempt = attempt;
-      session.say(
-          Notice.warning(
-              "job "
-                  + attempt.jobId()
-                  + " was lost with "
-                  + attempt.node()
-                  + "; "
-                  + carryover.describeMove(seat.opened().getNode())));
-    }
-    leavingResult = null;
-    secondsAtLoss = 0;
-    attempt = new Attempt(session, model, seat, carryover, lastSolution, monitor, stop);
-    return attempt;
+    boolean mayMove =
+        !attempt.hasStarted() || nextStep(Disruption.NODE_LOST, notBegun()) == NextStep.SOLVE_ON;
+    return session.connected(mayMove, stop);
   }
 
-  /**
-   * Hours of search are worth more than an error, so a known solution is returned, with the cause.
-   */
-  private JobResult giveUp(Refusal refusal) {
-    Attempt begun = latestBegun();
-    if (leavingResult != null) {
-      return leavingResult;
-    } else if (refusal.code() == ErrorCode.CANCELLED && stop.isRaised()) {
-      return stoppedEarly();
-    } else if (begun == null || refusal.code() == ErrorCode.SESSION_ENDED) {
+  private Optional<JobResult> afterResult(
+      NodeSession node, JobResult result, Optional<Disruption> disruption) {
+    JobResult whole = carryover.conclude(result);
+    if (disruption.isEmpty() || nextStep(disruption.get(), result) != NextStep.SOLVE_ON) {
+      return Optional.of(whole);
+    } else if (disruption.get() == Disruption.NODE_LEAVING) {
+      session.say(Notice.warning("cluster server " + node.address() + " is shutting down"));
+    }
+    standing = whole;
+    node.leave();
+    return solveOn(disruption.get(), result);
+  }
+
+  private NextStep nextStep(Disruption disruption, JobResult reached) {
+    return NextStep.after(
+        disruption,
+        carryover.disruptions(),
+        session.allowedFailovers(),
+        carryover.hasSolution() || reached.summary().hasSolution(),
+        stop.isRaised());
+  }
+
+  private Optional<JobResult> solveOn(Disruption disruption, JobResult reached) {
+    carryover.add(disruption, reached);
+    restarting = true;
+    return Optional.empty();
+  }
+
+  /** Returns the best solution with the cause as a warning, or throws the cause. */
+  private JobResult giveUp(JobResult reached, Refusal refusal, StopReason reason) {
+    String job = carryover.conclude(reached).job();
+    if (job.isEmpty() || refusal.code() == ErrorCode.SESSION_ENDED) {
       throw refusal;
     }
-    String cause =
-        refusal.getMessage()
-            + "\nif the server lives, 'copt_cmd attach "
-            + begun.jobId()
-            + "' may still get the result";
-    JobResult best =
-        unfinished(
-            SolveStatus.UNFINISHED,
-            StopReason.by("loss of the server"),
-            List.of(cause.replace("\n", "; ")));
-    if (session.allowedFailovers() == 0 || !best.summary().hasSolution()) {
-      throw new Refusal(refusal.code(), cause);
+    Refusal cause =
+        reason.equals(JOB_FAILED)
+            ? refusal
+            : new Refusal(
+                refusal.code(),
+                refusal.getMessage()
+                    + "\nif the server lives, 'copt_cmd attach "
+                    + job
+                    + "' may still get the result");
+    if (nextStep(Disruption.FAILURE, reached) == NextStep.FAIL) {
+      throw cause;
     }
-    return best;
+    return ended(
+        reached,
+        reached.summary().withWarnings(List.of(cause.getMessage().replace("\n", "; "))),
+        reason);
   }
 
-  /** The result of a run that was stopped while no server could be told. */
+  /** The result of a run that was stopped before its first attempt, or between two. */
   JobResult stoppedEarly() {
-    return unfinished(SolveStatus.INTERRUPTED, stop.reason().orElse(StopReason.CLIENT), List.of());
+    return stopped(notBegun());
   }
 
-  private JobResult unfinished(SolveStatus status, StopReason stoppedBy, List<String> warnings) {
-    JobStream.Incumbent known = attempt == null ? null : attempt.stream().incumbent();
+  private JobResult stopped(JobResult reached) {
+    return ended(
+        reached,
+        reached.summary().withStatus(SolveStatus.INTERRUPTED),
+        stop.reason().orElse(StopReason.CLIENT));
+  }
+
+  private JobResult ended(JobResult reached, Summary summary, StopReason reason) {
+    return carryover.conclude(
+        new JobResult(
+            reached.job(),
+            reached.node(),
+            reached.engine(),
+            summary,
+            reached.arrays(),
+            reason,
+            reached.attempts()));
+  }
+
+  /** What an attempt with no result had reached. */
+  private JobResult soFar(Attempt attempt, MonitorSink sink) {
+    if (!attempt.hasStarted()) {
+      return notBegun();
+    }
+    Solution known =
+        requireNonNullElse(
+            sink.latest(), new Solution(new Progress(0, Double.NaN, Double.NaN), Bundle.EMPTY, ""));
     Progress figures =
         new Progress(
-            secondsAtLoss,
-            known == null ? Double.NaN : known.figures().objective(),
-            attempt == null ? Double.NaN : attempt.stream().bound());
-    return result(
-        Summary.of(status, figures)
-            .withWarnings(warnings)
-            .withEngine(known == null ? "" : known.engine()),
-        known == null ? Bundle.EMPTY : known.arrays(),
-        stoppedBy);
+            attempt.seconds(),
+            known.figures().objective(),
+            sink.bound(),
+            known.figures().direction());
+    return new JobResult(
+        attempt.jobId(),
+        attempt.session().opened().getNode(),
+        session.engine(),
+        Summary.of(SolveStatus.UNFINISHED, figures).withEngine(known.engine()),
+        known.arrays(),
+        null,
+        1);
   }
 
-  private JobResult result(Summary summary, Bundle arrays, @Nullable StopReason stoppedBy) {
-    boolean began = attempt != null && attempt.hasStarted();
-    Attempt named = latestBegun();
-    return carryover.merge(
-        new JobResult(
-            named == null ? "" : named.jobId(),
-            named == null ? session.node() : named.node(),
-            session.engine(),
-            summary,
-            arrays,
-            stoppedBy,
-            began ? 1 : 0));
-  }
-
-  private @Nullable Attempt latestBegun() {
-    return attempt != null && attempt.hasStarted() ? attempt : lostAttempt;
+  private JobResult notBegun() {
+    Summary nothing = Summary.of(SolveStatus.UNFINISHED, new Progress(0, Double.NaN, Double.NaN));
+    return new JobResult("", session.node(), session.engine(), nothing, Bundle.EMPTY, null, 0);
   }
 }

@@ -39,7 +39,7 @@ final class Uploader {
 
   /** False if it was stopped before the end. */
   static boolean send(
-      ServerLink link, long blobId, Payload payload, RemoteModel.Held base, StopSignal stop)
+      ServerLink link, long blobId, Payload payload, HeldBlobs base, StopSignal stop)
       throws IOException {
     if (payload instanceof Bundle bundle
         && base.model() != null

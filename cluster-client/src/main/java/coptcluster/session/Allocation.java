@@ -1,15 +1,16 @@
 package coptcluster.session;
 
 import coptcluster.link.Connector;
+import coptcluster.link.Dialler;
 import coptcluster.link.Exchange;
 import coptcluster.link.ServerLink;
+import coptcluster.link.SystemClock;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.run.StopSignal;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Scram;
 import coptcluster.protocol.Wire;
 import coptcluster.settings.ClientSettings;
-import coptcluster.settings.Credentials;
 import coptcluster.settings.Notice;
 import coptcluster.settings.ServerAddress;
 import java.io.IOException;
@@ -38,15 +39,16 @@ public final class Allocation implements AutoCloseable {
   /** Waits for all the tokens, within the settings' waiting time. */
   public static Allocation open(
       ClientSettings settings, int tokens, Consumer<Notice> notices, StopSignal cancel) {
-    TokenRequest admission =
+    Dialler dialler = Connector.dialler(settings.credentials());
+    TokenRequest request =
         new TokenRequest(
             settings,
+            dialler,
             settings.requirements().engine(),
-            new WaitClock(settings.waitTime(), notices),
+            new WaitClock(settings.waitTime(), SystemClock.INSTANCE, notices),
             notices,
             cancel);
-    Allocation allocation =
-        admission.obtain(server -> enterAt(server, admission, settings.credentials(), tokens));
+    Allocation allocation = request.obtain(server -> enterAt(server, request, dialler, tokens));
     for (Part part : allocation.parts) {
       notices.accept(
           Notice.info("holding " + part.tokens + " of " + tokens + " tokens on " + part.node));
@@ -71,34 +73,33 @@ public final class Allocation implements AutoCloseable {
   }
 
   private static Allocation enterAt(
-      ServerAddress server, TokenRequest admission, Credentials credentials, int tokens)
-      throws IOException {
-    try (ServerLink link = Connector.connect(server, Wire.Role.ROLE_CLIENT, credentials)) {
+      ServerAddress server, TokenRequest request, Dialler dialler, int tokens) throws IOException {
+    try (ServerLink link = dialler.dial(server)) {
       while (true) {
         Allocation allocation = new Allocation();
-        Wire.OpenSession wish =
-            admission
+        Wire.OpenSession whole =
+            request
                 .request()
                 .clearResources()
                 .clearHoldMillis()
                 .setAllocationSecret(allocation.secret)
                 .setAllocateTokens(tokens)
                 .build();
-        Wire.Frame answer = admission.queue(link, wish, null);
+        Wire.Frame answer = request.queue(link, whole, null);
         if (answer.getRedirect().getPartsCount() == 0) {
           throw new ProtocolException("the server answered with " + answer.getBodyCase());
         }
-        boolean whole = false;
+        boolean complete = false;
         try {
-          whole =
+          complete =
               allocation.takeAll(
-                  answer.getRedirect().getPartsList(), wish, server, admission, credentials);
+                  answer.getRedirect().getPartsList(), whole, server, request, dialler);
         } finally {
-          if (!whole) {
+          if (!complete) {
             allocation.close();
           }
         }
-        if (whole) {
+        if (complete) {
           return allocation;
         }
       }
@@ -108,16 +109,16 @@ public final class Allocation implements AutoCloseable {
   /** False if a node could not be used, so that the cluster should be asked again. */
   private boolean takeAll(
       List<Wire.AllocationPart> offered,
-      Wire.OpenSession wish,
+      Wire.OpenSession whole,
       ServerAddress entry,
-      TokenRequest admission,
-      Credentials credentials)
+      TokenRequest request,
+      Dialler dialler)
       throws IOException {
     for (Wire.AllocationPart part : offered) {
       String address = part.getAddress().isEmpty() ? entry.toString() : part.getAddress();
       Wire.OpenSession.Builder claim =
-          wish.toBuilder().setTicket(part.getTicket()).setAllocateTokens(part.getTokens());
-      Optional<Part> taken = admission.follow(address, node -> take(node, credentials, claim));
+          whole.toBuilder().setTicket(part.getTicket()).setAllocateTokens(part.getTokens());
+      Optional<Part> taken = request.follow(address, node -> take(node, dialler, claim));
       if (taken.isEmpty()) {
         return false;
       }
@@ -126,10 +127,9 @@ public final class Allocation implements AutoCloseable {
     return true;
   }
 
-  private static Part take(
-      ServerAddress node, Credentials credentials, Wire.OpenSession.Builder claim)
+  private static Part take(ServerAddress node, Dialler dialler, Wire.OpenSession.Builder claim)
       throws IOException {
-    ServerLink link = Connector.connect(node, Wire.Role.ROLE_CLIENT, credentials);
+    ServerLink link = dialler.dial(node);
     try (Exchange exchange = link.ask(Messages.frame(0).setOpenSession(claim))) {
       exchange.next();
       return new Part(node, claim.getAllocateTokens(), link);

@@ -1,13 +1,10 @@
 package coptcluster.session;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
-import coptcluster.link.ServerLink;
-import coptcluster.model.ErrorCode;
+import coptcluster.link.Clock;
+import coptcluster.link.Dialler;
 import coptcluster.model.Refusal;
 import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
-import coptcluster.settings.Credentials;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -17,41 +14,41 @@ final class BackgroundResume implements AutoCloseable {
   private static final long PAUSE_MILLIS = 1_000;
 
   private final NodeSession lost;
-  private final Credentials credentials;
+  private final Dialler dialler;
+  private final Clock clock;
   private final StopSignal found;
   private final CompletableFuture<Optional<NodeSession>> outcome = new CompletableFuture<>();
 
   /** Raises {@code found} if the session answers, and never once it has finished without it. */
-  BackgroundResume(NodeSession lost, Credentials credentials, StopSignal found) {
+  BackgroundResume(NodeSession lost, Dialler dialler, Clock clock, StopSignal found) {
     this.lost = lost;
-    this.credentials = credentials;
+    this.dialler = dialler;
+    this.clock = clock;
     this.found = found;
     tryLater();
   }
 
   private void tryLater() {
-    CompletableFuture.delayedExecutor(PAUSE_MILLIS, MILLISECONDS, ServerLink.BACKGROUND)
-        .execute(
-            () -> {
-              if (!outcome.isDone()) {
-                tryOnce();
-                tryLater();
-              }
-            });
+    clock.later(
+        PAUSE_MILLIS,
+        () -> {
+          if (!outcome.isDone()) {
+            tryOnce();
+            tryLater();
+          }
+        });
   }
 
   private void tryOnce() {
     try {
-      NodeSession resumed = lost.resume(credentials);
+      NodeSession resumed = lost.resume(dialler);
       if (outcome.complete(Optional.of(resumed))) {
         found.raise(StopReason.by("the lost session"));
       } else {
         resumed.link().close();
       }
-    } catch (IOException e) {
-      // The node is still away.
-    } catch (Refusal refusal) {
-      if (refusal.code() != ErrorCode.TOO_MANY_CONNECTIONS) {
+    } catch (IOException | Refusal e) {
+      if (ReconnectPolicy.Node.after(e) == ReconnectPolicy.Node.GONE) {
         close();
       }
     }

@@ -1,9 +1,8 @@
 package coptcluster.session;
 
+import coptcluster.link.Dialler;
 import coptcluster.model.Refusal;
-import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
-import coptcluster.settings.ClientSettings;
 import coptcluster.settings.ServerAddress;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,22 +20,25 @@ final class Borrowing {
   /** So many fit into a request, beside all else that it may hold. */
   private static final int MAX_LENDERS = 32;
 
-  private final ClientSettings settings;
+  private final List<ServerAddress> servers;
+  private final Dialler dialler;
   private final Supplier<Wire.OpenSession.Builder> request;
 
   /** What each node was last offered in vain. Asking again would only cost it a login. */
   private final Map<ServerAddress, List<Wire.ResumeSession>> declined = new LinkedHashMap<>();
 
-  private @Nullable NodeSession seat;
+  private @Nullable NodeSession session;
 
-  Borrowing(ClientSettings settings, Supplier<Wire.OpenSession.Builder> request) {
-    this.settings = settings;
+  Borrowing(
+      List<ServerAddress> servers, Dialler dialler, Supplier<Wire.OpenSession.Builder> request) {
+    this.servers = servers;
+    this.dialler = dialler;
     this.request = request;
   }
 
-  /** The seat, once an offer has won one. */
-  Optional<NodeSession> seat() {
-    return Optional.ofNullable(seat);
+  /** The session, once an offer has won one. */
+  Optional<NodeSession> session() {
+    return Optional.ofNullable(session);
   }
 
   /** For a request in the queue. If that has moved, a node may take what it has declined. */
@@ -44,7 +46,7 @@ final class Borrowing {
     if (queueHasMoved) {
       declined.clear();
     }
-    return offer() && seat != null;
+    return offer() && session != null;
   }
 
   /** Offers each node its idle sessions. False if there was nothing new to offer. */
@@ -52,10 +54,10 @@ final class Borrowing {
     List<ClusterSession> held = new ArrayList<>();
     try {
       Map<ServerAddress, List<Wire.ResumeSession>> byNode = new LinkedHashMap<>();
-      for (ClusterSession session : LendingSessions.servedBy(settings.servers())) {
-        Optional<NodeSession> idle = session.holdIfIdle();
+      for (ClusterSession lender : LendingSessions.servedBy(servers)) {
+        Optional<NodeSession> idle = lender.holdIfIdle();
         if (idle.isPresent()) {
-          held.add(session);
+          held.add(lender);
           byNode
               .computeIfAbsent(idle.get().address(), node -> new ArrayList<>())
               .add(idle.get().proof());
@@ -70,13 +72,13 @@ final class Borrowing {
   }
 
   private void offerAt(ServerAddress node, List<Wire.ResumeSession> lenders) {
-    if (seat != null) {
+    if (session != null) {
       return;
     }
-    Wire.OpenSession.Builder wish =
+    Wire.OpenSession.Builder offer =
         request.get().setWaitMillis(0).addAllLenders(lenders.stream().limit(MAX_LENDERS).toList());
     try {
-      seat = NodeSession.take(node, settings.credentials(), Messages.frame(0).setOpenSession(wish));
+      session = NodeSession.open(dialler, node, offer);
     } catch (IOException | Refusal e) {
       declined.put(node, lenders);
     }

@@ -3,14 +3,18 @@ package coptcluster.session;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import coptcluster.link.Clock;
+import coptcluster.link.Connector;
+import coptcluster.link.Dialler;
 import coptcluster.link.Dismissed;
 import coptcluster.link.Exchange;
-import coptcluster.link.ServerLink;
+import coptcluster.link.RetryBudget;
+import coptcluster.link.SystemClock;
 import coptcluster.link.Traffic;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.ParameterInfo;
 import coptcluster.model.Refusal;
-import coptcluster.model.packed.Spool;
 import coptcluster.model.run.EngineVersion;
 import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
@@ -37,6 +41,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ClusterSession implements AutoCloseable {
   private final ClientSettings settings;
+  private final Dialler dialler;
+  private final Clock clock;
   private final Consumer<Notice> notices;
   private final EngineVersion engine;
   private final AtomicLong ids = new AtomicLong();
@@ -45,39 +51,62 @@ public final class ClusterSession implements AutoCloseable {
   /** One token runs one job at a time. */
   private final Semaphore turn = new Semaphore(1, true);
 
-  private final ReentrantLock reseating = new ReentrantLock();
-  private volatile NodeSession seat;
+  private final ReentrantLock reconnecting = new ReentrantLock();
+  private volatile NodeSession current;
   private volatile Traffic earlierTraffic = Traffic.NONE;
-  private volatile @Nullable StopSignal reseatingCancel;
+  private volatile @Nullable StopSignal reconnectionCancel;
 
   /** Says which administrator has ended the session for good. */
   private volatile @Nullable String revocation;
 
   private volatile boolean closed;
+
+  @GuardedBy("reconnecting")
   private boolean released;
 
-  private ClusterSession(ClientSettings settings, Consumer<Notice> notices, NodeSession seat) {
+  /** Only the thread whose turn it is uses it. */
+  private @Nullable StrayJob stray;
+
+  private ClusterSession(
+      ClientSettings settings,
+      Dialler dialler,
+      Clock clock,
+      Consumer<Notice> notices,
+      NodeSession current) {
     this.settings = settings;
+    this.dialler = dialler;
+    this.clock = clock;
     this.notices = notices;
-    this.seat = seat;
-    this.engine = seat.engine();
+    this.current = current;
+    this.engine = current.engine();
   }
 
   /** Connects and waits for a token, within the settings' waiting time. */
   public static ClusterSession open(
       ClientSettings settings, Consumer<Notice> notices, StopSignal cancel) {
+    return open(
+        settings, Connector.dialler(settings.credentials()), SystemClock.INSTANCE, notices, cancel);
+  }
+
+  public static ClusterSession open(
+      ClientSettings settings,
+      Dialler dialler,
+      Clock clock,
+      Consumer<Notice> notices,
+      StopSignal cancel) {
     notices.accept(
         Notice.info("wait for server in 0 / " + settings.waitTime().toSeconds() + " secs"));
-    WaitClock clock = new WaitClock(settings.waitTime(), notices);
-    NodeSession seat =
-        new TokenRequest(settings, settings.requirements().engine(), clock, notices, cancel)
+    WaitClock waited = new WaitClock(settings.waitTime(), clock, notices);
+    NodeSession first =
+        new TokenRequest(
+                settings, dialler, settings.requirements().engine(), waited, notices, cancel)
             .obtain();
     if (cancel.isRaised()) {
-      seat.leave(); // The signal and the token arrived together.
+      first.leave(); // The signal and the token arrived together.
       throw TokenRequest.cancelled();
     }
-    ClusterSession session = new ClusterSession(settings, notices, seat);
-    session.watch(seat);
+    ClusterSession session = new ClusterSession(settings, dialler, clock, notices, first);
+    session.watch(first);
     return session;
   }
 
@@ -91,19 +120,21 @@ public final class ClusterSession implements AutoCloseable {
     }
   }
 
-  /** The seat, if it is live and idle. No job then begins on it until {@link #letGo}. */
+  /**
+   * The session on its node, if it is live and idle. No job then begins on it until {@link #letGo}.
+   */
   Optional<NodeSession> holdIfIdle() {
-    if (!reseating.tryLock()) {
+    if (!reconnecting.tryLock()) {
       return Optional.empty();
-    } else if (closed || turn.availablePermits() == 0 || seat.link().isLost()) {
-      reseating.unlock();
+    } else if (closed || turn.availablePermits() == 0 || current.link().isLost()) {
+      reconnecting.unlock();
       return Optional.empty();
     }
-    return Optional.of(seat); // A job takes its turn, and then this lock.
+    return Optional.of(current); // A job takes its turn, and then this lock.
   }
 
   void letGo() {
-    reseating.unlock();
+    reconnecting.unlock();
   }
 
   List<ServerAddress> servers() {
@@ -116,29 +147,32 @@ public final class ClusterSession implements AutoCloseable {
 
   /** The node that holds, or last held, the token. */
   public String node() {
-    return seat.opened().getNode();
+    return current.opened().getNode();
   }
 
   /** The engine's parameter with this name, in any letter case. */
   public Optional<ParameterInfo> parameter(String name) {
     String key = name.toLowerCase(Locale.ROOT);
+    RetryBudget retries = new RetryBudget();
     while (!parameters.containsKey(key)) {
       // While a job runs, only its own thread may decide that the session moves.
-      NodeSession current =
-          seat(turn.availablePermits() > 0 || seat.hasGivenWay(), new StopSignal());
+      NodeSession linked =
+          connected(turn.availablePermits() > 0 || current.hasGivenWay(), new StopSignal());
       Wire.DescribeParameter.Builder request = Wire.DescribeParameter.newBuilder().setName(name);
-      try (Exchange exchange =
-          current.link().ask(Messages.frame(0).setDescribeParameter(request))) {
+      try (Exchange exchange = linked.link().ask(Messages.frame(0).setDescribeParameter(request))) {
         parameters.put(key, Messages.fromWire(exchange.next().getParameterDescription()));
       } catch (IOException e) {
-        requireNoFault(e);
+        Dismissed.requireNoFault(e);
+        clock.pause(
+            retries.pauseAfterLoss(false, false).orElseThrow(() -> linked.lostTooOften(e)),
+            new StopSignal());
       }
     }
     return requireNonNull(parameters.get(key));
   }
 
   public Traffic traffic() {
-    return earlierTraffic.plus(seat.link().traffic());
+    return earlierTraffic.plus(current.link().traffic());
   }
 
   /** Stops a running job, and returns once the token is free. Closing again does nothing. */
@@ -146,47 +180,51 @@ public final class ClusterSession implements AutoCloseable {
   public void close() {
     closed = true;
     LendingSessions.remove(this);
-    StopSignal cancel = reseatingCancel;
+    StopSignal cancel = reconnectionCancel;
     if (cancel != null) {
       cancel.raise(StopReason.CLIENT);
     }
-    reseating.lock();
+    reconnecting.lock();
     try {
       if (!released) {
         released = true;
-        if (seat.link().isLost() && seat.link().dismissal().isEmpty()) {
+        if (current.link().isLost() && current.link().dismissal().isEmpty()) {
           resumeOnce();
         }
-        seat.leave();
+        current.leave();
       }
     } finally {
-      reseating.unlock();
+      reconnecting.unlock();
     }
   }
 
-  /** A seat with a live link, which may take reconnecting or, if allowed, moving. */
-  public NodeSession seat(boolean mayMove, StopSignal stop) {
+  /** The session with a live link, which may take reconnecting or, if allowed, moving. */
+  public NodeSession connected(boolean mayMove, StopSignal stop) {
     requireOpen();
-    reseating.lock();
+    reconnecting.lock();
     try {
-      if (!seat.link().isLost()) {
-        return seat;
+      if (!current.link().isLost()) {
+        return current;
       }
       StopSignal cancel = new StopSignal();
       stop.whenRaised(() -> cancel.raise(StopReason.CLIENT));
-      reseatingCancel = cancel;
+      reconnectionCancel = cancel;
       requireOpen();
-      sit(new Reconnection(settings, notices, cancel).replace(seat, mayMove && revocation == null));
-      return seat;
+      Reconnection reconnection = new Reconnection(current, dialler, clock, notices, cancel);
+      switchTo(
+          mayMove && revocation == null
+              ? reconnection.resumeOrReplace(settings)
+              : reconnection.resume(settings.recovery().reconnectTime()));
+      return current;
     } finally {
-      reseatingCancel = null;
-      reseating.unlock();
+      reconnectionCancel = null;
+      reconnecting.unlock();
     }
   }
 
-  private void sit(NodeSession next) {
+  private void switchTo(NodeSession next) {
     earlierTraffic = traffic();
-    seat = next;
+    current = next;
     watch(next);
   }
 
@@ -198,7 +236,7 @@ public final class ClusterSession implements AutoCloseable {
         .whenLost(
             () -> {
               if (!closed && watched.link().dismissal().isEmpty() && turn.availablePermits() > 0) {
-                ServerLink.BACKGROUND.execute(this::resumeWhileIdle);
+                clock.later(0, this::resumeWhileIdle);
               }
             });
   }
@@ -212,28 +250,21 @@ public final class ClusterSession implements AutoCloseable {
   }
 
   private void resumeWhileIdle() {
-    reseating.lock();
+    reconnecting.lock();
     try {
-      if (!closed && seat.link().isLost()) {
+      if (!closed && current.link().isLost()) {
         resumeOnce();
       }
     } finally {
-      reseating.unlock();
+      reconnecting.unlock();
     }
   }
 
   private void resumeOnce() {
     try {
-      sit(seat.resume(settings.credentials()));
+      switchTo(current.resume(dialler));
     } catch (IOException | Refusal e) {
       // The next call that needs the server tries harder, and reports.
-    }
-  }
-
-  /** A server that dismissed us for breaking the protocol would only do so again. */
-  public static void requireNoFault(IOException lost) {
-    if (lost instanceof Dismissed dismissed && dismissed.reason().code() == ErrorCode.PROTOCOL) {
-      throw dismissed.reason();
     }
   }
 
@@ -264,19 +295,26 @@ public final class ClusterSession implements AutoCloseable {
     turn.release();
   }
 
-  /**
-   * Forgets blobs without waiting, so that it is safe while another model solves. Those of a small
-   * model can wait for the next request or heartbeat, which saves a packet and a change of thread.
-   */
+  /** Forgets blobs of that session, if it is still the current one. It never waits for a solve. */
   public void drop(String sessionId, Wire.Drop.Builder drop, long modelBytes) {
-    NodeSession current = seat;
-    if (closed || !current.sessionId().equals(sessionId)) {
-      return;
-    } else if (modelBytes > Spool.MAX_IN_MEMORY_BYTES) {
-      current.link().post(Messages.frame(0).setDrop(drop));
-    } else {
-      current.link().defer(Messages.frame(0).setDrop(drop));
+    NodeSession target = current;
+    if (!closed && target.id().equals(sessionId)) {
+      target.drop(drop, modelBytes);
     }
+  }
+
+  /** Notes a job that may still run although nobody follows it, or that there is none. */
+  public void setStray(@Nullable StrayJob job) {
+    stray = job;
+  }
+
+  /** Such a job in this session, which has to end before the next can start. */
+  public Optional<StrayJob> strayIn(NodeSession session) {
+    return Optional.ofNullable(stray).filter(job -> job.sessionId().equals(session.id()));
+  }
+
+  public Clock clock() {
+    return clock;
   }
 
   /** A number that is new to the session, for a blob or a retry key. */

@@ -1,5 +1,6 @@
 package coptcluster.session;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.settings.ServerAddress;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -8,6 +9,7 @@ import java.util.Set;
 /** The sessions of this process that lend their tokens, so that it never waits on an idle one. */
 final class LendingSessions {
   /** The one that has been idle longest comes first. */
+  @GuardedBy("LendingSessions.class")
   private static final Set<ClusterSession> SESSIONS = new LinkedHashSet<>();
 
   private LendingSessions() {}

@@ -1,21 +1,22 @@
 package coptcluster.session;
 
-import coptcluster.link.Connector;
+import coptcluster.link.Dialler;
 import coptcluster.link.Exchange;
 import coptcluster.link.ServerLink;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
+import coptcluster.model.packed.Spool;
 import coptcluster.model.run.EngineVersion;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
-import coptcluster.settings.Credentials;
+import coptcluster.settings.Failures;
 import coptcluster.settings.ServerAddress;
 import java.io.IOException;
 import java.net.ProtocolException;
 
 /** A session on one node, and the link that reaches it at present. */
 public record NodeSession(ServerAddress address, ServerLink link, Wire.SessionOpened opened) {
-  public String sessionId() {
+  public String id() {
     return opened.getSessionId();
   }
 
@@ -23,11 +24,20 @@ public record NodeSession(ServerAddress address, ServerLink link, Wire.SessionOp
     return new EngineVersion(opened.getEngine(), opened.getEngineVersion());
   }
 
-  /** Connects to a node and sends a request that it answers at once with the session. */
-  static NodeSession take(
-      ServerAddress address, Credentials credentials, Wire.Frame.Builder request)
-      throws IOException {
-    ServerLink link = Connector.connect(address, Wire.Role.ROLE_CLIENT, credentials);
+  /** Connects to a node and sends a request that it grants or refuses at once. */
+  public static NodeSession open(
+      Dialler dialler, ServerAddress address, Wire.OpenSession.Builder request) throws IOException {
+    return take(dialler, address, Messages.frame(0).setOpenSession(request));
+  }
+
+  /** The same session on a new link. */
+  NodeSession resume(Dialler dialler) throws IOException {
+    return take(dialler, address, Messages.frame(0).setResumeSession(proof()));
+  }
+
+  private static NodeSession take(
+      Dialler dialler, ServerAddress address, Wire.Frame.Builder request) throws IOException {
+    ServerLink link = dialler.dial(address);
     try (Exchange exchange = link.ask(request)) {
       Wire.Frame answer = exchange.next();
       if (!answer.hasSessionOpened()) {
@@ -40,36 +50,61 @@ public record NodeSession(ServerAddress address, ServerLink link, Wire.SessionOp
     }
   }
 
-  /** The same session on a new link. */
-  NodeSession resume(Credentials credentials) throws IOException {
-    return take(address, credentials, Messages.frame(0).setResumeSession(proof()));
-  }
-
   /** Shows the node that this session is the sender's. */
   Wire.ResumeSession proof() {
     return Wire.ResumeSession.newBuilder()
-        .setSessionId(sessionId())
+        .setSessionId(id())
         .setResumeSecret(opened.getResumeSecret())
         .build();
   }
 
-  /** Ends the session, and returns once the server has freed its token or cannot be heard. */
-  void leave() {
+  /**
+   * Ends the session, and returns once the server has freed its token or cannot be heard. The link
+   * then has a {@link ServerLink#dismissal} if the server has confirmed the end.
+   */
+  public void leave() {
     leave(link);
   }
 
-  /** Whether the session gave its token up between two solves, so that no job was lost. */
-  boolean hasGivenWay() {
-    return link.dismissal().filter(reason -> reason.code() == ErrorCode.SESSION_ENDED).isPresent();
-  }
-
+  /**
+   * The same for whatever a link holds: a session, a place in the queue or part of an allocation.
+   */
   static void leave(ServerLink link) {
     try (link;
         Exchange exchange =
             link.ask(Messages.frame(0).setCloseSession(Wire.CloseSession.getDefaultInstance()))) {
       exchange.next();
+      link.dismiss(new Refusal(ErrorCode.SESSION_ENDED, "the session has ended"));
     } catch (IOException | Refusal e) {
       // The server frees the token of a session that has lost its link by itself.
     }
+  }
+
+  /**
+   * Forgets blobs without waiting. Those of a small model can wait for the next request or
+   * heartbeat, which saves a packet and a change of thread. On a lost link they go when the session
+   * does.
+   */
+  public void drop(Wire.Drop.Builder drop, long modelBytes) {
+    if (modelBytes > Spool.MAX_IN_MEMORY_BYTES) {
+      link.post(Messages.frame(0).setDrop(drop));
+    } else {
+      link.defer(Messages.frame(0).setDrop(drop));
+    }
+  }
+
+  /** What to tell the user of a lost link. */
+  public String describeLoss(IOException loss) {
+    return "lost the connection to " + address + " (" + Failures.describe(loss) + ")";
+  }
+
+  /** The error for a path on which no link lasts. */
+  public Refusal lostTooOften(IOException last) {
+    return new Refusal(ErrorCode.CONNECTION_LOST, describeLoss(last) + " too many times");
+  }
+
+  /** Whether the session gave its token up between two solves, so that no job was lost. */
+  boolean hasGivenWay() {
+    return link.dismissal().filter(reason -> reason.code() == ErrorCode.SESSION_ENDED).isPresent();
   }
 }

@@ -1,140 +1,167 @@
 package coptcluster.session;
 
-import coptcluster.link.Connector;
+import coptcluster.link.Clock;
+import coptcluster.link.Dialler;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
+import coptcluster.session.ReconnectPolicy.Node;
 import coptcluster.settings.ClientSettings;
 import coptcluster.settings.Failures;
 import coptcluster.settings.Notice;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.EnumSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Gets a seat again after its link was lost: the same session if it lives, else a new one. */
-final class Reconnection {
-  private static final long RETRY_MILLIS = 200;
+/** Gets a link again after one was lost: to the same session if it lives, else to a new one. */
+public final class Reconnection {
+  /** No node in the tree suits the request, but one that is restarting may. */
+  private static final Set<ErrorCode> NO_SUITABLE_NODE =
+      EnumSet.of(ErrorCode.ENGINE_UNAVAILABLE, ErrorCode.LIMIT_EXCEEDED, ErrorCode.NOT_FOUND);
 
-  /**
-   * A node keeps a session whose connection closed for this long, so a port gets as long to open.
-   */
-  private static final long CLOSED_PORT_MILLIS = 3_000;
-
-  /** How long a node that does not answer may still be alive, before its work is started again. */
-  private static final long SILENT_NODE_MILLIS = 20_000;
-
-  private final ClientSettings settings;
+  private final NodeSession lost;
+  private final Dialler dialler;
+  private final Clock clock;
   private final Consumer<Notice> notices;
   private final StopSignal cancel;
+  private final WaitClock waited;
+  private Node node;
+  private String fault;
+  private @Nullable Refusal lastRefusal;
 
-  Reconnection(ClientSettings settings, Consumer<Notice> notices, StopSignal cancel) {
-    this.settings = settings;
+  public Reconnection(
+      NodeSession lost, Dialler dialler, Clock clock, Consumer<Notice> notices, StopSignal cancel) {
+    this.lost = lost;
+    this.dialler = dialler;
+    this.clock = clock;
     this.notices = notices;
     this.cancel = cancel;
+    waited = new WaitClock(null, clock, notices);
+    Optional<Refusal> dismissal = lost.link().dismissal();
+    node = dismissal.isPresent() ? Node.GONE : Node.SILENT;
+    fault = dismissal.map(Refusal::getMessage).orElse("");
+  }
+
+  /** The same session, or a refusal. */
+  public NodeSession resume(Duration reconnectTime) {
+    ReconnectPolicy policy = new ReconnectPolicy(false, reconnectTime, Duration.ZERO);
+    while (true) {
+      Optional<NodeSession> resumed = tryToResume();
+      if (resumed.isPresent()) {
+        return announced(resumed.get());
+      } else if (waited.elapsedMillis() >= policy.patienceMillis(node)) {
+        throw lostServer("");
+      }
+      pause(policy);
+    }
+  }
+
+  /** The same session or a new one, which waits in the queue for as long as it takes. */
+  NodeSession resumeOrReplace(ClientSettings settings) {
+    ReconnectPolicy policy =
+        new ReconnectPolicy(true, settings.recovery().reconnectTime(), settings.waitTime());
+    StopSignal unwanted = new StopSignal();
+    cancel.whenRaised(() -> unwanted.raise(StopReason.CLIENT));
+    TokenRequest request =
+        new TokenRequest(settings, dialler, lost.engine().toString(), waited, notices, unwanted);
+    long lastQueued = 0;
+    boolean told = false;
+    while (true) {
+      Optional<NodeSession> found = tryToResume();
+      long before = waited.elapsedMillis();
+      if (found.isEmpty() && policy.asksOthers(node, before)) {
+        found = tryToReplace(request, unwanted);
+        lastQueued = request.hasQueuedSince(before) ? waited.elapsedMillis() : lastQueued;
+      }
+      if (found.isPresent()) {
+        return announced(found.get());
+      }
+      String others = lastRefusal != null ? lastRefusal.getMessage() : request.faults();
+      long patience = policy.patienceMillis(node);
+      if (waited.elapsedMillis() - lastQueued >= patience) {
+        throw lastRefusal != null ? lastRefusal : lostServer(others.isEmpty() ? "" : "\n" + others);
+      } else if (!told && !others.isEmpty()) {
+        told = true;
+        notices.accept(
+            Notice.warning(
+                others.replace("\n", "; ") + "; trying again for " + patience / 1000 + " s"));
+      }
+      pause(policy);
+    }
+  }
+
+  private Optional<NodeSession> tryToResume() {
+    try {
+      return node == Node.GONE ? Optional.empty() : Optional.of(lost.resume(dialler));
+    } catch (IOException e) {
+      node = Node.after(e);
+      fault = Failures.describe(e);
+    } catch (Refusal refusal) {
+      node = Node.after(refusal);
+      fault = refusal.getMessage();
+    }
+    return Optional.empty();
+  }
+
+  private Optional<NodeSession> tryToReplace(TokenRequest request, StopSignal unwanted) {
+    lastRefusal = null;
+    try {
+      return node == Node.GONE ? request.tryEachServer() : whicheverComesFirst(request, unwanted);
+    } catch (Refusal refusal) {
+      // That no other node will do is no reason to give up one that may be solving, or restarting.
+      if (refusal.code() == ErrorCode.CANCELLED
+          || (node == Node.GONE && !NO_SUITABLE_NODE.contains(refusal.code()))) {
+        throw refusal;
+      }
+      lastRefusal = refusal;
+      return Optional.empty();
+    }
   }
 
   /**
-   * Tries until a seat is had or no hope is left.
-   *
-   * @param mayMove whether a new session will do, which waits in the queue as long as it takes
+   * A new session, unless the lost one answers first: its solve may be hours ahead of a new one.
    */
-  NodeSession replace(NodeSession lost, boolean mayMove) {
-    WaitClock clock = new WaitClock(null, notices);
-    StopSignal unwanted = new StopSignal();
-    cancel.whenRaised(() -> unwanted.raise(StopReason.CLIENT));
-    TokenRequest admission =
-        new TokenRequest(settings, lost.engine().toString(), clock, notices, unwanted);
-    Optional<Refusal> ended = lost.link().dismissal();
-    String fault = ended.map(Refusal::getMessage).orElse("");
-    long lastProgress = 0;
-    boolean told = false;
-    while (true) {
-      boolean silent = false;
-      if (ended.isEmpty()) {
-        try {
-          return announced(lost.resume(settings.credentials()));
-        } catch (IOException e) {
-          silent = !Connector.isRefusedPort(e);
-          fault = Failures.describe(e);
-        } catch (Refusal refusal) {
-          silent = refusal.code() == ErrorCode.TOO_MANY_CONNECTIONS;
-          ended = silent ? ended : Optional.of(refusal);
-          fault = refusal.getMessage();
-        }
-      }
-      if (mayMove && (!silent || clock.elapsedMillis() > SILENT_NODE_MILLIS)) {
-        long before = clock.elapsedMillis();
-        try {
-          Optional<NodeSession> seat =
-              ended.isPresent() ? admission.tryEachServer() : eitherSeat(lost, admission, unwanted);
-          if (seat.isPresent()) {
-            return seat.get();
-          }
-          silent |= admission.metSilence();
-          if (admission.hasQueuedSince(before)) {
-            lastProgress = clock.elapsedMillis();
-          }
-        } catch (Refusal refusal) {
-          // While a tree forms again, the nodes that have the engine may not have joined yet. And
-          // that no other node will do is no reason to give up one that may still be solving.
-          boolean early =
-              refusal.code() == ErrorCode.ENGINE_UNAVAILABLE && before <= SILENT_NODE_MILLIS;
-          if (refusal.code() == ErrorCode.CANCELLED || !(early || silent)) {
-            throw refusal;
-          }
-          silent = true;
-        }
-      }
-      // A drain has not waited for a session that gave way, so its node may be restarting.
-      boolean awaitsRestart = lost.hasGivenWay();
-      long patience =
-          Math.max(
-              silent || awaitsRestart
-                  ? settings.recovery().reconnectTime().toMillis()
-                  : CLOSED_PORT_MILLIS,
-              mayMove ? settings.waitTime().toMillis() : 0);
-      if (clock.elapsedMillis() - lastProgress >= patience || (ended.isPresent() && !mayMove)) {
-        String others = mayMove && admission.hasFaults() ? "\n" + admission.faults() : "";
-        throw new Refusal(
-            ErrorCode.CONNECTION_LOST,
-            "lost cluster server " + lost.address() + " (" + fault + ")" + others);
-      }
-      if (awaitsRestart && !told && admission.hasFaults()) {
-        told = true;
-        notices.accept(
-            Notice.warning(admission.faults() + "; trying again for " + patience / 1000 + " s"));
-      }
-      WaitClock.pause(
-          clock.elapsedMillis() < CLOSED_PORT_MILLIS ? RETRY_MILLIS : 5 * RETRY_MILLIS, cancel);
-      if (cancel.isRaised()) {
-        throw TokenRequest.cancelled();
-      }
-    }
-  }
-
-  /** A new seat, unless the lost one answers first: its solve may be hours ahead of a new one. */
-  private Optional<NodeSession> eitherSeat(
-      NodeSession lost, TokenRequest admission, StopSignal unwanted) {
-    try (BackgroundResume resume = new BackgroundResume(lost, settings.credentials(), unwanted)) {
+  private Optional<NodeSession> whicheverComesFirst(TokenRequest request, StopSignal unwanted) {
+    try (BackgroundResume background = new BackgroundResume(lost, dialler, clock, unwanted)) {
       Optional<NodeSession> fresh;
       try {
-        fresh = admission.tryEachServer();
+        fresh = request.tryEachServer();
       } catch (Refusal refusal) {
-        return Optional.of(announced(resume.finish(false).orElseThrow(() -> refusal)));
+        return Optional.of(background.finish(false).orElseThrow(() -> refusal));
       }
-      // The network that has let the new seat through may have come back only this moment.
-      Optional<NodeSession> resumed = resume.finish(fresh.isPresent());
-      if (resumed.isEmpty()) {
-        return fresh;
+      // The network that has let the new session through may have come back only this moment.
+      Optional<NodeSession> resumed = background.finish(fresh.isPresent());
+      if (resumed.isPresent()) {
+        fresh.ifPresent(NodeSession::leave);
+        return resumed;
       }
-      fresh.ifPresent(NodeSession::leave);
-      return resumed.map(this::announced);
+      fresh.ifPresent(next -> AbandonedSession.end(lost, next, dialler, clock));
+      return fresh;
     }
   }
 
-  private NodeSession announced(NodeSession resumed) {
-    notices.accept(Notice.info("reconnected to cluster server " + resumed.address()));
-    return resumed;
+  private void pause(ReconnectPolicy policy) {
+    clock.pause(policy.pauseMillis(waited.elapsedMillis()), cancel);
+    if (cancel.isRaised()) {
+      throw TokenRequest.cancelled();
+    }
+  }
+
+  private Refusal lostServer(String more) {
+    return new Refusal(
+        ErrorCode.CONNECTION_LOST,
+        "lost cluster server " + lost.address() + " (" + fault + ")" + more);
+  }
+
+  private NodeSession announced(NodeSession found) {
+    if (found.id().equals(lost.id())) {
+      notices.accept(Notice.info("reconnected to cluster server " + found.address()));
+    }
+    return found;
   }
 }

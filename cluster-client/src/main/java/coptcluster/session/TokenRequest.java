@@ -2,8 +2,7 @@ package coptcluster.session;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import coptcluster.link.Connector;
-import coptcluster.link.Dismissed;
+import coptcluster.link.Dialler;
 import coptcluster.link.Exchange;
 import coptcluster.link.ServerLink;
 import coptcluster.model.ErrorCode;
@@ -45,6 +44,7 @@ final class TokenRequest {
   private static final long LONGEST_AVOIDANCE_MILLIS = 600_000;
 
   private final ClientSettings settings;
+  private final Dialler dialler;
   private final String engine;
   private final WaitClock clock;
   private final Consumer<Notice> notices;
@@ -55,7 +55,6 @@ final class TokenRequest {
   private String redirectFault = "";
   private long queuedSinceMillis = -1;
   private long lastQueuedMillis = -1;
-  private boolean unanswered;
   private int lateTickets;
 
   /** What to do at a server, which fails if it cannot be reached. */
@@ -65,11 +64,13 @@ final class TokenRequest {
 
   TokenRequest(
       ClientSettings settings,
+      Dialler dialler,
       String engine,
       WaitClock clock,
       Consumer<Notice> notices,
       StopSignal cancel) {
     this.settings = settings;
+    this.dialler = dialler;
     this.engine = engine;
     this.clock = clock;
     this.notices = notices;
@@ -95,7 +96,7 @@ final class TokenRequest {
                 + faults()
                 + "; check that copt_cluster runs there, and Cluster and Port in client.ini");
       }
-      WaitClock.pause(Math.min(RETRY_MILLIS, clock.remainingMillis()), cancel);
+      clock.pause(RETRY_MILLIS, cancel);
       clock.tick();
     }
   }
@@ -106,7 +107,6 @@ final class TokenRequest {
   }
 
   private <T> Optional<T> tryEachServer(Visit<T> entrance) {
-    unanswered = false;
     for (ServerAddress server : settings.servers()) {
       requireNotCancelled();
       if (!faults.containsKey(server)) {
@@ -115,7 +115,6 @@ final class TokenRequest {
       try {
         return Optional.of(entrance.at(server));
       } catch (IOException e) {
-        unanswered |= !Connector.isRefusedPort(e) && !(e instanceof Dismissed);
         faults.put(server, Failures.describe(e));
       } catch (Refusal refusal) {
         if (refusal.code() != ErrorCode.SHUTTING_DOWN
@@ -128,22 +127,14 @@ final class TokenRequest {
     return Optional.empty();
   }
 
-  /** Whether the last round met a server that may be alive, behind a network that is down. */
-  boolean metSilence() {
-    return unanswered;
-  }
-
   /** Whether a server has had this request in its queue since a time on its clock. */
   boolean hasQueuedSince(long millis) {
     return lastQueuedMillis >= millis;
   }
 
-  boolean hasFaults() {
-    return !faults.isEmpty();
-  }
-
+  /** Which servers could not be reached, and why; empty if there are none. */
   String faults() {
-    StringJoiner all = new StringJoiner(", ", "cannot reach cluster server ", "");
+    StringJoiner all = new StringJoiner(", ", "cannot reach cluster server ", "").setEmptyValue("");
     faults.forEach((server, fault) -> all.add(server + " (" + fault + ")"));
     return all.toString();
   }
@@ -160,55 +151,53 @@ final class TokenRequest {
   }
 
   private NodeSession enterOrBorrow(ServerAddress server) throws IOException {
-    Borrowing borrowing = new Borrowing(settings, this::request);
-    NodeSession seat = null;
-    while (seat == null) {
+    Borrowing borrowing = new Borrowing(settings.servers(), dialler, this::request);
+    NodeSession session = null;
+    while (session == null) {
       try {
-        seat = enterAt(server, borrowing);
+        session = enterAt(server, borrowing);
       } catch (Refusal refusal) {
         boolean full =
             refusal.code() == ErrorCode.NO_TOKEN || refusal.code() == ErrorCode.QUEUE_TIMEOUT;
         if (!full || !borrowing.offer()) {
           throw refusal;
         }
-        seat = borrowing.seat().orElse(null);
+        session = borrowing.session().orElse(null);
       }
     }
-    if (borrowing.seat().isPresent()) {
+    if (borrowing.session().isPresent()) {
       notices.accept(Notice.info("an idle Envr of this program lends its token"));
     }
     notices.accept(
         Notice.info(
-            "session opened on " + seat.opened().getNode() + " with engine " + seat.engine()));
-    return seat;
+            "session opened on "
+                + session.opened().getNode()
+                + " with engine "
+                + session.engine()));
+    return session;
   }
 
   private NodeSession enterAt(ServerAddress server, Borrowing borrowing) throws IOException {
-    ServerLink link =
-        Connector.connect(server, Wire.Role.ROLE_CLIENT, settings.credentials(), notices);
+    ServerLink link = dialler.dial(server, notices);
     boolean kept = false;
     try {
       while (true) {
         Wire.Frame answer = queue(link, request().build(), borrowing);
-        if (borrowing.seat().isPresent()) {
+        if (borrowing.session().isPresent()) {
           NodeSession.leave(link);
-          return borrowing.seat().get();
+          return borrowing.session().get();
         } else if (answer.hasSessionOpened()) {
           kept = true;
           return new NodeSession(server, link, answer.getSessionOpened());
         }
-        Optional<NodeSession> seat =
+        Optional<NodeSession> session =
             follow(
                 answer.getRedirect().getAddress(),
                 node ->
-                    NodeSession.take(
-                        node,
-                        settings.credentials(),
-                        Messages.frame(0)
-                            .setOpenSession(
-                                request().setTicket(answer.getRedirect().getTicket()))));
-        if (seat.isPresent()) {
-          return seat.get();
+                    NodeSession.open(
+                        dialler, node, request().setTicket(answer.getRedirect().getTicket())));
+        if (session.isPresent()) {
+          return session.get();
         }
       }
     } finally {
@@ -218,19 +207,22 @@ final class TokenRequest {
     }
   }
 
-  /** Returns the server's last answer, which is {@code Queued} if a seat was borrowed meanwhile. */
-  Wire.Frame queue(ServerLink link, Wire.OpenSession wish, @Nullable Borrowing borrowing)
+  /**
+   * Returns the server's last answer, which is {@code Queued} if a token was borrowed meanwhile.
+   */
+  Wire.Frame queue(ServerLink link, Wire.OpenSession request, @Nullable Borrowing borrowing)
       throws IOException {
     // Nodes that failed are left out only for a while: they may mend, and be the only free ones.
     if (avoided.isEmpty() || clock.remainingMillis() <= avoidanceMillis) {
-      return awaitAnswer(link, wish, borrowing);
+      return awaitAnswer(link, request, borrowing);
     }
     try {
-      return awaitAnswer(link, wish.toBuilder().setWaitMillis(avoidanceMillis).build(), borrowing);
+      return awaitAnswer(
+          link, request.toBuilder().setWaitMillis(avoidanceMillis).build(), borrowing);
     } catch (Refusal refusal) {
       if (refusal.code() == ErrorCode.FILTERED) {
         // No other node could ever serve it.
-        WaitClock.pause(avoidanceMillis, cancel);
+        clock.pause(avoidanceMillis, cancel);
         pardon();
         throw new IOException(redirectFault, refusal);
       } else if (refusal.code() != ErrorCode.QUEUE_TIMEOUT) {
@@ -238,7 +230,7 @@ final class TokenRequest {
       }
     }
     pardon();
-    return awaitAnswer(link, upToDate(wish.toBuilder()).build(), borrowing);
+    return awaitAnswer(link, upToDate(request.toBuilder()).build(), borrowing);
   }
 
   private void pardon() {
@@ -247,8 +239,8 @@ final class TokenRequest {
   }
 
   private Wire.Frame awaitAnswer(
-      ServerLink link, Wire.OpenSession wish, @Nullable Borrowing borrowing) throws IOException {
-    try (Exchange exchange = link.ask(Messages.frame(0).setOpenSession(wish))) {
+      ServerLink link, Wire.OpenSession request, @Nullable Borrowing borrowing) throws IOException {
+    try (Exchange exchange = link.ask(Messages.frame(0).setOpenSession(request))) {
       cancel.whenRaised(exchange::wake);
       Wire.Frame queued = null;
       while (!cancel.isRaised()) {
@@ -318,10 +310,11 @@ final class TokenRequest {
             .setKeepRunning(settings.recovery().keepRunning()));
   }
 
-  private Wire.OpenSession.Builder upToDate(Wire.OpenSession.Builder wish) {
+  private Wire.OpenSession.Builder upToDate(Wire.OpenSession.Builder request) {
     // A request that may wait never asks for "now or never", which has its own refusal.
     long waitMillis = Math.max(clock.remainingMillis(), settings.waitTime().isZero() ? 0 : 1);
-    return wish.setWaitMillis(waitMillis)
+    return request
+        .setWaitMillis(waitMillis)
         .setWaitedMillis(queuedSinceMillis < 0 ? 0 : clock.elapsedMillis() - queuedSinceMillis)
         .clearAvoid()
         .addAllAvoid(avoided);

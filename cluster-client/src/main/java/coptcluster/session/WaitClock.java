@@ -1,32 +1,33 @@
 package coptcluster.session;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import coptcluster.model.run.StopReason;
+import coptcluster.link.Clock;
 import coptcluster.model.run.StopSignal;
 import coptcluster.settings.Notice;
 import java.time.Duration;
 import java.util.Locale;
-import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The time that one request may wait, and the manual's lines that count it off. */
 final class WaitClock {
-  private final long startNanos = System.nanoTime();
+  private final Clock clock;
+  private final long startMillis;
   private final @Nullable Duration limit;
   private final Consumer<Notice> notices;
   private long nextLineSeconds = 2;
 
   /** With no limit it never runs out. */
-  WaitClock(@Nullable Duration limit, Consumer<Notice> notices) {
+  WaitClock(@Nullable Duration limit, Clock clock, Consumer<Notice> notices) {
+    this.clock = clock;
+    startMillis = clock.millis();
     this.limit = limit;
     this.notices = notices;
   }
 
   long elapsedMillis() {
-    return NANOSECONDS.toMillis(System.nanoTime() - startNanos);
+    return clock.millis() - startMillis;
   }
 
   long remainingMillis() {
@@ -48,15 +49,8 @@ final class WaitClock {
     return MILLISECONDS.toNanos(nextLineSeconds * 1000 - elapsedMillis());
   }
 
-  /** Sleeps, unless or until the signal is raised. An interrupt of the thread raises it. */
-  static void pause(long millis, StopSignal cancel) {
-    CountDownLatch raised = new CountDownLatch(1);
-    cancel.whenRaised(raised::countDown);
-    try {
-      var unused = raised.await(millis, MILLISECONDS);
-    } catch (InterruptedException e) {
-      cancel.raise(StopReason.CLIENT);
-      Thread.currentThread().interrupt();
-    }
+  /** Sleeps for so long, or for the time that is left, unless or until the signal is raised. */
+  void pause(long millis, StopSignal cancel) {
+    clock.pause(Math.min(millis, remainingMillis()), cancel);
   }
 }

@@ -56,7 +56,7 @@ public record ClientSettings(
       String lsfJob) {
     /** The request for a session, without what concerns waiting, tickets and recovery. */
     public Wire.OpenSession.Builder toWire() {
-      Wire.OpenSession.Builder wish =
+      Wire.OpenSession.Builder request =
           Wire.OpenSession.newBuilder()
               .setPriority(priority)
               .setEngine(engine)
@@ -68,8 +68,8 @@ public record ClientSettings(
               .setLsfJob(lsfJob);
       resources.forEach(
           (name, count) ->
-              wish.addResources(Wire.ResourceCount.newBuilder().setName(name).setCount(count)));
-      return wish;
+              request.addResources(Wire.ResourceCount.newBuilder().setName(name).setCount(count)));
+      return request;
     }
   }
 

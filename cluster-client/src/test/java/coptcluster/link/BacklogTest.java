@@ -16,7 +16,7 @@ class BacklogTest {
   private static final Wire.LogLines LINE =
       Wire.LogLines.newBuilder().addLines("x".repeat(CHUNK_BYTES)).build();
 
-  private final Exchange exchange = new Exchange(() -> {});
+  private final Exchange exchange = new Exchange(() -> {}, () -> {});
   private long sequence;
 
   private void deliver(Wire.JobEvent.Builder event) {

@@ -98,7 +98,7 @@ final class BatchConversation implements Conversation {
           atHome(
               id,
               frame.getFetchSolution().getJobId(),
-              () -> service.whileFollowing(() -> fetch(id, frame.getFetchSolution().getJobId())));
+              () -> service.whileFollowing(() -> fetch(id, frame.getFetchSolution())));
       default ->
           throw new Refusal(
               ErrorCode.FORBIDDEN,
@@ -242,14 +242,20 @@ final class BatchConversation implements Conversation {
     }
   }
 
-  private void fetch(long id, String jobId) {
+  private void fetch(long id, Wire.FetchSolution request) {
     jobs.readSolution(
         peer.caller(),
-        jobId,
+        request.getJobId(),
         (job, solution) -> {
           long size = BatchReport.hasSolution(job) ? solution.size() : 0;
-          send(id, job.toBuilder().setSolutionSize(size).build());
-          for (long offset = 0; offset < size; offset += Protocol.CHUNK_BYTES) {
+          // A summary only ever changes together with its solution.
+          boolean goesOn =
+              request.getOffset() > 0
+                  && request.getOffset() <= size
+                  && request.getSummary().equals(job.getSummary());
+          long from = goesOn ? request.getOffset() : 0;
+          send(id, job.toBuilder().setSolutionSize(size).setSolutionOffset(from).build());
+          for (long offset = from; offset < size; offset += Protocol.CHUNK_BYTES) {
             replies.send(
                 Messages.frame(id)
                     .setData(Wire.Data.newBuilder().setData(Messages.chunk(solution, offset))));

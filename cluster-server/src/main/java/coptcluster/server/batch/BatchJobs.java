@@ -11,6 +11,7 @@ import coptcluster.model.format.SolutionFiles;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.NamePacking;
 import coptcluster.model.packed.Section;
+import coptcluster.model.run.StopReason;
 import coptcluster.protocol.Wire;
 import coptcluster.server.batch.StoreWire.StoredJob;
 import coptcluster.server.history.History;
@@ -119,7 +120,7 @@ public final class BatchJobs implements AutoCloseable {
    */
   public boolean isListedFor(Caller caller, String jobId) {
     LiveJob live = dispatcher.find(jobId);
-    return live != null && JobRecords.ownership(live.record).isListedFor(caller);
+    return live != null && JobRecords.ownership(live.record()).isListedFor(caller);
   }
 
   /** Makes this node no job's home. It still leads clients to other homes. */
@@ -152,13 +153,14 @@ public final class BatchJobs implements AutoCloseable {
 
   /** Completes when the job has ended or failed. */
   public CompletableFuture<Wire.BatchJob> end(Caller caller, String jobId) {
+    // A second round is needed only if the job has ended between the two looks at it.
     while (true) {
       Wire.BatchJob status = find(caller, jobId).getStatus();
       LiveJob live = dispatcher.find(jobId);
       if (BatchReport.isOver(status)) {
         return CompletableFuture.completedFuture(status);
       } else if (live != null) {
-        return live.end.copy();
+        return live.end();
       }
     }
   }
@@ -189,8 +191,10 @@ public final class BatchJobs implements AutoCloseable {
   }
 
   private CompletableFuture<?> cancel(Caller caller, LiveJob job) {
-    return dispatcher.cancel(
-        job, isAdministrator(caller) ? "administrator " + caller.who() : "client");
+    return job.cancel(
+        isAdministrator(caller)
+            ? StopReason.by("administrator " + caller.who())
+            : StopReason.CLIENT);
   }
 
   /** For an administrator: cancels the chosen jobs that are not over, and says how many. */
@@ -323,7 +327,7 @@ public final class BatchJobs implements AutoCloseable {
     BatchIds.require(jobId);
     Database.await(recovered);
     LiveJob live = dispatcher.find(jobId);
-    return (live != null ? Optional.of(live.record) : store.find(jobId))
+    return (live != null ? Optional.of(live.record()) : store.find(jobId))
         .filter(job -> isAdministrator(caller) || JobRecords.ownership(job).letsRead(caller))
         .orElseThrow(
             () ->

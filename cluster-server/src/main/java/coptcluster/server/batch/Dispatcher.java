@@ -1,15 +1,19 @@
 package coptcluster.server.batch;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import coptcluster.batch.BatchReport;
+import coptcluster.link.SystemClock;
 import coptcluster.model.Refusal;
-import coptcluster.model.run.StopReason;
+import coptcluster.model.packed.Bundle;
+import coptcluster.model.packed.Payload;
 import coptcluster.protocol.Wire;
 import coptcluster.server.admission.SessionRequests;
 import coptcluster.server.batch.StoreWire.StoredJob;
 import coptcluster.server.scheduling.Effect;
 import coptcluster.server.scheduling.Request;
 import coptcluster.server.store.Content;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -18,33 +22,36 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps each batch job in the queue, or in one attempt, until it has ended. */
-final class Dispatcher implements Attempts.Queue, AutoCloseable {
+/**
+ * Keeps the batch jobs that have not ended, and carries their moves to the scheduler and the store.
+ */
+final class Dispatcher implements LiveJob.Home, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
-  private static final int MAX_AVOIDED = 8;
-  static final long RETRY_SECONDS = 5;
+  static final long RETRY_MILLIS = 5_000;
 
   /** How long a submission waits to hear that the cluster could never run it. */
-  private static final long ADMISSION_SECONDS = 3;
+  private static final Duration ADMISSION = Duration.ofSeconds(3);
 
   private final BatchContext context;
   private final JobStore store;
   private final Executor later;
+  private final HomeDialler dialler;
+  private final AttemptRunner attempts;
+
+  /** It has every job that is stored and has not ended. */
   private final Map<String, LiveJob> live = new ConcurrentHashMap<>();
-  private final Outcomes outcomes;
-  private final Attempts attempts;
 
   Dispatcher(BatchContext context, JobStore store) {
     this.context = context;
     this.store = store;
-    this.later = CompletableFuture.delayedExecutor(RETRY_SECONDS, SECONDS, context.blocking());
-    this.outcomes = new Outcomes(store, later, live::remove);
-    this.attempts = new Attempts(context, store, outcomes, this);
+    later = CompletableFuture.delayedExecutor(RETRY_MILLIS, MILLISECONDS, context.blocking());
+    dialler = new HomeDialler(context);
+    attempts = new AttemptRunner(store, context.spool(), dialler, SystemClock.INSTANCE);
   }
 
   @Nullable LiveJob find(String jobId) {
@@ -55,7 +62,7 @@ final class Dispatcher implements Attempts.Queue, AutoCloseable {
   Iterable<LiveJob> findAll(Predicate<StoredJob> chosen) {
     Deque<LiveJob> found = new ArrayDeque<>();
     for (LiveJob job : live.values()) {
-      StoredJob record = job.record;
+      StoredJob record = job.record();
       if (!chosen.test(record)) {
         continue;
       }
@@ -72,17 +79,17 @@ final class Dispatcher implements Attempts.Queue, AutoCloseable {
   void recover() {
     List<StoredJob> unfinished = store.recover();
     for (StoredJob record : unfinished) {
-      LiveJob job = new LiveJob(record);
-      job.admission.complete(true);
+      LiveJob job = new LiveJob(record, this);
+      job.admit();
       live.put(job.id(), job);
       if (record.getStatus().getState() == Wire.BatchState.BATCH_STATE_RUNNING) {
-        outcomes.lose(
+        attempts.lose(
             job,
             JobRecords.secondsToLastSolution(record),
             true,
             "its home stopped without warning");
       }
-      enqueue(job);
+      job.enqueue();
     }
     if (!unfinished.isEmpty()) {
       LOG.info("{} batch jobs are taken up again", unfinished.size());
@@ -91,13 +98,15 @@ final class Dispatcher implements Attempts.Queue, AutoCloseable {
 
   /** Stores and queues a new job. One that the scheduler refuses outright is not kept. */
   CompletableFuture<Wire.Submitted> submit(StoredJob record, String key, Content model) {
-    LiveJob job = new LiveJob(record);
+    LiveJob job = new LiveJob(record, this);
     live.put(job.id(), job);
     return store
         .insert(record, key, model)
         .whenComplete(
             (id, failure) -> {
-              if (!job.id().equals(id)) {
+              if (failure != null) {
+                context.blocking().execute(() -> keepIfStored(job, record.getStatus()));
+              } else if (!id.equals(job.id())) {
                 live.remove(job.id());
               }
             })
@@ -108,148 +117,161 @@ final class Dispatcher implements Attempts.Queue, AutoCloseable {
               Wire.Submitted answer =
                   Wire.Submitted.newBuilder().setJobId(id).setRepeatedKey(repeated).build();
               if (!repeated) {
-                var unused = job.admission.completeOnTimeout(true, ADMISSION_SECONDS, SECONDS);
-                enqueue(job);
+                job.admitAfter(ADMISSION);
+                job.enqueue();
               }
               return holder == null
                   ? CompletableFuture.completedFuture(answer)
-                  : admitted(holder).thenApply(unused -> answer);
+                  : holder.admission().thenApply(unused -> answer);
             });
-  }
-
-  /** A refusal is told only when the job is gone again. */
-  private static CompletableFuture<Boolean> admitted(LiveJob job) {
-    return job.admission.exceptionallyCompose(
-        refusal -> job.end.thenCompose(unused -> CompletableFuture.failedFuture(refusal)));
   }
 
   /** Queues a job that has ended. It completes when that is on disk. */
   CompletableFuture<?> rerun(StoredJob ended) {
-    LiveJob job = new LiveJob(JobRecords.rerun(ended, System.currentTimeMillis()));
-    job.admission.complete(true);
-    synchronized (job) {
-      if (live.putIfAbsent(job.id(), job) != null) {
-        return job.admission;
-      }
-      return store
-          .reopen(job.record, ended.getStatus().getEndedMillis())
-          .whenComplete(
-              (reopened, failure) -> {
-                if (failure == null && reopened) {
-                  enqueue(job);
-                } else {
-                  live.remove(job.id());
-                  job.end.complete(ended.getStatus());
-                }
-              });
-    }
+    StoredJob record = JobRecords.rerun(ended, System.currentTimeMillis());
+    LiveJob job = new LiveJob(record, this);
+    job.admit();
+    return job.reopen(
+            () -> live.putIfAbsent(job.id(), job) == null,
+            () -> store.reopen(record, ended.getStatus().getEndedMillis()))
+        .whenComplete(
+            (reopened, failure) -> {
+              if (failure != null) {
+                context.blocking().execute(() -> keepIfStored(job, ended.getStatus()));
+              } else if (reopened) {
+                job.enqueue();
+              } else {
+                retract(job, ended.getStatus());
+              }
+            });
   }
 
-  /** Completes when no restart could run the job again. */
-  CompletableFuture<?> cancel(LiveJob job, String by) {
-    synchronized (job) {
-      if (job.ending) {
-        return job.end;
-      } else if (job.record.getCancelledBy().isEmpty()) {
-        job.record = job.record.toBuilder().setCancelledBy(by).build();
-      }
-      if (job.attempt != null) {
-        job.attempt.raise(StopReason.by(by));
-        return store.save(job.record);
-      }
-      context.desk().release(job.requestId, () -> {});
-      outcomes.finish(job, JobRecords.cancelled(job.record, System.currentTimeMillis()), null);
-      return job.end;
-    }
-  }
-
-  @Override
-  public void enqueue(LiveJob job) {
-    synchronized (job) {
-      if (job.ending || attempts.isClosing()) {
-        return;
-      }
-      StoredJob record = job.record;
-      // A new job claims no seniority: the milliseconds of two clocks would shuffle a sweep.
-      long queuedMillis = job.admission.isDone() ? record.getQueuedMillis() : Long.MAX_VALUE;
-      job.requestId = Request.batchId(context.desk().newRequestId(), job.id());
-      Request request =
-          SessionRequests.fromWire(
-              job.requestId,
-              JobRecords.owner(record),
-              record.getWishes().toBuilder().addAllAvoid(job.avoided).build());
-      context
-          .desk()
-          .submit(
-              request.id(),
-              effect -> hear(job, effect),
-              scheduler ->
-                  scheduler.request(
-                      request,
-                      Long.MAX_VALUE,
-                      Math.max(0, System.currentTimeMillis() - queuedMillis)));
-      if (!job.avoided.isEmpty()) {
-        // The avoided node may be well again, and the only one that will ever have a token.
-        later.execute(() -> context.desk().withdraw(request.id(), () -> enqueueAnywhere(job)));
-      }
-    }
-  }
-
-  private void enqueueAnywhere(LiveJob job) {
-    synchronized (job) {
-      job.avoided = List.of();
-      enqueue(job);
-    }
-  }
-
-  @Override
-  public void enqueueElsewhere(LiveJob job, String node, String cause) {
-    synchronized (job) {
-      job.hindrance = "cannot use node " + node + ": " + cause;
-      if (job.avoided.size() < MAX_AVOIDED) {
-        job.avoided = Stream.concat(Stream.of(node), job.avoided.stream()).toList();
-        enqueue(job);
+  /** A commit that was reported to have failed may have held, and its job must then run. */
+  private void keepIfStored(LiveJob job, Wire.BatchJob otherwise) {
+    try {
+      if (store
+          .find(job.id())
+          .filter(stored -> !BatchReport.isOver(stored.getStatus()))
+          .isPresent()) {
+        job.admit();
+        job.enqueue();
       } else {
-        // To forget a node instead would send the job round the broken ones without a pause.
-        job.waitBecause("too many nodes have failed it");
-        later.execute(() -> enqueueAnywhere(job));
+        retract(job, otherwise);
       }
+    } catch (Refusal refusal) {
+      later(() -> keepIfStored(job, otherwise));
     }
+  }
+
+  private void retract(LiveJob job, Wire.BatchJob status) {
+    live.remove(job.id(), job);
+    job.retract(status);
+  }
+
+  @Override
+  public String request(LiveJob job, StoredJob record, List<String> avoided) {
+    if (attempts.isClosing()) {
+      return "";
+    }
+    // A new job claims no seniority: the milliseconds of two clocks would shuffle a sweep.
+    long queuedMillis = job.isAdmitted() ? record.getQueuedMillis() : Long.MAX_VALUE;
+    Request request =
+        SessionRequests.fromWire(
+            Request.batchId(context.desk().newRequestId(), job.id()),
+            JobRecords.owner(record),
+            record.getWishes().toBuilder().addAllAvoid(avoided).build());
+    context
+        .desk()
+        .submit(
+            request.id(),
+            effect -> hear(job, effect),
+            scheduler ->
+                scheduler.request(
+                    request,
+                    Long.MAX_VALUE,
+                    Math.max(0, System.currentTimeMillis() - queuedMillis)));
+    if (!avoided.isEmpty()) {
+      // The avoided node may be well again, and the only one that will ever have a token.
+      later(() -> context.desk().withdraw(request.id(), job::enqueueAnywhere));
+    }
+    return request.id();
   }
 
   /** On the scheduler's thread. */
   private void hear(LiveJob job, Effect effect) {
     if (effect instanceof Effect.Waiting waiting) {
-      job.queued =
+      job.waitAt(
           Wire.Queued.newBuilder()
               .setPlace(waiting.place())
               .setQueueSize(waiting.queueSize())
               .setReason(waiting.reason())
-              .build();
-      job.admission.complete(true);
+              .build());
+      job.admit();
     } else if (effect instanceof Effect.Redirected placed) {
-      job.admission.complete(true);
-      context.blocking().execute(() -> attempts.run(job, placed));
+      job.admit();
+      context.blocking().execute(() -> attempts.run(job, placed.address(), placed.ticket()));
     } else if (effect instanceof Effect.Refused refused) {
-      refused(job, new Refusal(refused.code(), refused.message()));
+      job.refuse(new Refusal(refused.code(), refused.message()));
     }
   }
 
-  /** A job whose id is out waits on: the node that it needs may not have joined yet. */
-  private void refused(LiveJob job, Refusal refusal) {
-    synchronized (job) {
-      if (job.admission.completeExceptionally(refusal)) {
-        job.ending = true;
-        outcomes.finishAsNeverTaken(job, refusal);
-        return;
-      }
-      job.waitBecause(refusal.getMessage());
-    }
-    later.execute(() -> enqueueAnywhere(job));
+  @Override
+  public void release(String requestId) {
+    context.desk().release(requestId, () -> {});
+  }
+
+  @Override
+  public void later(Runnable task) {
+    later.execute(task);
+  }
+
+  @Override
+  public CompletableFuture<?> save(StoredJob record) {
+    return store.save(record);
+  }
+
+  @Override
+  public CompletableFuture<?> saveEnd(LiveJob job, StoredJob ended, @Nullable Content solution) {
+    Payload held = solution == null ? Bundle.EMPTY : solution.bytes().retain();
+    return lastWrite(job, () -> store.end(ended, solution, JobRecords.historyEntry(ended)))
+        .thenRun(held::close);
+  }
+
+  @Override
+  public CompletableFuture<?> discard(LiveJob job) {
+    // Left on disk, it would answer a repeated submission and never run.
+    return lastWrite(job, () -> store.discard(job.id()));
+  }
+
+  /**
+   * Repeats a write until it holds, so that a full disk only delays it, and then forgets the job.
+   */
+  private CompletableFuture<?> lastWrite(LiveJob job, Supplier<CompletableFuture<?>> write) {
+    CompletableFuture<Boolean> done = new CompletableFuture<>();
+    writeUntilDone(job, write, done);
+    return done;
+  }
+
+  private void writeUntilDone(
+      LiveJob job, Supplier<CompletableFuture<?>> write, CompletableFuture<Boolean> done) {
+    var unused =
+        write
+            .get()
+            .whenComplete(
+                (rows, failure) -> {
+                  if (failure == null) {
+                    live.remove(job.id());
+                    done.complete(true);
+                  } else {
+                    job.waitForDisk(failure.getCause() == null ? failure : failure.getCause());
+                    later(() -> writeUntilDone(job, write, done));
+                  }
+                });
   }
 
   @Override
   public void close() {
     attempts.close();
+    dialler.close();
   }
 }

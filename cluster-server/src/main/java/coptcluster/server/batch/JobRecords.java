@@ -9,17 +9,19 @@ import coptcluster.model.SolveStatus;
 import coptcluster.model.Summary;
 import coptcluster.model.run.EngineVersion;
 import coptcluster.model.run.MemoryUse;
+import coptcluster.model.run.StopReason;
 import coptcluster.protocol.Messages;
+import coptcluster.protocol.StopReasons;
 import coptcluster.protocol.Wire;
+import coptcluster.run.BestSolution;
 import coptcluster.server.batch.StoreWire.StoredJob;
 import coptcluster.server.history.HistoryEntry;
 import coptcluster.server.network.Caller;
 import coptcluster.server.network.Owner;
 import coptcluster.server.scheduling.Who;
 import java.time.Instant;
-import java.util.EnumSet;
+import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.Set;
 
 /**
  * The steps of a batch job's life, as changes to its record. Policy alone: there is no I/O here.
@@ -29,13 +31,6 @@ final class JobRecords {
 
   /** What a job is expected to hold its token beyond its time limit, for loading and checking. */
   private static final double OVERHEAD_SECONDS = 10;
-
-  private static final Set<SolveStatus> CONCLUSIVE =
-      EnumSet.of(
-          SolveStatus.OPTIMAL,
-          SolveStatus.INFEASIBLE,
-          SolveStatus.UNBOUNDED,
-          SolveStatus.INF_OR_UNB);
 
   private JobRecords() {}
 
@@ -50,7 +45,7 @@ final class JobRecords {
                 .setState(Wire.BatchState.BATCH_STATE_QUEUED)
                 .setParameters(submit.getOrder().getParameters())
                 .setSubmittedMillis(now))
-        .setWishes(wishes(submit))
+        .setWishes(request(submit))
         .setOrder(submit.getOrder().toBuilder().setCheckSolution(true))
         .setMachine(owner.machine())
         .setAddress(owner.who().address())
@@ -64,8 +59,8 @@ final class JobRecords {
    * A batch job outlives any allocation or LSF job, and its time limit lets it fill gaps in the
    * schedule.
    */
-  static Wire.OpenSession wishes(Wire.Submit submit) {
-    Wire.OpenSession.Builder wishes =
+  static Wire.OpenSession request(Wire.Submit submit) {
+    Wire.OpenSession.Builder request =
         submit.getWishes().toBuilder()
             .clearTicket()
             .clearAvoid()
@@ -74,10 +69,10 @@ final class JobRecords {
             .clearAllocateTokens();
     OptionalDouble limit =
         Messages.fromWire(submit.getOrder().getParameters()).get(Parameters.TIME_LIMIT);
-    if (wishes.getHoldMillis() == 0 && limit.isPresent()) {
-      wishes.setHoldMillis((long) (1e3 * (limit.getAsDouble() + OVERHEAD_SECONDS)));
+    if (request.getHoldMillis() == 0 && limit.isPresent()) {
+      request.setHoldMillis((long) (1e3 * (limit.getAsDouble() + OVERHEAD_SECONDS)));
     }
-    return wishes.build();
+    return request.build();
   }
 
   static Who owner(StoredJob job) {
@@ -131,37 +126,47 @@ final class JobRecords {
     return with(job, job.getStatus().toBuilder().setSummary(best));
   }
 
-  /** Whether the stored solution is better than one with this objective, or NaN for none. */
-  static boolean bestBeats(StoredJob job, double objective) {
-    Wire.Figures best = job.getStatus().getSummary().getFigures();
-    // The home never reads the model, but the side of the bound tells the direction.
+  /** The figures of the stored solution, whose objective is NaN if there is none. */
+  private static Progress best(StoredJob job) {
     return BatchReport.hasSolution(job.getStatus())
-        && (Double.isNaN(objective)
-            || (objective - best.getObjective())
-                    * Math.signum(best.getObjective() - best.getBound())
-                > 0);
+        ? Messages.fromWire(job.getStatus().getSummary().getFigures())
+        : new Progress(0, Double.NaN, Double.NaN);
   }
 
-  /** Whether a result falls short of what an earlier attempt had found. */
-  static boolean fallsShort(StoredJob job, Wire.JobSummary result) {
-    return job.getStatus().getAttempts() > 1
-        && !CONCLUSIVE.contains(SolveStatus.of(result.getStatus()))
-        && bestBeats(job, result.getFigures().getObjective());
+  /** Whether a solution with these figures is to take the place of the stored one. */
+  static boolean isBetter(StoredJob job, Wire.Figures figures) {
+    return BestSolution.replaces(Messages.fromWire(figures), best(job));
+  }
+
+  /** What describes the job's result, if that is the stored solution and not the attempt's own. */
+  static Optional<Wire.JobSummary> bestInsteadOf(StoredJob job, Wire.JobSummary result) {
+    return BestSolution.insteadOf(
+            Messages.fromWire(result), best(job), job.getStatus().getSummary().getEngine())
+        .map(
+            summary ->
+                Messages.toWire(summary)
+                    .setStoppedBy(result.getStoppedBy())
+                    .setStopKind(result.getStopKind())
+                    .build());
   }
 
   static StoredJob ended(StoredJob job, Wire.JobSummary result, long now) {
-    Wire.Figures.Builder figures = overall(job, result.getFigures()).toBuilder();
-    Wire.JobSummary.Builder summary = result.toBuilder().clearNodeLeaving();
-    if (fallsShort(job, result)) {
-      figures.setObjective(job.getStatus().getSummary().getFigures().getObjective());
-      // What was checked is this attempt's solution, and not the one that is kept.
-      summary.clearChecked().setEngine(job.getStatus().getSummary().getEngine());
-    }
-    summary.setFigures(figures);
+    Wire.JobSummary.Builder summary =
+        result.toBuilder().setFigures(overall(job, result.getFigures()));
     if (result.getStatus() == SolveStatus.INTERRUPTED.code() && !job.getCancelledBy().isEmpty()) {
-      summary.setStoppedBy(job.getCancelledBy());
+      summary.setStoppedBy(job.getCancelledBy()).setStopKind(job.getCancelledKind());
     }
     return endWith(job, summary, now);
+  }
+
+  /** The first to cancel a job is the one who stays on record. */
+  static StoredJob cancelling(StoredJob job, StopReason reason) {
+    return job.getCancelledBy().isEmpty()
+        ? job.toBuilder()
+            .setCancelledBy(reason.text())
+            .setCancelledKind(StopReasons.toWire(reason.kind()))
+            .build()
+        : job;
   }
 
   private static StoredJob endWith(StoredJob job, Wire.JobSummary.Builder summary, long now) {
@@ -198,6 +203,7 @@ final class JobRecords {
             .setStatus(SolveStatus.INTERRUPTED.code())
             .setFigures(figures.toBuilder().setSeconds(job.getSpentSeconds()))
             .setStoppedBy(job.getCancelledBy())
+            .setStopKind(job.getCancelledKind())
             .setEngine(job.getStatus().getSummary().getEngine());
     return endWith(job, summary, now);
   }
@@ -259,6 +265,7 @@ final class JobRecords {
         .clearCrashes()
         .clearSpentSeconds()
         .clearCancelledBy()
+        .clearCancelledKind()
         .build();
   }
 

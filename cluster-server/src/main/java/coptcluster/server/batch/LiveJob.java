@@ -1,66 +1,279 @@
 package coptcluster.server.batch;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import coptcluster.batch.BatchReport;
+import coptcluster.model.Refusal;
+import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
 import coptcluster.protocol.Wire;
 import coptcluster.server.batch.StoreWire.StoredJob;
+import coptcluster.server.store.Content;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A batch job until its end is on disk. It has no thread or socket while it waits. Its record
- * changes, and is handed to the store, under its lock, so that the store gets the changes in order.
+ * A batch job until its end is on disk, and all the moves that it can make: it waits, has an
+ * attempt, perhaps waits again, and ends. It has no thread or socket while it waits.
  */
 final class LiveJob {
-  private static final Wire.Queued NOT_PLACED =
-      Wire.Queued.newBuilder().setReason("it is being queued").build();
+  private static final int MAX_AVOIDED = 8;
 
-  /** Done once the scheduler has taken the job, or has refused a new one. */
-  final CompletableFuture<Boolean> admission = new CompletableFuture<>();
+  /** Carries out a job's moves. Calls come under its lock, and so in order. None may block. */
+  interface Home {
+    /** Asks the scheduler for a token on none of these nodes, and returns the request's id. */
+    String request(LiveJob job, StoredJob record, List<String> avoided);
 
-  final CompletableFuture<Wire.BatchJob> end = new CompletableFuture<>();
+    void release(String requestId);
 
-  volatile StoredJob record;
-  volatile Wire.Queued queued = NOT_PLACED;
-  volatile Wire.@Nullable Figures progress;
+    /** Runs a task after a pause that keeps a lasting fault from spinning. */
+    void later(Runnable task);
+
+    CompletableFuture<?> save(StoredJob record);
+
+    /** Stores the end, however long that takes. Without a solution, the stored one stays. */
+    CompletableFuture<?> saveEnd(LiveJob job, StoredJob ended, @Nullable Content solution);
+
+    /** Deletes a job whose id nobody has been told. */
+    CompletableFuture<?> discard(LiveJob job);
+  }
+
+  private final String id;
+  private final Home home;
+  private final CompletableFuture<Boolean> admission = new CompletableFuture<>();
+  private final CompletableFuture<Wire.BatchJob> end = new CompletableFuture<>();
+
+  @GuardedBy("this")
+  private StoredJob record;
+
+  @GuardedBy("this")
+  private Wire.Queued queued = because("it is being queued");
+
+  @GuardedBy("this")
+  private Wire.@Nullable Figures progress;
 
   /** A fault that holds it up, beside what the scheduler says; empty if there is none. */
-  volatile String hindrance = "";
+  @GuardedBy("this")
+  private String fault = "";
 
-  // Guarded by this.
-  String requestId = "";
-  List<String> avoided = List.of();
+  @GuardedBy("this")
+  private String requestId = "";
+
+  @GuardedBy("this")
+  private List<String> avoided = List.of();
 
   /** Stops the attempt under way; null between attempts. */
-  @Nullable StopSignal attempt;
+  @GuardedBy("this")
+  private @Nullable StopSignal attempt;
+
+  /** Whether the stored solution is that attempt's own, so that its result has the last word. */
+  @GuardedBy("this")
+  private boolean improved;
 
   /** How it ends is decided, and nothing may change that. */
-  boolean ending;
+  @GuardedBy("this")
+  private boolean ending;
 
-  LiveJob(StoredJob record) {
+  LiveJob(StoredJob record, Home home) {
+    this.id = record.getStatus().getJobId();
     this.record = record;
+    this.home = home;
+  }
+
+  private static Wire.Queued because(String reason) {
+    return Wire.Queued.newBuilder().setReason(reason).build();
   }
 
   String id() {
-    return record.getStatus().getJobId();
+    return id;
   }
 
-  void waitBecause(String reason) {
-    queued = Wire.Queued.newBuilder().setReason(reason).build();
+  synchronized StoredJob record() {
+    return record;
   }
 
-  void waitForDisk(Throwable failure) {
-    hindrance = "its result is held until it can be stored: " + failure.getMessage();
+  /** From now on its id may be known, so it waits on whatever the scheduler says. */
+  void admit() {
+    admission.complete(true);
   }
 
-  Wire.BatchJob status() {
+  /** The same, unless the scheduler has refused it by then. */
+  void admitAfter(Duration wait) {
+    var unused = admission.completeOnTimeout(true, wait.toMillis(), MILLISECONDS);
+  }
+
+  boolean isAdmitted() {
+    return admission.isDone();
+  }
+
+  /** Completes once it is admitted. A refusal is told only when the job is gone again. */
+  CompletableFuture<Boolean> admission() {
+    return admission.exceptionallyCompose(
+        refusal -> end.thenCompose(unused -> CompletableFuture.failedFuture(refusal)));
+  }
+
+  /** Completes when its end is on disk. */
+  CompletableFuture<Wire.BatchJob> end() {
+    return end.copy();
+  }
+
+  /**
+   * Makes a job that had ended known again and stores that, as one move, so that a cancellation
+   * cannot reach the store first. False if either step finds that it has been done already.
+   */
+  synchronized CompletableFuture<Boolean> reopen(
+      BooleanSupplier register, Supplier<CompletableFuture<Boolean>> write) {
+    return register.getAsBoolean() ? write.get() : CompletableFuture.completedFuture(false);
+  }
+
+  synchronized void enqueue() {
+    if (!ending) {
+      requestId = home.request(this, record, avoided);
+    }
+  }
+
+  synchronized void enqueueAnywhere() {
+    avoided = List.of();
+    enqueue();
+  }
+
+  synchronized void enqueueElsewhere(String node, String cause) {
+    fault = "cannot use node " + node + ": " + cause;
+    if (avoided.size() < MAX_AVOIDED) {
+      avoided = Stream.concat(Stream.of(node), avoided.stream()).toList();
+      enqueue();
+    } else {
+      // To forget a node instead would send the job round the broken ones without a pause.
+      queued = because("too many nodes have failed it");
+      home.later(this::enqueueAnywhere);
+    }
+  }
+
+  synchronized void waitAt(Wire.Queued place) {
+    queued = place;
+  }
+
+  /** A job whose id is out waits on: the node that it needs may not have joined yet. */
+  synchronized void refuse(Refusal refusal) {
+    if (admission.completeExceptionally(refusal)) {
+      ending = true;
+      endWith(JobRecords.failed(record, refusal, System.currentTimeMillis()), home.discard(this));
+    } else {
+      queued = because(refusal.getMessage());
+      home.later(this::enqueueAnywhere);
+    }
+  }
+
+  /** False if the job was cancelled while its token was on the way. */
+  synchronized boolean begin(Wire.SessionOpened session, StopSignal stop) {
+    if (!ending) {
+      attempt = stop;
+      improved = false;
+      fault = "";
+      // Not waited for, with a token idle: a crash before it is on disk only goes uncounted.
+      var unused = save(JobRecords.started(record, session, System.currentTimeMillis()));
+    }
+    return !ending;
+  }
+
+  /** Takes an attempt's latest figures, and returns them as the job's. */
+  synchronized Wire.Figures progress(Wire.Figures figures) {
+    progress = JobRecords.overall(record, figures);
+    return progress;
+  }
+
+  /** The attempt's solution that this describes has been stored. */
+  synchronized void improve(Wire.JobSummary best) {
+    record = JobRecords.withBest(record, best);
+    improved = true;
+  }
+
+  synchronized void waitForDisk(Throwable failure) {
+    fault = "its result is held until it can be stored: " + failure.getMessage();
+  }
+
+  /** After an attempt with no result. Unless that ends the job, it can be queued again. */
+  synchronized void loseAttempt(double seconds, boolean crashed, String cause) {
+    StoredJob next = JobRecords.lost(record, seconds, crashed, cause, System.currentTimeMillis());
+    if (BatchReport.isOver(next.getStatus())) {
+      finish(next, null);
+    } else {
+      attempt = null;
+      progress = null;
+      fault = "";
+      var unused = save(next);
+    }
+  }
+
+  /** Ends the job with its attempt's result, or with an earlier solution if that is better. */
+  synchronized void conclude(Wire.JobSummary result, Content arrays) {
+    Optional<Wire.JobSummary> earlier =
+        improved ? Optional.empty() : JobRecords.bestInsteadOf(record, result);
+    finish(
+        JobRecords.ended(record, earlier.orElse(result), System.currentTimeMillis()),
+        earlier.isPresent() ? null : arrays);
+  }
+
+  synchronized void fail(double seconds, Refusal cause) {
+    finish(
+        JobRecords.failed(JobRecords.spent(record, seconds), cause, System.currentTimeMillis()),
+        null);
+  }
+
+  /** Completes when no restart could run the job again. */
+  synchronized CompletableFuture<?> cancel(StopReason reason) {
+    if (ending) {
+      return end();
+    }
+    record = JobRecords.cancelling(record, reason);
+    if (attempt != null) {
+      attempt.raise(reason);
+      return save(record);
+    }
+    home.release(requestId);
+    finish(JobRecords.cancelled(record, System.currentTimeMillis()), null);
+    return end();
+  }
+
+  /** The job turns out not to be stored as waiting, so this is how it stands. */
+  synchronized void retract(Wire.BatchJob status) {
+    ending = true;
+    admit();
+    end.complete(status);
+  }
+
+  @GuardedBy("this")
+  private CompletableFuture<?> save(StoredJob changed) {
+    record = changed;
+    return home.save(changed);
+  }
+
+  @GuardedBy("this")
+  private void finish(StoredJob ended, @Nullable Content solution) {
+    if (!ending) {
+      ending = true;
+      endWith(ended, home.saveEnd(this, ended, solution));
+    }
+  }
+
+  /** Nobody hears of an end before it is on disk. */
+  private void endWith(StoredJob ended, CompletableFuture<?> stored) {
+    var unused = stored.thenRun(() -> end.complete(ended.getStatus()));
+  }
+
+  synchronized Wire.BatchJob status() {
     Wire.BatchJob.Builder status = record.getStatus().toBuilder();
-    Wire.Figures latest = progress;
-    String fault = hindrance;
     if (status.getState() == Wire.BatchState.BATCH_STATE_QUEUED) {
       status.setQueued(queued);
-    } else if (latest != null) {
-      status.setProgress(latest);
+    } else if (progress != null) {
+      status.setProgress(progress);
     }
     if (!fault.isEmpty()) {
       String reason = status.hasQueued() ? status.getQueued().getReason() + "; " + fault : fault;

@@ -1,5 +1,6 @@
 package coptcluster.server.batch;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.protocol.Wire;
@@ -11,7 +12,11 @@ final class Replies {
   private static final int MAX_UNDER_WAY = 8;
 
   private final Peer peer;
+
+  @GuardedBy("this")
   private int underWay;
+
+  @GuardedBy("this")
   private boolean closed;
 
   Replies(Peer peer) {

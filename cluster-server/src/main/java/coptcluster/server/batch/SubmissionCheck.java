@@ -87,7 +87,7 @@ final class SubmissionCheck {
       throw new Refusal(ErrorCode.FILE, "the model is empty");
     }
     Requirements requirements =
-        SessionRequests.fromWire("", owner.who(), JobRecords.wishes(submit)).requirements();
+        SessionRequests.fromWire("", owner.who(), JobRecords.request(submit)).requirements();
     // Only an engine that this node has can be asked. Any other says so when the job runs.
     context
         .desk()

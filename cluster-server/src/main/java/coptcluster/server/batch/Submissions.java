@@ -4,12 +4,14 @@ import com.google.protobuf.ByteString;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.model.packed.Payload;
+import coptcluster.model.packed.PayloadWriter;
 import coptcluster.model.packed.Spool;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
+import coptcluster.server.config.DataFolder;
 import coptcluster.server.network.Peer;
 import coptcluster.server.store.Content;
-import coptcluster.server.store.IncomingBytes;
+import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +21,7 @@ final class Submissions implements AutoCloseable {
   /** This many may wait for the same commit; then the client is held back. */
   private static final int MAX_PENDING = 128;
 
-  private record Arriving(long requestId, Wire.Submit submit, IncomingBytes model) {}
+  private record Arriving(long requestId, Wire.Submit submit, PayloadWriter model) {}
 
   private final Peer peer;
   private final BatchJobs jobs;
@@ -53,7 +55,7 @@ final class Submissions implements AutoCloseable {
           new Arriving(
               requestId,
               submit.toBuilder().clearData().build(),
-              new IncomingBytes(spool, submit.getModelSize()));
+              spool.writer(submit.getModelSize()));
       add(requestId, submit.getData());
     }
   }
@@ -64,14 +66,22 @@ final class Submissions implements AutoCloseable {
       return; // The rest of a model that was refused.
     }
     try {
-      if (!current.model.add(part)) {
+      long left = current.submit.getModelSize() - current.model.size();
+      if (part.size() > left) {
+        throw new Refusal(ErrorCode.PROTOCOL, "more data came than was announced");
+      }
+      current.model.write(part.asReadOnlyByteBuffer());
+      if (part.size() < left) {
         return;
       }
-      arriving = null;
-      try (Payload model = current.model.take()) {
+      try (Payload model = current.model.finish()) {
+        arriving = null;
         lastModel = Content.of(model);
         model.retain();
       }
+    } catch (IOException e) {
+      close();
+      throw DataFolder.writeFailure(e);
     } catch (Refusal refusal) {
       close();
       throw refusal;

@@ -127,6 +127,14 @@ public final class DataFolder implements AutoCloseable {
   }
 
   /** Holds clients' models, so only the daemon's user may look in. */
+  /** The error for anything that could not be written to it. */
+  public static Refusal writeFailure(IOException cause) {
+    return new Refusal(
+        ErrorCode.STORAGE,
+        "the server cannot write to its DataFolder: " + Failures.describe(cause),
+        cause);
+  }
+
   public Path spoolFolder() {
     return path.resolve("spool");
   }

@@ -5,7 +5,7 @@ import coptcluster.model.Refusal;
 import coptcluster.model.packed.Payload;
 import coptcluster.model.packed.Spool;
 import coptcluster.protocol.Wire;
-import coptcluster.settings.Failures;
+import coptcluster.server.config.DataFolder;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -76,7 +76,7 @@ final class Blobs implements AutoCloseable {
         store(id, payload.get());
       }
     } catch (IOException e) {
-      fail(id, storageFailure(e));
+      fail(id, DataFolder.writeFailure(e));
     } catch (Refusal refusal) {
       fail(id, refusal);
     }
@@ -119,7 +119,7 @@ final class Blobs implements AutoCloseable {
         store(id, fitsMemory(result.size()) ? result.retain() : spool.onDisk(result));
       }
     } catch (IOException e) {
-      fail(id, storageFailure(e));
+      fail(id, DataFolder.writeFailure(e));
     }
   }
 
@@ -139,13 +139,6 @@ final class Blobs implements AutoCloseable {
     if (failed.size() > MAX_REMEMBERED_FAILURES) {
       failed.remove(failed.keySet().iterator().next());
     }
-  }
-
-  static Refusal storageFailure(IOException failure) {
-    return new Refusal(
-        ErrorCode.STORAGE,
-        "the server cannot write to its DataFolder: " + Failures.describe(failure),
-        failure);
   }
 
   Payload get(long id) {

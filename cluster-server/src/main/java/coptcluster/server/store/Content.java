@@ -1,6 +1,7 @@
 package coptcluster.server.store;
 
 import coptcluster.model.packed.Payload;
+import coptcluster.server.config.DataFolder;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
@@ -30,7 +31,7 @@ public final class Content {
       try (FileChannel channel = FileChannel.open(file.get(), StandardOpenOption.WRITE)) {
         channel.force(true);
       } catch (IOException e) {
-        throw IncomingBytes.failure(e);
+        throw DataFolder.writeFailure(e);
       }
     }
     return new Content(bytes);
@@ -52,7 +53,7 @@ public final class Content {
         bytes.writeTo(
             Channels.newChannel(new CheckedOutputStream(OutputStream.nullOutputStream(), sum)));
       } catch (IOException e) {
-        throw IncomingBytes.failure(e);
+        throw DataFolder.writeFailure(e);
       }
       checksum = bytes.size() + "-" + sum.getValue();
     }

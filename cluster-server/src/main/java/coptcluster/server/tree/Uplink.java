@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import coptcluster.link.Connector;
 import coptcluster.link.Exchange;
-import coptcluster.link.ServerLink;
+import coptcluster.link.SocketLink;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
 import coptcluster.settings.Credentials;
@@ -20,13 +20,13 @@ final class Uplink implements AutoCloseable {
   /** Above a full queue's worth of requests, which a node sends at once when it joins. */
   private static final int MAX_UNSENT_FRAMES = 1_000_000;
 
-  private final ServerLink link;
+  private final SocketLink link;
   private final Exchange fromParent;
   private final Lineage lineage;
   private final Neighbour parent;
   private final ThreadPoolExecutor writer;
 
-  private Uplink(ServerAddress address, ServerLink link, Exchange fromParent, Lineage lineage) {
+  private Uplink(ServerAddress address, SocketLink link, Exchange fromParent, Lineage lineage) {
     this.link = link;
     this.fromParent = fromParent;
     this.lineage = lineage;
@@ -50,7 +50,7 @@ final class Uplink implements AutoCloseable {
    */
   static Uplink open(ServerAddress address, Credentials credentials, TreeWire.JoinTree join)
       throws IOException {
-    ServerLink link = Connector.connect(address, Wire.Role.ROLE_NODE, credentials);
+    SocketLink link = Connector.connect(address, Wire.Role.ROLE_NODE, credentials);
     try {
       Exchange exchange =
           link.ask(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import coptcluster.batch.BatchReport;
 import coptcluster.model.Checked;
+import coptcluster.model.Direction;
 import coptcluster.model.Parameters;
 import coptcluster.model.Progress;
 import coptcluster.model.SolveStatus;
@@ -32,7 +33,9 @@ class JobRecordsTest {
             2);
     job =
         JobRecords.withBest(
-            job, JobRecords.interim(Messages.toWire(new Progress(20, objective, bound)), "scip:1"));
+            job,
+            JobRecords.interim(
+                Messages.toWire(new Progress(20, objective, bound, Direction.MINIMIZE)), "scip:1"));
     return JobRecords.started(
         JobRecords.lost(job, 30, true, "a crash", 3), Wire.SessionOpened.getDefaultInstance(), 4);
   }
@@ -51,24 +54,14 @@ class JobRecordsTest {
     assertThat(end(job, SolveStatus.TIMEOUT, 9).getSeconds()).isEqualTo(100);
   }
 
-  @Test
-  void aResultIsNeverWorseThanAnEarlierSolutionInEitherDirection() {
-    StoredJob minimising = secondAttempt(10, Double.NEGATIVE_INFINITY);
-    assertThat(end(minimising, SolveStatus.TIMEOUT, 12).getObjective()).isEqualTo(10);
-    assertThat(end(minimising, SolveStatus.TIMEOUT, 9).getObjective()).isEqualTo(9);
-    assertThat(end(minimising, SolveStatus.TIMEOUT, Double.NaN).getObjective()).isEqualTo(10);
-
-    StoredJob maximising = secondAttempt(10, 50);
-    assertThat(end(maximising, SolveStatus.TIMEOUT, 9).getObjective()).isEqualTo(10);
-    assertThat(end(maximising, SolveStatus.TIMEOUT, 12).getObjective()).isEqualTo(12);
-  }
-
   private static StoredJob checkedByScip(double objective) {
     Summary result =
         Summary.of(SolveStatus.TIMEOUT, new Progress(70, objective, 0))
             .withChecked(Checked.SOLUTION)
             .withEngine("scip:2");
-    return JobRecords.ended(secondAttempt(10, 0), Messages.toWire(result).build(), 5);
+    StoredJob job = secondAttempt(10, 0);
+    Wire.JobSummary own = Messages.toWire(result).build();
+    return JobRecords.ended(job, JobRecords.bestInsteadOf(job, own).orElse(own), 5);
   }
 
   @Test
@@ -89,14 +82,6 @@ class JobRecordsTest {
     assertThat(BatchReport.fields(checkedByScip(12).getStatus())).containsEntry("checked", null);
     assertThat(BatchReport.fields(JobRecords.rerun(checkedByScip(9), 6).getStatus()))
         .containsEntry("checked", null);
-  }
-
-  @Test
-  void aProvenResultStandsAsTheEngineGaveIt() {
-    assertThat(end(secondAttempt(10, 0), SolveStatus.OPTIMAL, 10.001).getObjective())
-        .isEqualTo(10.001);
-    assertThat(end(secondAttempt(10, 0), SolveStatus.INFEASIBLE, Double.NaN).getObjective())
-        .isNaN();
   }
 
   @Test

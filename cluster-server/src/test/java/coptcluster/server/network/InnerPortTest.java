@@ -3,6 +3,8 @@ package coptcluster.server.network;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import coptcluster.link.Exchange;
+import coptcluster.link.ServerLink;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
 import java.util.concurrent.CompletableFuture;
@@ -12,6 +14,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(120)
 class InnerPortTest {
   private static final int ANSWERS = 5_000;
+  private static final int MAX_UNREAD = 16;
 
   private final CompletableFuture<Integer> sentBeforePause = new CompletableFuture<>();
 
@@ -45,12 +48,13 @@ class InnerPortTest {
 
   @Test
   void aSenderWaitsForAReaderThatIsBusy() throws Exception {
-    try (InnerPort port = new InnerPort(Wire.Role.ROLE_HOME, Flood::new);
-        FrameLine line = port.connect()) {
-      line.ask(Messages.done(0).toBuilder());
-      assertThat(sentBeforePause.get(60, SECONDS)).isLessThan(2 * FrameLine.MAX_UNREAD_ANSWERS);
+    try (InnerPort port = new InnerPort(Wire.Role.ROLE_HOME, Flood::new, Runnable::run);
+        ServerLink link = port.connect()) {
+      link.limitUnread(MAX_UNREAD);
+      Exchange answers = link.ask(Messages.done(0).toBuilder());
+      assertThat(sentBeforePause.get(60, SECONDS)).isLessThan(2 * MAX_UNREAD);
       for (int place = 0; place < ANSWERS; place++) {
-        assertThat(line.next().getQueued().getPlace()).isEqualTo(place);
+        assertThat(answers.next().getQueued().getPlace()).isEqualTo(place);
       }
     }
   }

@@ -1,6 +1,8 @@
 package coptcluster.tool.cmd;
 
 import coptcluster.batch.BatchIds;
+import coptcluster.link.Connector;
+import coptcluster.link.SystemClock;
 import coptcluster.model.Action;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Hints;
@@ -82,7 +84,12 @@ final class AttachCommand implements Callable<Integer> {
       result =
           BatchIds.matches(id)
               ? BatchAttachment.follow(settings, id, display, stop)
-              : Attachment.follow(settings, id, display, stop);
+              : new Attachment(
+                      settings,
+                      Connector.dialler(settings.credentials().provingSecret()),
+                      SystemClock.INSTANCE,
+                      display::notice)
+                  .follow(id, display, stop);
     }
     // The server never had the names: a client sends arrays alone.
     ModelSource source =

@@ -1,9 +1,7 @@
 package coptcluster.model.packed;
 
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -33,6 +31,19 @@ public final class Spool {
     return folder.resolve(files.incrementAndGet() + ".spool");
   }
 
+  /**
+   * What takes a payload of this size, or of any if it is negative. A small one stays in memory.
+   */
+  public PayloadWriter writer(long size) {
+    return new PayloadWriter(
+        this, size < 0 ? MAX_IN_MEMORY_BYTES : size <= MAX_IN_MEMORY_BYTES ? (int) size : 0);
+  }
+
+  /** What puts all that it takes on disk. */
+  public PayloadWriter diskWriter() {
+    return new PayloadWriter(this, 0);
+  }
+
   /** Takes over a finished file at a path from {@link #newPath}. */
   public Payload adopt(Path file, long size) {
     return new FilePayload(file, size, () -> discard(file));
@@ -59,14 +70,9 @@ public final class Spool {
     if (payload.file().isPresent()) {
       return payload.retain();
     }
-    Path file = newPath();
-    try (FileChannel channel =
-        FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-      payload.writeTo(channel);
-    } catch (IOException e) {
-      discard(file);
-      throw e;
+    try (PayloadWriter writer = diskWriter()) {
+      payload.writeTo(writer);
+      return writer.finish();
     }
-    return adopt(file, payload.size());
   }
 }

@@ -1,7 +1,11 @@
 package coptcluster.model.run;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
 
 /** Asks one run to stop. It may be raised from any thread, also before the run has begun. */
 public final class StopSignal {
@@ -26,6 +30,15 @@ public final class StopSignal {
   /** Who or what stopped the run. */
   public Optional<StopReason> reason() {
     return isRaised() ? Optional.of(raised.join()) : Optional.empty();
+  }
+
+  /** Returns when the signal is raised, or after so long. */
+  public void await(long millis) throws InterruptedException {
+    try {
+      raised.get(millis, MILLISECONDS);
+    } catch (ExecutionException | TimeoutException e) {
+      // The time is up.
+    }
   }
 
   /** Runs a quick action on the raising thread, or at once if the signal is already up. */

@@ -114,6 +114,20 @@ public record Task(
         readingMegabytes);
   }
 
+  public Task withFailedOver(boolean changed) {
+    return new Task(
+        action,
+        model,
+        fileFormat,
+        parameters,
+        start,
+        attributes,
+        fileName,
+        checkSolution,
+        changed,
+        readingMegabytes);
+  }
+
   public Task withReadingLimit(double megabytes) {
     return new Task(
         action,

@@ -1,15 +1,11 @@
-package coptcluster.batch;
+package coptcluster.link;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
-import coptcluster.link.Connector;
-import coptcluster.link.ServerLink;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
+import coptcluster.model.run.StopSignal;
 import coptcluster.protocol.Protocol;
 import coptcluster.protocol.Wire;
 import coptcluster.settings.ClientSettings;
-import coptcluster.settings.Credentials;
 import coptcluster.settings.Failures;
 import coptcluster.settings.Notice;
 import coptcluster.settings.ServerAddress;
@@ -18,63 +14,83 @@ import java.net.ProtocolException;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 
-/** Gets a request to the right node, and sees it through that node's restart. */
-final class HomeFinder {
+/**
+ * Gets requests that need no session to the node that has their job, and sees them through lost
+ * links and that node's restart. Each instance serves one request.
+ */
+public final class NodeFinder {
   private static final long RETRY_MILLIS = 250;
-  private static final int MAX_QUICK_LOSSES = 50;
   private static final Set<ErrorCode> PASSING =
       EnumSet.of(ErrorCode.UNREACHABLE, ErrorCode.SHUTTING_DOWN, ErrorCode.TOO_MANY_CONNECTIONS);
 
-  /** What is said on a connection. It may be begun again on another, and must then carry on. */
-  @FunctionalInterface
-  interface Talk {
+  /** What is said on a link. It may be begun again on another, and must then carry on. */
+  public interface Talk {
     /** Returns a redirect, if that is what the node answered. */
     Optional<Wire.Redirect> on(ServerLink link) throws IOException;
+
+    /** Whether the request has got further since the last call. */
+    boolean takeNews();
   }
 
-  /** What a request does once a server has been reached. */
-  enum Persistence {
-    /** It fails with the connection. */
-    NONE,
-    /** It tries for {@code ReconnectTime}, at any server. */
+  /** Where a request tries again, for {@code ReconnectTime}, when its link is lost. */
+  public enum Persistence {
+    /** At each server of the settings. */
     ANY_SERVER,
-    /** The same, at that server alone: another would not know what this one has taken. */
+    /** At that node alone: another would not know what this one has, or has taken. */
     SAME_SERVER
   }
 
   private final ClientSettings settings;
-  private final Credentials credentials;
+  private final Dialler dialler;
+  private final Clock clock;
   private final Consumer<Notice> notices;
-  private final Persistence persistence;
+  private final StopSignal stop;
+  private final RetryBudget retries = new RetryBudget();
   private List<ServerAddress> servers;
-  private long deadlineNanos;
-  private long connectedNanos;
-  private int losses;
+  private long deadlineMillis;
+  private boolean connected;
 
-  HomeFinder(
+  /** The pause after a link that was lost; empty while the trouble is to get a link at all. */
+  private OptionalLong pauseAfterLoss = OptionalLong.empty();
+
+  private boolean spent;
+
+  public NodeFinder(
       ClientSettings settings,
-      Credentials credentials,
+      Dialler dialler,
+      Clock clock,
       Consumer<Notice> notices,
-      Persistence persistence) {
-    this.credentials = credentials;
+      StopSignal stop) {
     this.settings = settings;
+    this.dialler = dialler;
+    this.clock = clock;
     this.notices = notices;
-    this.persistence = persistence;
+    this.stop = stop;
     servers = settings.servers();
-    deadlineNanos = System.nanoTime() + settings.waitTime().toNanos();
+    deadlineMillis = clock.millis() + settings.waitTime().toMillis();
   }
 
-  void carryOut(Talk talk) {
+  /**
+   * Waits for a node that is away as after a lost link, for a request that follows an earlier one.
+   */
+  public void expectRestart() {
+    deadlineMillis =
+        Math.max(deadlineMillis, clock.millis() + settings.recovery().reconnectTime().toMillis());
+  }
+
+  public void carryOut(Persistence persistence, Talk talk) {
     while (true) {
       StringJoiner faults = new StringJoiner(", ");
+      pauseAfterLoss = OptionalLong.empty();
       List<ServerAddress> round = servers;
       for (ServerAddress server : round) {
         try {
-          talkAt(server, talk);
+          talkAt(server, persistence, talk);
           return;
         } catch (IOException e) {
           faults.add("cluster server " + server + " is unreachable (" + Failures.describe(e) + ")");
@@ -84,37 +100,37 @@ final class HomeFinder {
           }
           faults.add(refusal.getMessage());
         }
-        if (!servers.equals(round)) {
+        if (spent || pauseAfterLoss.isPresent() || !servers.equals(round)) {
           break;
         }
       }
-      if (System.nanoTime() - deadlineNanos >= 0) {
+      if (spent
+          || (pauseAfterLoss.isEmpty() && (stop.isRaised() || clock.millis() >= deadlineMillis))) {
         throw new Refusal(ErrorCode.UNREACHABLE, faults.toString());
       }
-      try {
-        Thread.sleep(RETRY_MILLIS);
-      } catch (InterruptedException e) {
+      clock.pause(pauseAfterLoss.orElse(RETRY_MILLIS), stop);
+      if (Thread.currentThread().isInterrupted()) {
         throw interrupted();
       }
     }
   }
 
-  static Refusal interrupted() {
+  public static Refusal interrupted() {
     Thread.currentThread().interrupt();
     return new Refusal(ErrorCode.CANCELLED, "the thread was interrupted; batch jobs go on");
   }
 
-  private void talkAt(ServerAddress server, Talk talk) throws IOException {
-    Optional<Wire.Redirect> redirect = talkTo(server, talk);
+  private void talkAt(ServerAddress server, Persistence persistence, Talk talk) throws IOException {
+    Optional<Wire.Redirect> redirect = talkTo(server, persistence, talk);
     if (redirect.isEmpty()) {
       return;
     }
     String address = redirect.get().getAddress();
     try {
-      ServerAddress home =
+      ServerAddress node =
           ServerAddress.parse(address, Protocol.DEFAULT_PORT)
               .orElseThrow(() -> new ProtocolException("that is no address"));
-      if (talkTo(home, talk).isPresent()) {
+      if (talkTo(node, persistence, talk).isPresent()) {
         throw new ProtocolException("another node answers there");
       }
     } catch (IOException e) {
@@ -125,19 +141,17 @@ final class HomeFinder {
     }
   }
 
-  private Optional<Wire.Redirect> talkTo(ServerAddress server, Talk talk) throws IOException {
-    try (ServerLink link =
-        Connector.connect(
-            server,
-            Wire.Role.ROLE_CLIENT,
-            credentials,
-            connectedNanos == 0 ? notices : unused -> {})) {
-      connectedNanos = System.nanoTime();
+  private Optional<Wire.Redirect> talkTo(ServerAddress server, Persistence persistence, Talk talk)
+      throws IOException {
+    try (ServerLink link = connected ? dialler.dial(server) : dialler.dial(server, notices)) {
+      connected = true;
       servers = persistence == Persistence.SAME_SERVER ? List.of(server) : servers;
       try {
         return talk.on(link);
       } catch (IOException lost) {
-        if (persistence != Persistence.NONE) {
+        pauseAfterLoss = retries.pauseAfterLoss(talk.takeNews(), stop.isRaised());
+        spent = pauseAfterLoss.isEmpty();
+        if (!spent) {
           notices.accept(
               Notice.warning(
                   "lost the connection to "
@@ -145,19 +159,10 @@ final class HomeFinder {
                       + " ("
                       + Failures.describe(lost)
                       + "); trying again"));
-          renewPatience();
+          expectRestart();
         }
         throw lost;
       }
-    }
-  }
-
-  /** Connections that die young get no new patience for ever, so that a bad path cannot loop. */
-  private void renewPatience() {
-    long now = System.nanoTime();
-    losses = NANOSECONDS.toMinutes(now - connectedNanos) > 0 ? 0 : losses + 1;
-    if (losses <= MAX_QUICK_LOSSES) {
-      deadlineNanos = now + settings.recovery().reconnectTime().toNanos();
     }
   }
 }

@@ -1,0 +1,37 @@
+package coptcluster.run;
+
+import coptcluster.model.ErrorCode;
+import coptcluster.model.Refusal;
+import coptcluster.protocol.StopReasons;
+import coptcluster.protocol.Wire;
+import java.util.Optional;
+
+/** What ends an attempt although nobody meant the solve to end. */
+public enum Disruption {
+  /** Its session is gone, or cannot be reached. */
+  NODE_LOST,
+  /** Its node stopped it in order to shut down. */
+  NODE_LEAVING,
+  /** Its node stopped it because its client was away. */
+  ABSENCE,
+  /** The solver's process died. */
+  CRASH,
+  /** The job failed in a way that another attempt would not mend. */
+  FAILURE;
+
+  /** Empty for a result that is the task's. */
+  public static Optional<Disruption> of(Wire.JobSummary result) {
+    return StopReasons.of(result)
+        .map(
+            reason ->
+                switch (reason.kind()) {
+                  case SHUTDOWN -> NODE_LEAVING;
+                  case ABSENCE -> ABSENCE;
+                  default -> null;
+                });
+  }
+
+  static Disruption of(Refusal failure) {
+    return failure.code() == ErrorCode.ENGINE_CRASHED ? CRASH : FAILURE;
+  }
+}

@@ -1,0 +1,215 @@
+package coptcluster.fake;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import coptcluster.link.RetryBudget;
+import coptcluster.model.SolveStatus;
+import coptcluster.model.Summary;
+import coptcluster.model.packed.Bundle;
+import coptcluster.model.packed.Payload;
+import coptcluster.model.packed.Section;
+import coptcluster.model.run.StopSignal;
+import coptcluster.protocol.Messages;
+import coptcluster.protocol.ResultBytes;
+import coptcluster.protocol.Wire;
+import coptcluster.run.Attempt;
+import coptcluster.run.AttemptEnd;
+import coptcluster.run.JobSink;
+import coptcluster.run.JobUpload;
+import coptcluster.session.NodeSession;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.IntPredicate;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What must hold for each way of following a job, wherever its links are cut. */
+@Timeout(120)
+public abstract class CutLinkContract {
+  /** What a follower has ended with. {@code log} may have lines of its own among the job's. */
+  public record Followed(SolveStatus status, double objective, Bundle arrays, List<String> log) {}
+
+  /** Runs {@link Script#task} on the node, to its end. */
+  protected abstract Followed follow(FakeNode node, FakeClock clock);
+
+  /** The same follower's sink, for one attempt. */
+  protected abstract JobSink sink(FakeClock clock);
+
+  private static Script search() {
+    return new Script()
+        .log("one")
+        .incumbent(10)
+        .log("two")
+        .incumbent(12)
+        .log("three")
+        .result(SolveStatus.OPTIMAL, 13);
+  }
+
+  /** Cuts the link at the frames with these numbers, which count both ways and over all links. */
+  private static final class Cuts implements FakeLink.Path {
+    private final IntPredicate chosen;
+    private int frames;
+    private int made;
+
+    Cuts(IntPredicate chosen) {
+      this.chosen = chosen;
+    }
+
+    @Override
+    public boolean cuts(FakeLink link, Wire.Frame frame) {
+      boolean cut = chosen.test(frames++);
+      made += cut ? 1 : 0;
+      return cut;
+    }
+  }
+
+  /** Runs a check for a cut at frame 0, 1 and so on, until the cut comes too late. */
+  private static void atEveryFrame(Consumer<Cuts> check) {
+    for (int frame = 0; ; frame++) {
+      int chosen = frame;
+      Cuts cuts = new Cuts(number -> number == chosen);
+      check.accept(cuts);
+      if (cuts.made == 0) {
+        assertThat(frame).as("frames").isGreaterThan(20);
+        return;
+      }
+    }
+  }
+
+  private static void requireOneWholeRun(
+      BiFunction<FakeNode, FakeClock, Followed> follower,
+      FakeLink.Path path,
+      boolean resumesEvents) {
+    FakeClock clock = new FakeClock();
+    FakeNode node = new FakeNode("a", clock, search());
+    node.path = path;
+    node.resumesEvents = resumesEvents;
+
+    Followed followed = follower.apply(node, clock);
+
+    assertThat(node.jobs).as("jobs run").hasSize(1);
+    assertThat(node.jobs.get(0).model.asReadOnlyByteBuffer())
+        .isEqualTo(bytes(Script.task().model()));
+    assertThat(followed.status).isEqualTo(SolveStatus.OPTIMAL);
+    assertThat(followed.objective).isEqualTo(13);
+    assertThat(followed.arrays.get(Section.VALUES))
+        .isEqualTo(Script.solution(13).get(Section.VALUES));
+    assertThat(followed.log)
+        .filteredOn(line -> !line.startsWith("["))
+        .containsExactly("one", "two", "three");
+  }
+
+  private static ByteBuffer bytes(Payload payload) {
+    try {
+      return payload.copy(0, (int) payload.size());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aCutAtAnyFrameRunsTheJobOnceAndLosesNothing(boolean resumesEvents) {
+    atEveryFrame(cuts -> requireOneWholeRun(this::follow, cuts, resumesEvents));
+  }
+
+  @Test
+  void soDoManyCuts() {
+    for (int seed = 0; seed < 100; seed++) {
+      Random random = new Random(seed);
+      requireOneWholeRun(this::follow, new Cuts(frame -> random.nextInt(9) == 0), seed % 2 == 0);
+    }
+  }
+
+  @Test
+  void withRecoverySwitchedOffTheSameCheckFails() {
+    assertThatThrownBy(
+            () ->
+                atEveryFrame(cuts -> requireOneWholeRun(this::startOverAfterEachLoss, cuts, true)))
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContaining("jobs run");
+  }
+
+  /**
+   * Never resumes a session. Its result is the job's whenever it has one, so only a rerun fails it.
+   */
+  private Followed startOverAfterEachLoss(FakeNode node, FakeClock clock) {
+    while (true) {
+      try (Attempt attempt =
+          new Attempt(
+              NodeSession.open(FakeNode.dialler(node), node.address, Wire.OpenSession.newBuilder()),
+              JobUpload.single(Script.task()),
+              true,
+              sink(clock),
+              clock,
+              new StopSignal())) {
+        AttemptEnd end =
+            attempt.run(
+                new RetryBudget(),
+                (lost, loss) -> {
+                  throw lost.lostTooOften(loss);
+                });
+        if (end instanceof AttemptEnd.Result result) {
+          Summary summary = Messages.fromWire(result.summary());
+          return new Followed(
+              summary.status(),
+              summary.figures().objective(),
+              ResultBytes.arrays(result.arrays()),
+              List.of("one", "two", "three"));
+        }
+      } catch (IOException e) {
+        // The cut met the session's opening.
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"TIMEOUT, 11", "TIMEOUT, NaN", "INFEASIBLE, NaN", "OPTIMAL, 11"})
+  void aNodeThatRestartsAtAnyFrameLeavesAResultThatIsNoWorse(SolveStatus later, double objective) {
+    atEveryFrame(
+        cuts -> {
+          FakeClock clock = new FakeClock();
+          FakeNode node = new FakeNode("a", clock, search(), new Script().result(later, objective));
+          node.path =
+              (link, frame) -> {
+                boolean cut = cuts.cuts(link, frame);
+                if (cut) {
+                  node.restart(Duration.ofSeconds(6));
+                }
+                return cut;
+              };
+
+          Followed followed = follow(node, clock);
+
+          assertThat(node.jobs.size()).isBetween(1, 2);
+          if (node.bestDelivered > 0) {
+            assertThat(followed.objective).isEqualTo(node.bestDelivered);
+            assertThat(followed.arrays.get(Section.VALUES).get(0)).isEqualTo(node.bestDelivered);
+          }
+          boolean contradicted =
+              later != SolveStatus.TIMEOUT
+                  && node.bestDelivered > 0
+                  && node.bestDelivered != objective;
+          assertThat(followed.status)
+              .isEqualTo(
+                  node.jobs.size() == 1
+                      ? SolveStatus.OPTIMAL
+                      : contradicted ? SolveStatus.NUMERICAL : later);
+        });
+  }
+
+  @Test
+  void aResultThatIsCutEachTimeGoesOnWhereItWasCut() {
+    requireOneWholeRun(this::follow, (link, frame) -> link.bytesDown() > 1_500, true);
+  }
+}

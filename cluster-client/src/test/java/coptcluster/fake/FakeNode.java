@@ -1,0 +1,246 @@
+package coptcluster.fake;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.ByteString;
+import coptcluster.link.Clock;
+import coptcluster.link.Dialler;
+import coptcluster.model.ErrorCode;
+import coptcluster.model.Refusal;
+import coptcluster.protocol.Messages;
+import coptcluster.protocol.Wire;
+import coptcluster.settings.ServerAddress;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.SocketTimeoutException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A node that speaks the protocol of sessions, and plays a script for each job that it starts. */
+public final class FakeNode {
+  private static final int DATA_BYTES = 1_000;
+
+  /** A job that has started. */
+  public static final class Job {
+    public final Wire.Solve solve;
+    public final ByteString model;
+    public final ByteString start;
+    public boolean interrupted;
+    private final String id;
+    private final Script script;
+
+    private Job(String id, Wire.Solve solve, ByteString model, ByteString start, Script script) {
+      this.id = id;
+      this.solve = solve;
+      this.model = model;
+      this.start = start;
+      this.script = script;
+    }
+
+    public boolean startsFrom(double objective) {
+      return start.equals(Script.bytes(Script.solution(objective)));
+    }
+  }
+
+  private static final class Session {
+    final Map<Long, ByteString> blobs = new HashMap<>();
+    final Map<Long, Long> sizes = new HashMap<>();
+    Job job;
+  }
+
+  public final ServerAddress address;
+  public final List<Job> jobs = new ArrayList<>();
+  public final List<String> abandoned = new ArrayList<>();
+  public FakeLink.Path path = FakeLink.Path.CLEAR;
+
+  /** Off, it sends each cut event whole, as release 0.1.0 does. */
+  public boolean resumesEvents = true;
+
+  /** The best solution that has reached the other side whole. */
+  public double bestDelivered = Double.NEGATIVE_INFINITY;
+
+  public int links;
+
+  private final Clock clock;
+  private final Deque<Script> scripts;
+  private final Map<String, Session> sessions = new HashMap<>();
+  private final Map<FakeLink, String> sessionOfLink = new HashMap<>();
+  private int sessionsOpened;
+  private long awayUntil;
+  private boolean portClosed;
+
+  /** The last script serves all further jobs. */
+  public FakeNode(String host, Clock clock, Script... scripts) {
+    this.address = new ServerAddress(host, 1);
+    this.clock = clock;
+    this.scripts = new ArrayDeque<>(List.of(scripts));
+  }
+
+  public static Dialler dialler(FakeNode... nodes) {
+    return (address, notices) ->
+        Arrays.stream(nodes)
+            .filter(node -> node.address.equals(address))
+            .findAny()
+            .orElseThrow()
+            .connect();
+  }
+
+  private FakeLink connect() throws IOException {
+    if (clock.millis() < awayUntil) {
+      throw portClosed ? new ConnectException("Connection refused") : new SocketTimeoutException();
+    }
+    assertThat(++links).as("the links of a loop that should have ended").isLessThan(1_000);
+    return new FakeLink((link, frame) -> path.cuts(link, frame), this::serve);
+  }
+
+  /** It forgets its sessions, and its port is closed for so long. */
+  public void restart(Duration down) {
+    sessions.clear();
+    awayUntil = clock.millis() + down.toMillis();
+    portClosed = true;
+  }
+
+  /** It goes on, but new links get no answer for so long. */
+  public void cutOff(Duration time) {
+    awayUntil = clock.millis() + time.toMillis();
+    portClosed = false;
+  }
+
+  public Set<String> sessions() {
+    return sessions.keySet();
+  }
+
+  private void serve(FakeLink link, Wire.Frame frame) {
+    long id = frame.getRequestId();
+    Session session = sessions.get(sessionOfLink.get(link));
+    switch (frame.getBodyCase()) {
+      case OPEN_SESSION -> {
+        String opened = address.host() + ++sessionsOpened;
+        sessions.put(opened, new Session());
+        begin(link, id, opened);
+      }
+      case RESUME_SESSION -> begin(link, id, frame.getResumeSession().getSessionId());
+      case CLOSE_SESSION -> {
+        sessions.remove(sessionOfLink.get(link));
+        link.answer(Messages.done(id).toBuilder());
+      }
+      case UPLOAD -> {
+        Wire.Upload upload = frame.getUpload();
+        session.sizes.put(upload.getBlobId(), upload.getSize());
+        for (Wire.Piece piece : upload.getPiecesList()) {
+          int from = (int) piece.getCopyOffset();
+          ByteString base = session.blobs.getOrDefault(upload.getBaseId(), ByteString.EMPTY);
+          session.blobs.merge(
+              upload.getBlobId(),
+              base.substring(from, from + (int) piece.getCopyLength()).concat(piece.getData()),
+              ByteString::concat);
+        }
+      }
+      case DROP -> {
+        frame.getDrop().getBlobIdsList().forEach(session.blobs::remove);
+        frame.getDrop().getAbandonedList().forEach(each -> abandoned.add(each.getSessionId()));
+      }
+      case SOLVE -> solve(link, id, session, frame.getSolve());
+      case INTERRUPT -> {
+        if (session.job != null
+            && session.job.solve.getRetryKey() == frame.getInterrupt().getRetryKey()) {
+          session.job.interrupted = true;
+        }
+      }
+      case ATTACH -> {
+        Wire.Attach attach = frame.getAttach();
+        play(
+            link,
+            id,
+            jobs.get(0),
+            resumesEvents ? attach.getAfterSequence() : 0,
+            attach.getPartialSequence(),
+            attach.getPartialBytes());
+      }
+      default -> throw new AssertionError(frame);
+    }
+  }
+
+  private void begin(FakeLink link, long id, String session) {
+    if (!sessions.containsKey(session)) {
+      refuse(link, id, ErrorCode.SESSION_ENDED);
+      return;
+    }
+    sessionOfLink.put(link, session);
+    link.answer(
+        Messages.frame(id)
+            .setSessionOpened(
+                Wire.SessionOpened.newBuilder()
+                    .setSessionId(session)
+                    .setNode(address.toString())
+                    .setEngine("highs")
+                    .setEngineVersion("1")));
+  }
+
+  private static void refuse(FakeLink link, long id, ErrorCode code) {
+    link.answer(Messages.failure(id, new Refusal(code, code.name())).toBuilder());
+  }
+
+  private void solve(FakeLink link, long id, Session session, Wire.Solve solve) {
+    if (session.job == null || session.job.solve.getRetryKey() != solve.getRetryKey()) {
+      if (!has(session, solve.getModelId())
+          || (solve.getStartId() != 0 && !has(session, solve.getStartId()))) {
+        refuse(link, id, ErrorCode.NOT_FOUND);
+        return;
+      }
+      session.job =
+          new Job(
+              sessionOfLink.get(link) + "-" + (jobs.size() + 1),
+              solve,
+              session.blobs.get(solve.getModelId()),
+              session.blobs.getOrDefault(solve.getStartId(), ByteString.EMPTY),
+              scripts.size() > 1 ? scripts.remove() : scripts.element());
+      jobs.add(session.job);
+    }
+    play(
+        link,
+        id,
+        session.job,
+        solve.getAfterSequence(),
+        solve.getPartialSequence(),
+        solve.getPartialBytes());
+  }
+
+  private static boolean has(Session session, long blob) {
+    return session.blobs.containsKey(blob)
+        && session.blobs.get(blob).size() == session.sizes.get(blob);
+  }
+
+  private void play(
+      FakeLink link, long id, Job job, long after, long partialSequence, long partialBytes) {
+    link.answer(Messages.frame(id).setJobStarted(Wire.JobStarted.newBuilder().setJobId(job.id)));
+    for (Script.Step step : job.script.steps().subList((int) after, job.script.steps().size())) {
+      int offset =
+          resumesEvents && step.event().getSequence() == partialSequence ? (int) partialBytes : 0;
+      link.answer(
+          Messages.frame(id)
+              .setJobEvent(
+                  step.event().toBuilder().setDataOffset(offset).setData(part(step, offset))));
+      while ((offset += DATA_BYTES) < step.arrays().size()) {
+        link.answer(Messages.frame(id).setData(Wire.Data.newBuilder().setData(part(step, offset))));
+      }
+      if (!link.isLost() && !step.arrays().isEmpty()) {
+        Wire.JobEvent event = step.event();
+        Wire.Figures figures =
+            event.hasResult() ? event.getResult().getFigures() : event.getIncumbent();
+        bestDelivered = Math.max(bestDelivered, figures.getObjective());
+      }
+    }
+  }
+
+  private static ByteString part(Script.Step step, int offset) {
+    return step.arrays().substring(offset, Math.min(step.arrays().size(), offset + DATA_BYTES));
+  }
+}

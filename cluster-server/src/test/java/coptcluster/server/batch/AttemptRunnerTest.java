@@ -1,0 +1,194 @@
+package coptcluster.server.batch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import coptcluster.batch.BatchReport;
+import coptcluster.fake.CutLinkContract;
+import coptcluster.fake.FakeClock;
+import coptcluster.fake.FakeNode;
+import coptcluster.fake.Script;
+import coptcluster.model.ErrorCode;
+import coptcluster.model.SolveStatus;
+import coptcluster.model.Summary;
+import coptcluster.model.packed.Section;
+import coptcluster.model.packed.Spool;
+import coptcluster.model.run.StopReason;
+import coptcluster.model.run.StopSignal;
+import coptcluster.model.run.Task;
+import coptcluster.protocol.Messages;
+import coptcluster.protocol.Protocol;
+import coptcluster.protocol.ResultBytes;
+import coptcluster.protocol.StopReasons;
+import coptcluster.protocol.Wire;
+import coptcluster.run.JobSink;
+import coptcluster.server.batch.StoreWire.StoredJob;
+import coptcluster.server.history.History;
+import coptcluster.server.network.Caller;
+import coptcluster.server.store.Content;
+import coptcluster.server.store.Database;
+import coptcluster.server.store.StoreSettings;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A home with a real store, on fake links. */
+class AttemptRunnerTest extends CutLinkContract implements LiveJob.Home {
+  private static final Duration KEEP = Duration.ofDays(1);
+
+  @TempDir Path folder;
+  private Database database;
+  private JobStore store;
+  private Spool spool;
+  private int jobs;
+  private boolean waiting;
+
+  @BeforeEach
+  void open() throws IOException {
+    database = new Database(folder.resolve("store"));
+    store =
+        new JobStore(
+            database,
+            new History(database, KEEP, Runnable::run),
+            new StoreSettings(KEEP, KEEP, 1L << 30, 0));
+    spool = new Spool(Files.createDirectories(folder.resolve("spool")), Runnable::run);
+  }
+
+  @AfterEach
+  void close() {
+    database.close();
+  }
+
+  private LiveJob submit() {
+    Caller owner =
+        new Caller(Wire.Role.ROLE_CLIENT, InetAddress.getLoopbackAddress(), "ann", "desk");
+    Task task = Script.task();
+    StoredJob record =
+        JobRecords.submitted(
+            "id" + ++jobs,
+            owner,
+            Wire.Submit.newBuilder().setOrder(Messages.toWire(task)).build(),
+            1);
+    Database.await(store.insert(record, "", Content.of(task.model())));
+    LiveJob job = new LiveJob(record, this);
+    job.enqueue();
+    return job;
+  }
+
+  private Wire.BatchJob run(LiveJob job, FakeNode node, FakeClock clock) {
+    AttemptRunner runner = new AttemptRunner(store, spool, FakeNode.dialler(node), clock);
+    while (waiting) {
+      waiting = false;
+      runner.run(job, node.address.toString(), "ticket");
+      clock.pass(Duration.ofSeconds(10));
+    }
+    return job.end().join();
+  }
+
+  @Override
+  protected Followed follow(FakeNode node, FakeClock clock) {
+    LiveJob job = submit();
+    run(job, node, clock);
+    JobStore.Kept kept = store.open(job.id());
+    Summary summary = Messages.fromWire(kept.job().getStatus().getSummary());
+    return new Followed(
+        summary.status(),
+        summary.figures().objective(),
+        ResultBytes.arrays(kept.solution().orElseThrow()),
+        store.log(job.id()).read(0).toStringUtf8().lines().toList());
+  }
+
+  @Override
+  protected JobSink sink(FakeClock clock) {
+    return new StoringSink(submit(), store, spool, clock, new StopSignal());
+  }
+
+  @Test
+  void aJobThatIsCancelledDuringItsUploadStopsThere() {
+    FakeClock clock = new FakeClock();
+    FakeNode node = new FakeNode("a", clock, new Script().result(SolveStatus.OPTIMAL, 1));
+    LiveJob job = submit();
+    AtomicInteger uploads = new AtomicInteger();
+    node.path =
+        (link, frame) -> {
+          if (frame.hasUpload() && uploads.incrementAndGet() == 1) {
+            var unused = job.cancel(StopReason.by("administrator root@a"));
+          }
+          return false;
+        };
+
+    Wire.BatchJob ended = run(job, node, clock);
+
+    assertThat(Script.task().model().size()).isGreaterThan(2L * Protocol.CHUNK_BYTES);
+    assertThat(uploads).hasValue(1);
+    assertThat(node.jobs).isEmpty();
+    assertThat(node.sessions()).isEmpty();
+    assertThat(BatchReport.status(ended)).isEqualTo("INTERRUPTED");
+    assertThat(StopReasons.of(ended.getSummary())).hasValue(StopReason.by("administrator root@a"));
+  }
+
+  @Test
+  void aWorseSolutionOfALaterAttemptReplacesNothingThoughNoBoundIsKnown() {
+    FakeClock clock = new FakeClock();
+    Script crash = new Script().incumbent(12).failure(ErrorCode.ENGINE_CRASHED);
+    FakeNode node =
+        new FakeNode("a", clock, crash, new Script().incumbent(10).result(SolveStatus.TIMEOUT, 11));
+
+    Followed followed = follow(node, clock);
+
+    assertThat(node.jobs.get(1).startsFrom(12)).isTrue();
+    assertThat(followed.objective()).isEqualTo(12);
+    assertThat(followed.arrays().get(Section.VALUES).get(0)).isEqualTo(12);
+  }
+
+  @Test
+  void anAttemptsResultHasTheLastWordOnItsOwnIncumbents() {
+    FakeClock clock = new FakeClock();
+    Followed followed =
+        follow(
+            new FakeNode("a", clock, new Script().incumbent(12).result(SolveStatus.OPTIMAL, 11)),
+            clock);
+
+    assertThat(followed.status()).isEqualTo(SolveStatus.OPTIMAL);
+    assertThat(followed.arrays().get(Section.VALUES).get(0)).isEqualTo(11);
+  }
+
+  @Override
+  public String request(LiveJob job, StoredJob record, List<String> avoided) {
+    waiting = true;
+    return "request";
+  }
+
+  @Override
+  public void release(String requestId) {
+    waiting = false;
+  }
+
+  @Override
+  public void later(Runnable task) {
+    task.run();
+  }
+
+  @Override
+  public CompletableFuture<?> save(StoredJob record) {
+    return store.save(record);
+  }
+
+  @Override
+  public CompletableFuture<?> saveEnd(LiveJob job, StoredJob ended, Content solution) {
+    return store.end(ended, solution, JobRecords.historyEntry(ended));
+  }
+
+  @Override
+  public CompletableFuture<?> discard(LiveJob job) {
+    return store.discard(job.id());
+  }
+}
