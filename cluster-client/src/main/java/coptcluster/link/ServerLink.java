@@ -55,7 +55,9 @@ public abstract class ServerLink implements AutoCloseable {
               afterTaking();
             });
     exchanges.put(id, exchange);
-    sendOrThrow(request.setRequestId(id).build(), true);
+    requireLive();
+    // A loss from now on reaches the exchange, behind any answers that came before it.
+    sendOrLose(counted(request.setRequestId(id).build()), true);
     return exchange;
   }
 
@@ -86,11 +88,19 @@ public abstract class ServerLink implements AutoCloseable {
   }
 
   private void sendOrThrow(Wire.Frame frame, boolean flush) throws IOException {
-    bytesSent.addAndGet(Protocol.LENGTH_BYTES + frame.getSerializedSize());
+    sendOrLose(counted(frame), flush);
+    requireLive();
+  }
+
+  private Wire.Frame counted(Wire.Frame frame) {
     if (frame.getSerializedSize() > Protocol.MAX_FRAME_BYTES) {
       throw new Refusal(ErrorCode.LIMIT_EXCEEDED, "the request is larger than a frame's 1 MB");
     }
-    sendOrLose(frame, flush);
+    bytesSent.addAndGet(Protocol.LENGTH_BYTES + frame.getSerializedSize());
+    return frame;
+  }
+
+  private void requireLive() throws IOException {
     if (isLost()) {
       throw lost.join();
     }
