@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import coptcluster.model.Action;
 import coptcluster.model.Checked;
+import coptcluster.model.Direction;
 import coptcluster.model.Parameters;
 import coptcluster.model.Progress;
 import coptcluster.model.Refusal;
@@ -56,6 +57,7 @@ final class WorkerJob {
   private boolean incumbentIsLatest;
   private double objective = Double.NaN;
   private double bound = Double.NaN;
+  private Direction direction = Direction.UNKNOWN;
   private @Nullable Outcome provisional;
   private @Nullable Future<?> secondSearchLimit;
 
@@ -269,6 +271,7 @@ final class WorkerJob {
 
   private Progress noted(Wire.Figures figures) {
     bound = Double.isNaN(figures.getBound()) ? bound : figures.getBound();
+    direction = Direction.of(figures.getDirection());
     return Messages.fromWire(figures);
   }
 
@@ -283,7 +286,7 @@ final class WorkerJob {
       return Optional.empty();
     }
     Summary summary =
-        Summary.of(killedAs, new Progress(elapsed().toNanos() / 1e9, objective, bound))
+        Summary.of(killedAs, new Progress(elapsed().toNanos() / 1e9, objective, bound, direction))
             .withWarnings(List.of("the solver was killed because " + killedWhy))
             .withEngine(engine.toString());
     return Optional.of(new Outcome(summary, incumbent.retain()));
@@ -304,7 +307,7 @@ final class WorkerJob {
     if (!incumbentIsLatest) {
       return new Outcome(summary, answer.arrays().retain());
     }
-    Progress figures = new Progress(elapsed().toNanos() / 1e9, objective, Double.NaN);
+    Progress figures = new Progress(elapsed().toNanos() / 1e9, objective, Double.NaN, direction);
     return new Outcome(
         summary.withFigures(figures).withChecked(Checked.NOTHING), incumbent.retain());
   }

@@ -1,5 +1,6 @@
 package coptcluster.server.engines;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import coptcluster.engine.Engine;
@@ -7,13 +8,17 @@ import coptcluster.engine.copt.CoptFolder;
 import coptcluster.engine.copt.CoptLicense;
 import coptcluster.engine.copt.CoptTrial;
 import coptcluster.model.Action;
+import coptcluster.model.Direction;
 import coptcluster.model.Problem;
+import coptcluster.model.packed.MemoryPayload;
 import coptcluster.model.packed.Payload;
 import coptcluster.model.packed.Spool;
 import coptcluster.model.run.Task;
 import coptcluster.server.worker.EngineContract;
 import coptcluster.server.worker.FreeEngines;
+import coptcluster.server.worker.SolveRecord;
 import coptcluster.server.worker.WorkerPool;
+import coptcluster.testing.CoptLibraries;
 import coptcluster.testing.SampleProblems;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -26,6 +31,8 @@ import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The contract of all engines, on a real libcopt. */
 abstract class CoptContract extends EngineContract {
@@ -84,6 +91,21 @@ abstract class CoptContract extends EngineContract {
   protected boolean fits(Problem problem) {
     return Math.max(problem.columns().count(), problem.rows().count())
         <= (problem.isMip() ? MAX_OTHER_SIZE : MAX_LP_SIZE);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"MINIMIZE, MIN, 1", "MAXIMIZE, MAX, -1"})
+  void aFileThatOnlyTheLibraryReadsHasItsDirection(Direction direction, String sense, int cost) {
+    String cone =
+        CoptLibraries.CONE_FILE
+            .replace("MIN", sense)
+            .replace("OBJACOORD\n1\n0 1", "OBJACOORD\n1\n0 " + cost)
+            .replace("\nCON\n", "\nINT\n1\n0\nCON\n");
+    Task task = Task.of(Action.SOLVE, new MemoryPayload(UTF_8.encode(cone)), EXACT);
+    SolveRecord solved = run(task.withFile("cbf", "cone.cbf"));
+
+    assertThat(solved.objective()).isCloseTo(5 * cost, CLOSE);
+    assertThat(solved.directions()).hasSizeGreaterThan(1).containsOnly(direction);
   }
 
   @Test

@@ -10,13 +10,16 @@ import static org.awaitility.Awaitility.await;
 
 import coptcluster.model.Action;
 import coptcluster.model.Basis;
+import coptcluster.model.Direction;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Extensions;
 import coptcluster.model.Hints;
+import coptcluster.model.Objective;
 import coptcluster.model.Parameters;
 import coptcluster.model.Penalties;
 import coptcluster.model.Problem;
 import coptcluster.model.Progress;
+import coptcluster.model.QuadraticTerms;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.SparseVectors;
 import coptcluster.model.packed.Bundle;
@@ -36,6 +39,8 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * What every engine does, wherever it runs: a subclass names the engine and its features. Here is
@@ -69,6 +74,28 @@ public abstract class EngineContract extends AnswerContract {
       assertSolves(ENDLESS, record.incumbentArrays.get(i), objectives.get(i));
     }
     assertOptimum(SampleProblems.smallMip(), 20);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"MINIMIZE", "MAXIMIZE"})
+  void incumbentsAndTheResultSayWhichWayIsBetter(Direction direction) {
+    SolveRecord record =
+        new SolveRecord()
+            .onIncumbent(self -> self.stop.raise(StopReason.by("test")))
+            .run(engine(), task(endless(direction)));
+
+    assertThat(record.summary().hasSolution()).isTrue();
+    assertThat(record.directions()).hasSizeGreaterThan(1).containsOnly(direction);
+  }
+
+  /** The same search in either direction. */
+  private static Problem endless(Direction direction) {
+    double[] costs = new double[ENDLESS.columns().count()];
+    Arrays.setAll(costs, column -> direction.sign() * ENDLESS.objective().costs().get(column));
+    Objective objective =
+        new Objective(direction == Direction.MAXIMIZE, 0, doubles(costs), QuadraticTerms.NONE);
+    return new Problem(
+        objective, ENDLESS.columns(), ENDLESS.rows(), ENDLESS.matrix(), Extensions.NONE);
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import coptcluster.engine.Engine;
 import coptcluster.model.Action;
+import coptcluster.model.Direction;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Hints;
 import coptcluster.model.Names;
@@ -85,6 +86,8 @@ public abstract class EngineFixture {
     assertThat(solved.objective())
         .isCloseTo(expected, within(1e-6 * Math.max(10, Math.abs(expected))));
     assertSolves(problem, solved.arrays(), solved.objective());
+    assertThat(solved.directions())
+        .containsOnly(problem.objective().maximize() ? Direction.MAXIMIZE : Direction.MINIMIZE);
     return solved;
   }
 

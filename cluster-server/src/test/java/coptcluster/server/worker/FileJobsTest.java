@@ -9,6 +9,7 @@ import coptcluster.engine.FileEngine;
 import coptcluster.engine.Solver;
 import coptcluster.engine.local.LocalEngine;
 import coptcluster.model.Action;
+import coptcluster.model.Direction;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Hints;
 import coptcluster.model.ParameterInfo;
@@ -98,6 +99,7 @@ class FileJobsTest extends EngineFixture {
   void solvesAFileAndNamesItsColumns() {
     SolveRecord solved = run(file(Action.SOLVE, "lp", MIP));
     assertThat(solved.objective()).isCloseTo(11, CLOSE);
+    assertThat(solved.directions()).containsOnly(Direction.MAXIMIZE);
     assertThat(NamePacking.unpack(solved.arrays()).columns()).containsExactly("x", "é");
   }
 

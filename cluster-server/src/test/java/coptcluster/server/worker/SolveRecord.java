@@ -1,6 +1,7 @@
 package coptcluster.server.worker;
 
 import coptcluster.engine.Engine;
+import coptcluster.model.Direction;
 import coptcluster.model.Progress;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.Summary;
@@ -19,6 +20,7 @@ import java.nio.DoubleBuffer;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** All that one run said, with its arrays copied to the heap. */
 public final class SolveRecord implements Monitor {
@@ -54,6 +56,13 @@ public final class SolveRecord implements Monitor {
 
   public double objective() {
     return summary.figures().objective();
+  }
+
+  /** Those of the incumbents and of the result. */
+  public List<Direction> directions() {
+    return Stream.concat(incumbents.stream(), Stream.of(summary.figures()))
+        .map(Progress::direction)
+        .toList();
   }
 
   public Bundle arrays() {

@@ -13,6 +13,7 @@ import coptcluster.engine.scip.ScipLoader;
 import coptcluster.model.Action;
 import coptcluster.model.Checked;
 import coptcluster.model.Cones;
+import coptcluster.model.Direction;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Extensions;
 import coptcluster.model.Hints;
@@ -206,7 +207,7 @@ class WorkerPoolTest {
 
   @Test
   void aSecondSearchThatIgnoresAnInterruptLeavesTheAnswerWithItsNames() {
-    byte[] file = "Minimize\n obj: bread\nSubject To\n c: bread >= -1\nEnd\n".getBytes(UTF_8);
+    byte[] file = "Maximize\n obj: bread\nSubject To\n c: bread >= -1\nEnd\n".getBytes(UTF_8);
     Task task =
         new Task(
             Action.SOLVE,
@@ -250,6 +251,7 @@ class WorkerPoolTest {
 
     assertThat(record.status()).isEqualTo(SolveStatus.INTERRUPTED);
     assertThat(record.objective()).isEqualTo(-9);
+    assertThat(record.directions()).containsOnly(Direction.MAXIMIZE);
     assertThat(record.doubles(Section.VALUES)[0]).isEqualTo(-9);
     assertThat(record.summary().checked()).isEqualTo(Checked.NOTHING);
   }
@@ -406,6 +408,7 @@ class WorkerPoolTest {
   private void assertKilled(SolveRecord record, SolveStatus status) {
     assertThat(record.status()).isEqualTo(status);
     assertThat(record.objective()).isEqualTo(1);
+    assertThat(record.directions()).containsOnly(Direction.MAXIMIZE);
     assertThat(record.summary().checked()).isEqualTo(Checked.NOTHING);
     assertThat(record.summary().engine()).isEqualTo("unruly:1");
     assertThat(record.summary().figures().bound()).isEqualTo(-1);
@@ -416,6 +419,7 @@ class WorkerPoolTest {
   private void assertAnswerStands(SolveRecord record, double objective, String cause) {
     assertThat(record.status()).isEqualTo(SolveStatus.OPTIMAL);
     assertThat(record.objective()).isEqualTo(objective);
+    assertThat(record.directions()).containsOnly(Direction.MAXIMIZE);
     assertThat(record.doubles(Section.VALUES)).startsWith(objective);
     assertThat(record.summary().checked()).isEqualTo(Checked.SOLUTION);
     assertThat(record.summary().engine()).isEqualTo("unruly:1");

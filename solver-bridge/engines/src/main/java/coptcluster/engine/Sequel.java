@@ -34,7 +34,6 @@ public final class Sequel extends ForwardingMonitor {
   }
 
   private Progress later(Progress progress) {
-    return new Progress(
-        earlier.seconds() + progress.seconds(), progress.objective(), progress.bound());
+    return progress.withSeconds(earlier.seconds() + progress.seconds());
   }
 }

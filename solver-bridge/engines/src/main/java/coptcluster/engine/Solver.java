@@ -74,7 +74,10 @@ public interface Solver {
     return new Refusal(ErrorCode.INVALID, "the model is feasible, so it has no IIS");
   }
 
-  /** Runs a task whose model is in {@code file}, in a format that only this library reads. */
+  /**
+   * Runs a task whose model is in {@code file}, in a format that only this library reads. The
+   * figures must have their direction, since nobody else knows it.
+   */
   default Outcome runFile(Task task, Path file, Monitor monitor, StopSignal stop) {
     throw new Refusal(
         ErrorCode.UNSUPPORTED,

@@ -7,6 +7,10 @@ public record Progress(double seconds, double objective, double bound, Direction
     this(seconds, objective, bound, Direction.UNKNOWN);
   }
 
+  public Progress withSeconds(double changed) {
+    return new Progress(changed, objective, bound, direction);
+  }
+
   public Progress withDirection(Direction known) {
     return new Progress(seconds, objective, bound, known);
   }

@@ -1,6 +1,7 @@
 package coptcluster.engine.copt;
 
 import com.sun.jna.Pointer;
+import coptcluster.model.Direction;
 import coptcluster.model.Problem;
 import coptcluster.model.Progress;
 import coptcluster.model.packed.Bundle;
@@ -180,7 +181,11 @@ final class CoptEvents {
     }
     progressNanos = now;
     Progress progress =
-        new Progress((now - startNanos) / 1e9, figure(state, "BestObj"), figure(state, "BestBnd"));
+        new Progress(
+            (now - startNanos) / 1e9,
+            figure(state, "BestObj"),
+            figure(state, "BestBnd"),
+            Direction.of(direction));
     if (direction * progress.objective() < best) {
       double[] values = new double[columnCount];
       if (api.getCallbackInfo(state, "Incumbent", values) == 0) {

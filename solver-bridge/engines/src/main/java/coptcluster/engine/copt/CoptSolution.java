@@ -1,6 +1,7 @@
 package coptcluster.engine.copt;
 
 import coptcluster.engine.common.SolutionArrays;
+import coptcluster.model.Direction;
 import coptcluster.model.Problem;
 import coptcluster.model.Progress;
 import coptcluster.model.SolveStatus;
@@ -83,7 +84,12 @@ final class CoptSolution {
             "HasLpSol", searched ? 0.0 : solved,
             "HasBasis", read.has(Section.COLUMN_BASIS) ? 1.0 : 0.0,
             "PoolSols", (double) read.get(Section.POOL_OBJECTIVES).limit());
-    Progress figures = new Progress(source.attribute("SolvingTime").orElse(0), objective, bound);
+    Progress figures =
+        new Progress(
+            source.attribute("SolvingTime").orElse(0),
+            objective,
+            bound,
+            Direction.of(source.count("ObjSense")));
     return new Summary(status, figures, asReturned, List.of(), warnings);
   }
 

@@ -4,6 +4,7 @@ import coptcluster.engine.Engine;
 import coptcluster.engine.MappedBundles;
 import coptcluster.engine.Solver;
 import coptcluster.engine.verdict.CheckedSolver;
+import coptcluster.model.Direction;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Hints;
 import coptcluster.model.ParameterInfo;
@@ -97,17 +98,20 @@ public final class LocalEngine implements Engine {
       }
       int[] semis = SemiColumns.find(problem.columns());
       Hints given = hints;
+      Direction direction =
+          problem.objective().maximize() ? Direction.MAXIMIZE : Direction.MINIMIZE;
       SteadyTimeLimit.Attempt attempt =
           (next, earlier, listener, signal) -> {
             Hints starts = WarmStart.resumed(next.action(), problem, given, earlier);
-            return semis.length == 0
-                ? careful.run(next, problem, starts, listener, signal)
-                : new SemiContinuousRun(careful, new SemiColumns(problem, semis), listener, signal)
-                    .run(next, starts);
+            DirectedMonitor directing = new DirectedMonitor(listener, direction);
+            return directing.directed(
+                semis.length == 0
+                    ? careful.run(next, problem, starts, directing, signal)
+                    : new SemiContinuousRun(
+                            careful, new SemiColumns(problem, semis), directing, signal)
+                        .run(next, starts));
           };
-      return new SteadyTimeLimit(
-              task, SteadyTimeLimit.Clocks.SYSTEM, summary -> problem.objective().maximize())
-          .run(attempt, monitor, stop);
+      return new SteadyTimeLimit(task, SteadyTimeLimit.Clocks.SYSTEM).run(attempt, monitor, stop);
     }
   }
 
@@ -123,10 +127,7 @@ public final class LocalEngine implements Engine {
       try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
         task.model().writeTo(channel);
       }
-      return new SteadyTimeLimit(
-              task,
-              SteadyTimeLimit.Clocks.SYSTEM,
-              summary -> summary.attributes().getOrDefault("ObjSense", 1.0) < 0)
+      return new SteadyTimeLimit(task, SteadyTimeLimit.Clocks.SYSTEM)
           .run(
               (next, earlier, listener, signal) -> solver.runFile(next, file, listener, signal),
               monitor,

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import coptcluster.engine.Sequel;
 import coptcluster.model.Action;
+import coptcluster.model.Direction;
 import coptcluster.model.Parameters;
 import coptcluster.model.Progress;
 import coptcluster.model.SolveStatus;
@@ -20,7 +21,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.DoubleSupplier;
-import java.util.function.Predicate;
 
 /**
  * Holds one task to its time limits by the monotonic clock. HiGHS and libcopt go by the time of
@@ -51,7 +51,10 @@ final class SteadyTimeLimit {
     }
   }
 
-  /** One run of the solver. {@code earlier} holds the best solution of the runs before it. */
+  /**
+   * One run of the solver, whose figures have their direction. {@code earlier} holds the best
+   * solution of the runs before it.
+   */
   @FunctionalInterface
   interface Attempt {
     Outcome run(Task task, Bundle earlier, Monitor monitor, StopSignal stop);
@@ -59,16 +62,13 @@ final class SteadyTimeLimit {
 
   private final Task task;
   private final Clocks clocks;
-  private final Predicate<Summary> maximizes;
   private final double startSeconds;
   private final double timeLimit;
   private final double solutionTimeLimit;
 
-  /** {@code maximizes} is given a result, since only that tells the direction of some files. */
-  SteadyTimeLimit(Task task, Clocks clocks, Predicate<Summary> maximizes) {
+  SteadyTimeLimit(Task task, Clocks clocks) {
     this.task = task;
     this.clocks = clocks;
-    this.maximizes = maximizes;
     startSeconds = clocks.monotonic.getAsDouble();
     timeLimit = task.parameters().get(Parameters.TIME_LIMIT).orElse(Double.POSITIVE_INFINITY);
     solutionTimeLimit =
@@ -85,7 +85,7 @@ final class SteadyTimeLimit {
     while (!stop.isRaised() && wasCutShort(best.summary(), clocks.gap() - gap)) {
       gap = clocks.gap();
       Progress soFar = new Progress(spent(), best.summary().figures().objective(), Double.NaN);
-      Monitor sequel = new Sequel(monitor, soFar, maximizes.test(best.summary()));
+      Monitor sequel = new Sequel(monitor, soFar, maximizes(best.summary()));
       // This lifts any deadline that the checks of the earlier run had set.
       monitor.provisional(best, Double.POSITIVE_INFINITY);
       Outcome next = runOnTime(attempt, remainder(), (Bundle) best.arrays(), sequel, stop);
@@ -146,12 +146,10 @@ final class SteadyTimeLimit {
             ? first
             : second;
     Summary summary = kept.summary();
-    Progress figures =
-        new Progress(spent(), summary.figures().objective(), summary.figures().bound());
     return new Outcome(
         summary
             .withStatus(status)
-            .withFigures(figures)
+            .withFigures(summary.figures().withSeconds(spent()))
             .withWarnings(List.of("the server's clock jumped, so the solver was started again")),
         kept.arrays());
   }
@@ -160,10 +158,14 @@ final class SteadyTimeLimit {
   private boolean isAhead(Summary one, Summary other) {
     Progress mine = one.figures();
     Progress theirs = other.figures();
-    boolean maximize = maximizes.test(one);
+    boolean maximize = maximizes(one);
     return isBetter(mine.objective(), theirs.objective(), maximize)
         || (!isBetter(theirs.objective(), mine.objective(), maximize)
             && isBetter(mine.bound(), theirs.bound(), !maximize));
+  }
+
+  private static boolean maximizes(Summary summary) {
+    return summary.figures().direction() == Direction.MAXIMIZE;
   }
 
   private double spent() {

@@ -87,8 +87,7 @@ final class Report {
   }
 
   private Outcome timed() {
-    Progress figures = standing.summary().figures();
-    Progress timed = new Progress(seconds(), figures.objective(), figures.bound());
+    Progress timed = standing.summary().figures().withSeconds(seconds());
     return new Outcome(standing.summary().withFigures(timed), standing.arrays());
   }
 

@@ -4,6 +4,7 @@ import static coptcluster.testing.DenseProblem.doubles;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import coptcluster.model.Action;
+import coptcluster.model.Direction;
 import coptcluster.model.Parameters;
 import coptcluster.model.Progress;
 import coptcluster.model.SolveStatus;
@@ -21,7 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
-/** A minimisation under clocks that the test moves. */
+/** Solves under clocks that the test moves. */
 class SteadyTimeLimitTest {
   private static final Parameters LIMIT = Parameters.NONE.with(Parameters.TIME_LIMIT, 100);
 
@@ -30,14 +31,14 @@ class SteadyTimeLimitTest {
   private final List<Parameters> given = new ArrayList<>();
   private final List<Bundle> starts = new ArrayList<>();
   private final List<Double> incumbents = new ArrayList<>();
+  private Direction direction = Direction.MINIMIZE;
   private volatile double monotonic;
   private volatile double gap;
 
   private SteadyTimeLimit limit(Action action, Parameters parameters) {
     return new SteadyTimeLimit(
         Task.of(action, Bundle.EMPTY, parameters),
-        new SteadyTimeLimit.Clocks(() -> monotonic, () -> monotonic + gap),
-        summary -> false);
+        new SteadyTimeLimit.Clocks(() -> monotonic, () -> monotonic + gap));
   }
 
   private synchronized void pass(double seconds, double jump) {
@@ -50,6 +51,7 @@ class SteadyTimeLimitTest {
         new Monitor() {
           @Override
           public void incumbent(Progress progress, Payload solution) {
+            assertThat(progress.direction()).isEqualTo(direction);
             incumbents.add(progress.objective());
           }
         };
@@ -60,7 +62,8 @@ class SteadyTimeLimitTest {
               given.add(task.parameters());
               starts.add(earlier);
               pass(run.seconds, run.jump);
-              Progress figures = new Progress(run.seconds + run.jump, run.best, run.bound);
+              Progress figures =
+                  new Progress(run.seconds + run.jump, run.best, run.bound, direction);
               Bundle arrays = new Bundle.Builder().put(Section.VALUES, doubles(run.best)).build();
               monitor.incumbent(figures, arrays);
               return new Outcome(Summary.of(run.status, figures), arrays);
@@ -80,7 +83,7 @@ class SteadyTimeLimitTest {
             .summary();
 
     assertThat(summary.status()).isEqualTo(SolveStatus.OPTIMAL);
-    assertThat(summary.figures()).isEqualTo(new Progress(50, 10, 10));
+    assertThat(summary.figures()).isEqualTo(new Progress(50, 10, 10, direction));
     assertThat(summary.warnings()).singleElement().asString().contains("clock");
     assertThat(given.get(1).asMap().values()).containsExactly(60.0, 70.0);
     assertThat(starts.get(1).get(Section.VALUES)).isEqualTo(doubles(12));
@@ -96,9 +99,24 @@ class SteadyTimeLimitTest {
             new Run(5, 20, SolveStatus.TIMEOUT, 15, 2),
             new Run(5, 0, SolveStatus.TIMEOUT, 12, 3));
 
-    assertThat(outcome.summary().figures()).isEqualTo(new Progress(100, 12, 9));
+    assertThat(outcome.summary().figures()).isEqualTo(new Progress(100, 12, 9, direction));
     assertThat(((Bundle) outcome.arrays()).get(Section.VALUES)).isEqualTo(doubles(12));
     assertThat(incumbents).containsExactly(12.0);
+  }
+
+  @Test
+  void aMaximisationKeepsItsHighestSolution() {
+    direction = Direction.MAXIMIZE;
+    Outcome outcome =
+        play(
+            Action.SOLVE,
+            LIMIT,
+            new Run(90, 20, SolveStatus.TIMEOUT, 12, 20),
+            new Run(5, 20, SolveStatus.TIMEOUT, 15, 20),
+            new Run(5, 0, SolveStatus.TIMEOUT, 13, 20));
+
+    assertThat(outcome.summary().figures()).isEqualTo(new Progress(100, 15, 20, direction));
+    assertThat(incumbents).containsExactly(12.0, 15.0);
   }
 
   @Test
