@@ -2,6 +2,7 @@ package coptcluster.server.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -14,7 +15,9 @@ final class OutputTail {
   private static final int SHOWN_LINES = 3;
   private static final int MAX_LINE_CHARS = 200;
 
+  @GuardedBy("this")
   private final Deque<String> lines = new ArrayDeque<>();
+
   private final Thread reader;
 
   OutputTail(Process process) {

@@ -3,6 +3,7 @@ package coptcluster.server.worker;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.model.Action;
 import coptcluster.model.Checked;
 import coptcluster.model.Direction;
@@ -61,10 +62,17 @@ final class WorkerJob {
   private @Nullable Outcome provisional;
   private @Nullable Future<?> secondSearchLimit;
 
-  // Guarded by this, since timers and interrupts come on other threads.
+  // Timers and interrupts come on other threads.
+  @GuardedBy("this")
   private final List<Future<?>> pending = new ArrayList<>();
+
+  @GuardedBy("this")
   private boolean over;
+
+  @GuardedBy("this")
   private @Nullable SolveStatus killedAs;
+
+  @GuardedBy("this")
   private String killedWhy = "";
 
   WorkerJob(

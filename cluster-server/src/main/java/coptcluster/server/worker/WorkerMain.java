@@ -3,6 +3,7 @@ package coptcluster.server.worker;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.engine.NativeHeap;
 import coptcluster.model.Refusal;
 import coptcluster.model.packed.Payload;
@@ -36,8 +37,14 @@ public final class WorkerMain {
   private static final long USUAL_HEAP_BYTES = 32 << 20;
 
   private volatile @Nullable WorkerSolvers solvers;
+
+  @GuardedBy("this")
   private long running;
+
+  @GuardedBy("this")
   private long interrupted;
+
+  @GuardedBy("this")
   private StopSignal stop = new StopSignal();
 
   private WorkerMain() {}

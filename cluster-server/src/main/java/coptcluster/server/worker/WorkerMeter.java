@@ -1,5 +1,6 @@
 package coptcluster.server.worker;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.model.run.MemoryUse;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
@@ -17,11 +18,19 @@ final class WorkerMeter {
   private final Supplier<OptionalLong> residentBytes;
   private final double inflation;
 
-  // Guarded by this.
+  @GuardedBy("this")
   private long idleBytes;
+
+  @GuardedBy("this")
   private boolean idleSizeStale;
+
+  @GuardedBy("this")
   private long idleSamples;
+
+  @GuardedBy("this")
   private @Nullable Consumer<MemoryUse> listener;
+
+  @GuardedBy("this")
   private double peakMegabytes;
 
   /** {@code inflation} is the resident bytes for each byte that counts as a solver's. */
@@ -60,14 +69,12 @@ final class WorkerMeter {
   synchronized void sample() {
     Consumer<MemoryUse> job = listener;
     if (job != null) {
-      residentBytes
-          .get()
-          .ifPresent(
-              bytes -> {
-                double megabytes = Math.max(0, bytes - idleBytes) / inflation / (1 << 20);
-                peakMegabytes = Math.max(peakMegabytes, megabytes);
-                job.accept(new MemoryUse(megabytes, peakMegabytes));
-              });
+      OptionalLong bytes = residentBytes.get();
+      if (bytes.isPresent()) {
+        double megabytes = Math.max(0, bytes.getAsLong() - idleBytes) / inflation / (1 << 20);
+        peakMegabytes = Math.max(peakMegabytes, megabytes);
+        job.accept(new MemoryUse(megabytes, peakMegabytes));
+      }
     } else {
       idleSamples++;
       if (idleSizeStale) {

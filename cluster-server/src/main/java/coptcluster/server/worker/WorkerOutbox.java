@@ -1,5 +1,6 @@
 package coptcluster.server.worker;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Progress;
 import coptcluster.model.Refusal;
@@ -34,12 +35,25 @@ final class WorkerOutbox implements Monitor {
   /** What the daemon's heap may be asked to hold of one solution. */
   private static final int MAX_UNFILED_BYTES = 64 << 20;
 
+  @GuardedBy("this")
   private final OutputStream stream;
+
+  @GuardedBy("this")
   private final List<String> lines = new ArrayList<>();
+
+  @GuardedBy("this")
   private int batchChars;
+
+  @GuardedBy("this")
   private @Nullable Progress progress;
+
+  @GuardedBy("this")
   private boolean unsent;
+
+  @GuardedBy("this")
   private String outputPrefix = "";
+
+  @GuardedBy("this")
   private int outputFiles;
 
   WorkerOutbox(OutputStream socket) {
@@ -119,6 +133,7 @@ final class WorkerOutbox implements Monitor {
     }
   }
 
+  @GuardedBy("this")
   private Payload inFileIfRoom(Payload arrays) throws IOException {
     Path file = WirePayloads.outputFile(outputPrefix, outputFiles);
     try (FileChannel channel =
@@ -170,6 +185,7 @@ final class WorkerOutbox implements Monitor {
     }
   }
 
+  @GuardedBy("this")
   private void writeWaiting() {
     if (!lines.isEmpty()) {
       write(WorkerWire.Reply.newBuilder().setLog(Wire.LogLines.newBuilder().addAllLines(lines)));
@@ -182,6 +198,7 @@ final class WorkerOutbox implements Monitor {
     }
   }
 
+  @GuardedBy("this")
   private void write(WorkerWire.Reply.Builder reply) {
     try {
       reply.build().writeDelimitedTo(stream);

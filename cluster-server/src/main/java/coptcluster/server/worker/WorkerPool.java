@@ -1,5 +1,6 @@
 package coptcluster.server.worker;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.engine.Engine;
 import coptcluster.engine.SolverLoader;
 import coptcluster.engine.SolverRecipe;
@@ -75,12 +76,21 @@ public final class WorkerPool implements AutoCloseable {
   /** Shared by all who are starting a worker, so that closing can wait for them. */
   private final ReadWriteLock starting = new ReentrantReadWriteLock();
 
-  // Guarded by this, which sampling needs too, so nothing that blocks is done under it.
+  // Sampling needs this lock too, so nothing that blocks is done under it.
   // The latest idle worker comes first, so that the others grow old and retire.
+  @GuardedBy("this")
   private final Deque<Idle> idle = new ArrayDeque<>();
+
+  @GuardedBy("this")
   private final Set<WorkerProcess> workers = new HashSet<>();
+
+  @GuardedBy("this")
   private WorkerWire.@Nullable Load spareLoad;
+
+  @GuardedBy("this")
   private boolean startingSpare;
+
+  @GuardedBy("this")
   private boolean closed;
 
   /** A pool in which a job's memory is simply its worker's growth. */
@@ -246,10 +256,15 @@ public final class WorkerPool implements AutoCloseable {
       requireOpen();
       WorkerSolvers.recipe(load).unpack();
       WorkerWire.Load.Builder withPeers = load.toBuilder();
-      peersOf(load).forEach(peer -> withPeers.addPeers(peer.load()));
+      List<FreeSolver> given = peersOf(load);
+      given.forEach(peer -> withPeers.addPeers(peer.load()));
       WorkerProcess worker = new WorkerProcess(scratch(), withPeers.build(), inflation, timers);
       synchronized (this) {
         workers.add(worker);
+      }
+      // A change of peers during the start could not mark this worker yet.
+      if (!given.equals(peersOf(load))) {
+        worker.markUnfit();
       }
       worker.whenExited(() -> retireIfIdle(worker));
       return worker;
@@ -311,8 +326,9 @@ public final class WorkerPool implements AutoCloseable {
   }
 
   private synchronized Optional<Idle> spare() {
+    WorkerWire.Load wanted = spareLoad;
     return idle.stream()
-        .filter(each -> each.load.equals(spareLoad) && each.worker.isUsable())
+        .filter(each -> each.load.equals(wanted) && each.worker.isUsable())
         .findFirst();
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.engine.ChildJvm;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
@@ -71,7 +72,10 @@ final class WorkerProcess {
   private volatile @Nullable Link link;
   private volatile boolean killed;
   private volatile boolean unfit;
-  private volatile boolean ready;
+
+  @GuardedBy("connecting")
+  private boolean ready;
+
   private volatile boolean settingUp = true;
   private long jobs;
 

@@ -1,5 +1,6 @@
 package coptcluster.engine.copt;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.sun.jna.Pointer;
 import com.sun.jna.ptr.PointerByReference;
 import coptcluster.model.ErrorCode;
@@ -26,7 +27,11 @@ final class CoptEnvironment implements AutoCloseable {
   private final CoptApi api;
   private final PointerByReference handle = new PointerByReference();
   private final boolean sizeLimited;
+
+  @GuardedBy("this")
   private int openProblems;
+
+  @GuardedBy("this")
   private boolean closed;
 
   CoptEnvironment(CoptLibrary library, CoptFolder folder) {

@@ -1,5 +1,6 @@
 package coptcluster.engine.copt;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.sun.jna.Pointer;
 import coptcluster.model.Direction;
 import coptcluster.model.Problem;
@@ -53,16 +54,38 @@ final class CoptEvents {
   private final CoptApi api;
   private final Pointer problem;
   private final Monitor monitor;
+
+  @GuardedBy("this")
   private final Deque<String> lastWords = new ArrayDeque<>();
+
+  @GuardedBy("this")
   private long startNanos = System.nanoTime();
+
+  @GuardedBy("this")
   private long progressNanos = startNanos;
+
+  @GuardedBy("this")
   private final List<String> unsent = new ArrayList<>();
+
+  @GuardedBy("this")
   private boolean batching;
+
+  @GuardedBy("this")
   private boolean muted;
+
+  @GuardedBy("this")
   private boolean detached;
+
+  @GuardedBy("this")
   private int columnCount;
+
+  @GuardedBy("this")
   private int direction;
+
+  @GuardedBy("this")
   private double best = Double.POSITIVE_INFINITY;
+
+  @GuardedBy("this")
   private @Nullable RuntimeException failure;
 
   private CoptEvents(CoptApi api, Pointer problem, Monitor monitor) {
@@ -139,7 +162,7 @@ final class CoptEvents {
     }
   }
 
-  private void log(String message) {
+  private synchronized void log(String message) {
     List<String> lines = message.isEmpty() ? List.of("") : message.lines().toList();
     for (String line : lines) {
       if (!line.isBlank()) {
@@ -161,12 +184,12 @@ final class CoptEvents {
     }
   }
 
-  private void endBatch() {
+  private synchronized void endBatch() {
     batching = false;
     sendLog();
   }
 
-  private void sendLog() {
+  private synchronized void sendLog() {
     if (!unsent.isEmpty()) {
       List<String> lines = List.copyOf(unsent);
       unsent.clear();
@@ -174,7 +197,7 @@ final class CoptEvents {
     }
   }
 
-  private void search(Pointer state, int context) {
+  private synchronized void search(Pointer state, int context) {
     long now = System.nanoTime();
     if (context != INCUMBENT_CONTEXT && now - progressNanos < PROGRESS_INTERVAL_NANOS) {
       return;

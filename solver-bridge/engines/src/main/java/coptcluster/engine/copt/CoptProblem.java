@@ -1,5 +1,6 @@
 package coptcluster.engine.copt;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.sun.jna.Pointer;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.ParameterInfo;
@@ -42,6 +43,8 @@ final class CoptProblem implements AutoCloseable {
   final Pointer handle;
   private final CoptEnvironment environment;
   private final CoptEvents events;
+
+  @GuardedBy("this")
   private boolean running;
 
   CoptProblem(CoptEnvironment environment, Monitor monitor) {

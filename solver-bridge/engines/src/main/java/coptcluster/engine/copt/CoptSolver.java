@@ -1,5 +1,6 @@
 package coptcluster.engine.copt;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.engine.Solver;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Hints;
@@ -29,8 +30,11 @@ public final class CoptSolver implements Solver, AutoCloseable {
   private final CoptLibrary library;
   private final boolean leased;
 
-  // Guarded by this. There is an environment exactly while a licence is held.
+  /** There is an environment exactly while a licence is held. */
+  @GuardedBy("this")
   private @Nullable CoptEnvironment environment;
+
+  @GuardedBy("this")
   private boolean closed;
 
   /** By name in lower case. Names that libcopt lacks are not kept, since clients make them up. */

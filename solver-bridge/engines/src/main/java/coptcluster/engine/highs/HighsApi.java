@@ -1,5 +1,6 @@
 package coptcluster.engine.highs;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.sun.jna.Callback;
 import coptcluster.engine.common.BundledLibrary;
 import coptcluster.model.run.EngineVersion;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class HighsApi {
   static final int ERROR = -1;
 
+  @GuardedBy("HighsApi.class")
   private static @Nullable EngineVersion loaded;
 
   private HighsApi() {}

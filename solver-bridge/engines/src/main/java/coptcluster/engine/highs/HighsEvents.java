@@ -2,6 +2,7 @@ package coptcluster.engine.highs;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.sun.jna.Pointer;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -42,7 +43,11 @@ final class HighsEvents implements AutoCloseable {
 
   private final long instance;
   private final Listener listener;
+
+  @GuardedBy("this")
   private String lastError = "";
+
+  @GuardedBy("this")
   private @Nullable Throwable failure;
 
   HighsEvents(long instance, Listener listener) {
@@ -73,6 +78,7 @@ final class HighsEvents implements AutoCloseable {
     }
   }
 
+  @GuardedBy("this")
   private boolean dispatch(int type, long message, Pointer output) {
     if (type == LOG) {
       String text = new Pointer(message).getString(0, "UTF-8");

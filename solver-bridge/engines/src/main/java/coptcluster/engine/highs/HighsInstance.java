@@ -1,5 +1,6 @@
 package coptcluster.engine.highs;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.model.Basis;
 import coptcluster.model.Buffers;
 import coptcluster.model.Columns;
@@ -24,6 +25,7 @@ final class HighsInstance implements AutoCloseable {
   private static final int FEASIBLE = 2;
 
   /** An object that nothing has used yet, or 0. Making one takes a quarter of a small solve. */
+  @GuardedBy("HighsInstance.class")
   private static long spare;
 
   private final long highs = takeSpare();

@@ -1,11 +1,13 @@
 package coptcluster.engine.scip;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.model.run.StopSignal;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Passes a stop signal on to a native object, for only as long as that object may be touched. */
 final class Interrupter {
+  @GuardedBy("this")
   private @Nullable Runnable interrupt;
 
   private Interrupter(Runnable interrupt) {

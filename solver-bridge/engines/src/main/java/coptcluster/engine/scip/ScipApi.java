@@ -1,5 +1,6 @@
 package coptcluster.engine.scip;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.sun.jna.Callback;
 import coptcluster.engine.common.BundledLibrary;
 import coptcluster.model.ErrorCode;
@@ -15,6 +16,7 @@ final class ScipApi {
   static final int ERROR = 0;
   static final int NO_MEMORY = -1;
 
+  @GuardedBy("ScipApi.class")
   private static boolean loaded;
 
   private ScipApi() {}

@@ -2,6 +2,7 @@ package coptcluster.engine.scip;
 
 import static coptcluster.engine.scip.ScipApi.check;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.engine.common.SolverRun;
 import coptcluster.model.SolveStatus;
 import java.util.Map;
@@ -17,6 +18,7 @@ final class ScipInstance implements AutoCloseable {
   private static final long MAX_SPARE_BYTES = 8 << 20;
 
   /** An object without a problem or settings, or 0. Making one takes longer than a small solve. */
+  @GuardedBy("ScipInstance.class")
   private static long spare;
 
   private final long scip;
