@@ -3,8 +3,10 @@ package coptcluster.server.worker;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.model.Action;
 import coptcluster.model.Checked;
+import coptcluster.model.Direction;
 import coptcluster.model.Parameters;
 import coptcluster.model.Progress;
 import coptcluster.model.Refusal;
@@ -56,13 +58,21 @@ final class WorkerJob {
   private boolean incumbentIsLatest;
   private double objective = Double.NaN;
   private double bound = Double.NaN;
+  private Direction direction = Direction.UNKNOWN;
   private @Nullable Outcome provisional;
   private @Nullable Future<?> secondSearchLimit;
 
-  // Guarded by this, since timers and interrupts come on other threads.
+  // Timers and interrupts come on other threads.
+  @GuardedBy("this")
   private final List<Future<?>> pending = new ArrayList<>();
+
+  @GuardedBy("this")
   private boolean over;
+
+  @GuardedBy("this")
   private @Nullable SolveStatus killedAs;
+
+  @GuardedBy("this")
   private String killedWhy = "";
 
   WorkerJob(
@@ -269,6 +279,7 @@ final class WorkerJob {
 
   private Progress noted(Wire.Figures figures) {
     bound = Double.isNaN(figures.getBound()) ? bound : figures.getBound();
+    direction = Direction.of(figures.getDirection());
     return Messages.fromWire(figures);
   }
 
@@ -283,7 +294,7 @@ final class WorkerJob {
       return Optional.empty();
     }
     Summary summary =
-        Summary.of(killedAs, new Progress(elapsed().toNanos() / 1e9, objective, bound))
+        Summary.of(killedAs, new Progress(elapsed().toNanos() / 1e9, objective, bound, direction))
             .withWarnings(List.of("the solver was killed because " + killedWhy))
             .withEngine(engine.toString());
     return Optional.of(new Outcome(summary, incumbent.retain()));
@@ -304,7 +315,7 @@ final class WorkerJob {
     if (!incumbentIsLatest) {
       return new Outcome(summary, answer.arrays().retain());
     }
-    Progress figures = new Progress(elapsed().toNanos() / 1e9, objective, Double.NaN);
+    Progress figures = new Progress(elapsed().toNanos() / 1e9, objective, Double.NaN, direction);
     return new Outcome(
         summary.withFigures(figures).withChecked(Checked.NOTHING), incumbent.retain());
   }
