@@ -1,4 +1,7 @@
 package coptcluster.server.admin;
+import coptcluster.server.tree.QueryCodec;
+import coptcluster.server.tree.Query;
+import coptcluster.server.tree.QueryCodec.Nothing;
 
 import coptcluster.server.admission.TokenDesk;
 import coptcluster.server.command.Commands;
@@ -17,9 +20,10 @@ import java.util.List;
  * are among them, since it takes their reservations off again.
  */
 public final class ElimCommand {
-  private static final String NAME = "elim";
-  private static final String FREE = "freeTokens";
-  private static final String HELD = "lsfTokens";
+  /** One node's tokens that are free, and those that jobs of LSF hold. */
+  record Count(long freeTokens, long lsfTokens) {}
+
+  private static final Query<Nothing, Count> COUNT = new Query<>("elim", QueryCodec.NO_QUESTION, QueryCodec.record(Count.class));
 
   private final TokenDesk desk;
   private final TreeQueries tree;
@@ -30,35 +34,29 @@ public final class ElimCommand {
   }
 
   public void register(Commands commands) {
-    tree.share(NAME, invocation -> desk.ask(ElimCommand::here), true);
-    commands.registerQuery(NAME, this::everywhere);
+    tree.answer(COUNT, (caller, nothing) -> desk.ask(ElimCommand::here));
+ commands.registerQuery("elim", this::everywhere);
   }
 
   /** Both in one look, so that a token is never counted as free and as held. */
-  private static Reply here(Scheduler scheduler) {
+  private static Count here(Scheduler scheduler) {
     NodeStatus node = scheduler.status();
-    return reply(node.pauses().isEmpty() ? node.freeTokens() : 0, scheduler.lsfTokens());
-  }
-
-  private Reply everywhere(Invocation invocation) {
-    invocation.requireNoArguments();
-    List<NodeReply> nodes = tree.askWholeTree(invocation);
-    return reply(sum(nodes, FREE), sum(nodes, HELD));
+    return new Count(node.pauses().isEmpty() ? node.freeTokens() : 0, scheduler.lsfTokens());
   }
 
   /** A node that does not answer has none. */
-  private static long sum(List<NodeReply> nodes, String fact) {
-    return nodes.stream()
-        .mapToLong(node -> node.reply().facts().get(fact) instanceof Number n ? n.longValue() : 0)
-        .sum();
+  private Reply everywhere(Invocation invocation) {
+    invocation.requireNoArguments();
+    List<Count> nodes = tree.askAll(COUNT, invocation.caller(), Nothing.NOTHING);
+    return reply(nodes.stream().mapToLong(Count::freeTokens).sum(), nodes.stream().mapToLong(Count::lsfTokens).sum());
   }
 
   /** The one line is for the tool, which puts it into LSF's form. */
   private static Reply reply(long free, long held) {
     return new Reply(new ArrayList<>(), new LinkedHashMap<>())
         .line(Long.toString(free + held))
-        .fact(FREE, free)
-        .fact(HELD, held)
+        .fact("freeTokens", free)
+        .fact("lsfTokens", held)
         .fact("reportedTokens", free + held);
   }
 }

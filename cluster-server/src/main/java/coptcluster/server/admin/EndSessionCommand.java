@@ -30,8 +30,13 @@ final class EndSessionCommand {
   private static final String END_KEY_HOLDER = "endkeyholder";
 
   private static final String TARGET = "a ThreadID, a SessionID or a user@machine from getjobs";
-  private static final String ENDED = "ended";
   private static final int ALLOCATION_ID_CHARS = 12;
+
+  /** A session or an allocation that was ended. */
+  record Ended(String session, String client, String node) {}
+
+  /** The facts of the reply, from one node or from all. */
+  record Facts(List<Ended> ended) {}
 
   private final Sessions sessions;
   private final TokenDesk desk;
@@ -140,18 +145,14 @@ final class EndSessionCommand {
 
   private Reply endHere(Invocation invocation, Predicate<Request> chosen) {
     Reply reply = new Reply(new ArrayList<>(), new LinkedHashMap<>());
-    List<Map<String, Object>> facts = new ArrayList<>();
+    List<Ended> ended = new ArrayList<>();
     for (Request request : sessions.revoke(chosen, administrator(invocation))) {
       LOG.info("{} ended {} of {}", invocation.caller(), sessionId(request), request.who());
       reply.line(
           "  ended " + sessionId(request) + " of " + request.who() + " on " + desk.address());
-      Map<String, Object> fact = new LinkedHashMap<>();
-      fact.put("session", sessionId(request));
-      fact.put("client", request.who().toString());
-      fact.put("node", desk.address());
-      facts.add(fact);
+      ended.add(new Ended(sessionId(request), request.who().toString(), desk.address()));
     }
-    return reply.fact(ENDED, facts);
+    return reply.facts(new Facts(ended));
   }
 
   private static Reply describe(List<NodeReply> parts, Reply reply) {
@@ -161,16 +162,10 @@ final class EndSessionCommand {
         reply.warn("sessions may remain on " + part.address() + ": " + part.failure().getMessage());
       }
     }
-    return reply.fact(ENDED, ended(parts));
+    return reply.facts(new Facts(ended(parts)));
   }
 
-  private static List<Object> ended(List<NodeReply> parts) {
-    List<Object> all = new ArrayList<>();
-    for (NodeReply part : parts) {
-      if (part.reply().facts().get(ENDED) instanceof List<?> some) {
-        all.addAll(some);
-      }
-    }
-    return all;
+  private static List<Ended> ended(List<NodeReply> parts) {
+    return parts.stream().filter(NodeReply::isAnswered).flatMap(part -> part.facts(Facts.class).ended().stream()).toList();
   }
 }

@@ -1,4 +1,5 @@
 package coptcluster.server.batch;
+import coptcluster.server.tree.Query;
 
 import coptcluster.batch.BatchIds;
 import coptcluster.model.ErrorCode;
@@ -22,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Offers a home's batch jobs on the daemon's port, and knows the way to other homes. */
 public final class BatchService {
-  private static final String FIND_SWEEP = "findsweep";
-  private static final String FIND_JOB = "findjob";
+  private static final Query<String, Boolean> FIND_SWEEP = Query.whether("findsweep");
+  private static final Query<String, Boolean> FIND_JOB = Query.whether("findjob");
 
   /** Each request that waits for jobs, follows a log or fetches a solution holds a thread. */
   private static final int MAX_FOLLOWERS = 2_000;
@@ -45,8 +46,8 @@ public final class BatchService {
     this.jobs = jobs;
     this.context = context;
     this.tree = tree;
-    tree.share(FIND_SWEEP, this::findSweep, true);
-    tree.share(FIND_JOB, asked -> found(jobs.isHome(asked.argument("a job"))), true);
+    tree.answer(FIND_SWEEP, this::hasSweep);
+    tree.answer(FIND_JOB, (caller, jobId) -> jobs.isHome(jobId));
   }
 
   /**
@@ -93,7 +94,7 @@ public final class BatchService {
     Optional<String> home =
         named.size() == 1
             ? Optional.of(named.get(0))
-            : nodesThatHave(FIND_JOB, jobId, caller).stream().findFirst();
+            : tree.nodesThatHave(FIND_JOB, caller, jobId).stream().findFirst();
     if (home.isEmpty() && named.isEmpty() && !jobs.isNamedIn(jobId)) {
       throw new Refusal(
           ErrorCode.UNREACHABLE,
@@ -108,26 +109,14 @@ public final class BatchService {
 
   /** Another node at which the caller has a sweep of this name. */
   Optional<String> sweepHome(String sweep, Caller caller) {
-    List<String> homes = nodesThatHave(FIND_SWEEP, sweep, caller);
+    List<String> homes = tree.nodesThatHave(FIND_SWEEP, caller, sweep);
     return homes.contains(context.desk().address()) ? Optional.empty() : homes.stream().findFirst();
   }
 
-  private List<String> nodesThatHave(String question, String subject, Caller caller) {
-    return tree.askWholeTree(new Invocation(caller, question, List.of(subject))).stream()
-        .filter(node -> !node.reply().lines().isEmpty())
-        .map(NodeReply::address)
-        .toList();
-  }
-
-  private Reply findSweep(Invocation invocation) {
-    String sweep = invocation.argument("a sweep");
-    Caller owner = invocation.caller().inRole(Wire.Role.ROLE_CLIENT);
+  private boolean hasSweep(Caller caller, String sweep) {
+    Caller owner = caller.inRole(Wire.Role.ROLE_CLIENT);
     JobSearch search = new JobSearch("", sweep, "", Set.of(), "", 1);
-    return found(!jobs.list(owner, search).isEmpty() || jobs.hasUnlisted(owner, sweep));
-  }
-
-  private static Reply found(boolean here) {
-    return new Reply(here ? List.of("here") : List.of(), Map.of());
+    return !jobs.list(owner, search).isEmpty() || jobs.hasUnlisted(owner, sweep);
   }
 
   void whileFollowing(Runnable request) {

@@ -48,6 +48,12 @@ public record Reply(List<String> lines, Map<String, Object> facts) {
     return this;
   }
 
+  /** Adds each of a record's components as a fact. */
+  public Reply facts(Record values) {
+    facts.putAll(Json.toFacts(values));
+    return this;
+  }
+
   /** Adds rows in aligned columns, the first of them the header. */
   public Reply table(List<List<String>> rows) {
     int[] widths = new int[rows.get(0).size()];

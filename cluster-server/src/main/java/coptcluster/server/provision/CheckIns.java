@@ -1,4 +1,5 @@
 package coptcluster.server.provision;
+import coptcluster.server.network.Caller;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import coptcluster.model.Checked;
@@ -22,8 +23,6 @@ import java.util.stream.Collectors;
  * The root's side of a check-in: it takes a node's history, and says how long the node has left.
  */
 final class CheckIns {
-  static final String COMMAND = "checkin";
-  static final String MILLIS_LEFT = "millisLeft";
 
   private final Supplier<ProvisionReport> report;
   private final Consumer<HistoryEntry> history;
@@ -37,28 +36,18 @@ final class CheckIns {
     this.clockMillis = clockMillis;
   }
 
-  Reply answer(Invocation invocation) {
-    if (!invocation.caller().proven()) {
+  RootQueries.CheckedIn answer(Caller node, ProvisionWire.CheckIn checkIn) {
+    if (!node.proven()) {
       throw new Refusal(ErrorCode.FORBIDDEN, "only a node that this one submitted may check in");
     }
-    String name = invocation.caller().user();
-    ProvisionWire.CheckIn checkIn;
-    try {
-      checkIn =
-          ProvisionWire.CheckIn.parseFrom(
-              Base64.getDecoder().decode(invocation.argument("a check-in")));
-    } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
-      throw new Refusal(ErrorCode.PROTOCOL, "the check-in is malformed", e);
-    }
+    String name = node.user();
     if (checkIn.getJobsCount() > 0 && isNew(name, checkIn.getNumber())) {
       checkIn.getJobsList().forEach(job -> history.accept(entry(job)));
     }
-    Reply reply = new Reply(new ArrayList<>(), new HashMap<>());
-    report.get().allocations().stream()
+    return new RootQueries.CheckedIn(report.get().allocations().stream()
         .filter(entry -> entry.job().name().equals(name))
         .filter(entry -> entry.endMillis() != ProvisionReport.Entry.UNKNOWN)
-        .forEach(entry -> reply.fact(MILLIS_LEFT, entry.endMillis() - clockMillis.getAsLong()));
-    return reply;
+        .map(entry -> entry.endMillis() - clockMillis.getAsLong()).findFirst().orElse(null));
   }
 
   private synchronized boolean isNew(String name, long number) {

@@ -59,11 +59,11 @@ final class ElasticRoot implements Elasticity {
     cluster.survey(Set.of());
     daemon.access().admitNodesWith(keys);
     CheckIns checkIns = new CheckIns(started::report, daemon.history()::add, ElasticRoot::now);
-    daemon.tree().queries().shareWithChildren(CheckIns.COMMAND, checkIns::answer);
+    daemon.tree().queries().answerChildren(RootQueries.CHECK_IN, checkIns::answer);
     daemon
         .tree()
         .queries()
-        .shareWithChildren(KeyExchange.COMMAND, invocation -> KeyExchange.answer(keys, invocation));
+        .answerChildren(RootQueries.EXCHANGE_KEY, (node, key) -> NodeKeys.exchange(keys, node, key));
     daemon
         .commands()
         .extend(

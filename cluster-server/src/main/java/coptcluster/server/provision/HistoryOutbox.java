@@ -46,14 +46,14 @@ final class HistoryOutbox {
                 .build());
   }
 
-  /** The argument of the next check-in. It stays the same until it has been {@link #taken}. */
-  String offer() {
+  /** The next check-in. It stays the same until it has been {@link #taken}. */
+  ProvisionWire.CheckIn offer() {
     if (offered.getJobsCount() == 0) {
       List<ProvisionWire.EndedJob> jobs = new ArrayList<>();
       waiting.drainTo(jobs, MAX_JOBS_AT_ONCE);
       offered = offered.toBuilder().setNumber(offered.getNumber() + 1).addAllJobs(jobs).build();
     }
-    return Base64.getEncoder().encodeToString(offered.toByteArray());
+    return offered;
   }
 
   void taken() {

@@ -15,11 +15,9 @@ import java.util.HashMap;
 
 /**
  * Slurm keeps a batch script on its disks, and some sites keep it for good. So a node that has
- * joined exchanges the key in its script for one that never leaves its memory. An instance is the
- * node's side, and {@link #answer} is the root's.
+ * joined exchanges the key in its script for one that never leaves its memory. 
  */
 final class KeyExchange {
-  static final String COMMAND = "exchangekey";
 
   private final PersonalKey invited;
   private final PersonalKey own;
@@ -38,18 +36,15 @@ final class KeyExchange {
     return triedOwn ? own : invited;
   }
 
-  /** The command's argument. */
-  synchronized String offer() {
+  /** What the root needs to check the new key. */
+ synchronized ProvisionWire.OwnKey offer() {
     offered = true;
     Scram.Verifier verifier = Scram.newVerifier(Wire.Secret.SECRET_PERSONAL_KEY, own.secret());
-    return Base64.getEncoder()
-        .encodeToString(
-            ProvisionWire.OwnKey.newBuilder()
+    return ProvisionWire.OwnKey.newBuilder()
                 .setSalt(verifier.salt())
                 .setStoredKey(verifier.storedKey())
                 .setServerKey(verifier.serverKey())
-                .build()
-                .toByteArray());
+                .build();
   }
 
   synchronized void taken() {
@@ -58,34 +53,5 @@ final class KeyExchange {
 
   synchronized boolean isDone() {
     return done;
-  }
-
-  /** Returns once the new verifier is on disk, where a restarted root finds it. */
-  static Reply answer(KeyRing keys, Invocation invocation) {
-    if (!invocation.caller().proven()) {
-      throw new Refusal(ErrorCode.FORBIDDEN, "only a node that this one submitted has a key");
-    }
-    keys.replace(invocation.caller().user(), verifier(invocation.argument("a key's verifier")));
-    return new Reply(new ArrayList<>(), new HashMap<>());
-  }
-
-  private static Scram.Verifier verifier(String offer) {
-    ProvisionWire.OwnKey key;
-    try {
-      key = ProvisionWire.OwnKey.parseFrom(Base64.getDecoder().decode(offer));
-    } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
-      throw new Refusal(ErrorCode.PROTOCOL, "the verifier is malformed", e);
-    }
-    // Stored with another size, it would keep the root from starting again.
-    if (key.getSalt().size() != Scram.SALT_BYTES
-        || key.getStoredKey().size() != Scram.KEY_BYTES
-        || key.getServerKey().size() != Scram.KEY_BYTES) {
-      throw new Refusal(ErrorCode.PROTOCOL, "the verifier has the wrong size");
-    }
-    return new Scram.Verifier(
-        key.getSalt(),
-        Scram.iterationsFor(Wire.Secret.SECRET_PERSONAL_KEY),
-        key.getStoredKey(),
-        key.getServerKey());
   }
 }

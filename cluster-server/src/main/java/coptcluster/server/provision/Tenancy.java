@@ -1,4 +1,5 @@
 package coptcluster.server.provision;
+import java.util.Optional;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -65,7 +66,7 @@ final class Tenancy implements AutoCloseable {
   private void callRoot() {
     if (checkIn()
         && !key.isDone()
-        && daemon.tree().queries().askParent(KeyExchange.COMMAND, key.offer()).failure() == null) {
+        && daemon.tree().queries().askParent(RootQueries.EXCHANGE_KEY, key.offer()).isPresent()) {
       key.taken();
       LOG.info("[NODE] the key in its batch script is void from now on");
     }
@@ -74,16 +75,14 @@ final class Tenancy implements AutoCloseable {
   /** Hands over all history that waits. False if the root fails to answer. */
   private synchronized boolean checkIn() {
     do {
-      NodeReply answer = daemon.tree().queries().askParent(CheckIns.COMMAND, outbox.offer());
-      if (answer.failure() != null) {
+      Optional<RootQueries.CheckedIn> answer = daemon.tree().queries().askParent(RootQueries.CHECK_IN, outbox.offer());
+      if (answer.isEmpty()) {
         return false;
       }
       outbox.taken();
       rootHeardMillis = now();
       hasJoined = true;
-      if (answer.reply().facts().get(CheckIns.MILLIS_LEFT) instanceof Number left) {
-        setTimeLeft(left.longValue());
-      }
+      answer.map(RootQueries.CheckedIn::millisLeft).ifPresent(this::setTimeLeft);
     } while (!outbox.isEmpty());
     return true;
   }

@@ -287,6 +287,11 @@ final class Planner {
     return nodes.statuses();
   }
 
+  List<String> routeTo(String nodeId) {
+    NodeView node = nodes.find(nodeId);
+    return node == null ? List.of() : node.route;
+  }
+
   int nodeCount() {
     return nodes.all().size();
   }

@@ -1,4 +1,5 @@
 package coptcluster.server.tree;
+import coptcluster.server.tree.TreeWire;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
@@ -22,5 +23,18 @@ public record NodeReply(String address, Reply reply, @Nullable Refusal failure) 
     answer.getLinesList().forEach(reply::line);
     reply.facts().putAll(Json.readObject(answer.getJson()));
     return new NodeReply(answer.getAddress(), reply, null);
+  }
+
+  public boolean isAnswered() {
+    return failure == null;
+  }
+
+  boolean isUnsupported() {
+    return failure != null && failure.code() == ErrorCode.UNSUPPORTED;
+  }
+
+  /** The reply's facts as the record that they were written from. */
+  public <R extends Record> R facts(Class<R> type) {
+    return Json.fromFacts(reply.facts(), type);
   }
 }

@@ -1,4 +1,6 @@
 package coptcluster.server.tree;
+import java.util.LinkedHashMap;
+import coptcluster.server.tree.TreeWire;
 
 import com.google.protobuf.ByteString;
 import coptcluster.model.ErrorCode;
@@ -53,7 +55,7 @@ public final class Tree implements AutoCloseable {
             desk,
             blocking,
             () -> Optional.ofNullable(parent),
-            () -> children().stream().map(ChildLink::neighbour).toList());
+            this::childrenById);
     desk.onOtherEffects(this::carryOut);
     access.keys().onChange(this::shareKeys);
   }
@@ -210,6 +212,12 @@ public final class Tree implements AutoCloseable {
 
   List<ChildLink> children() {
     return List.copyOf(children.values());
+  }
+
+  private Map<String, Neighbour> childrenById() {
+    Map<String, Neighbour> byId = new LinkedHashMap<>();
+    children.forEach((id, child) -> byId.put(id, child.neighbour()));
+    return byId;
   }
 
   ParentKeeper keeper() {

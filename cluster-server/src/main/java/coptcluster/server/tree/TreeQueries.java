@@ -1,4 +1,6 @@
 package coptcluster.server.tree;
+import coptcluster.server.tree.TreeWire;
+import java.util.Comparator;
 
 import com.google.protobuf.ByteString;
 import coptcluster.model.ErrorCode;
@@ -26,11 +28,12 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Runs a command on other nodes. A command that changes something only travels downwards, so a link
- * gives a child no rights over its parent or its siblings. Calls block.
+ * Puts a {@link Query} to other nodes, or runs an administrator's command there. A command that
+ * changes something only travels downwards, so a link gives a child no rights over its parent or
+ * its siblings. Calls block.
  */
 public final class TreeQueries {
-  private static final String LOCATE = "locate";
+  private static final Query<String, List<String>> LOCATE = new Query<>("locate", QueryCodec.NAME, QueryCodec.ADDRESSES);
   private static final int TIMEOUT_MILLIS = 10_000;
 
   /** Each hop leaves itself the time to pass on what it has, when one below does not answer. */
@@ -48,20 +51,21 @@ public final class TreeQueries {
   private final TokenDesk desk;
   private final Executor blocking;
   private final Supplier<Optional<Neighbour>> parent;
-  private final Supplier<List<Neighbour>> children;
+  private final Supplier<Map<String, Neighbour>> children;
   private final Map<String, Shared> shared = new ConcurrentHashMap<>();
   private final Map<String, Commands.Handler> forChildren = new ConcurrentHashMap<>();
 
+  /** The {@code children} are by node id, in the order in which their answers are listed. */
   TreeQueries(
       TokenDesk desk,
       Executor blocking,
       Supplier<Optional<Neighbour>> parent,
-      Supplier<List<Neighbour>> children) {
+      Supplier<Map<String, Neighbour>> children) {
     this.desk = desk;
     this.blocking = blocking;
     this.parent = parent;
     this.children = children;
-    share(LOCATE, this::locateHere, true);
+    answer(LOCATE, (caller, nodeName) -> locateHere(nodeName));
   }
 
   /** Lets other nodes run a handler here: any node if it only reads, else those above. */
@@ -76,28 +80,67 @@ public final class TreeQueries {
     shared.put(name, new Shared(handler, Reach.ADMINISTRATORS));
   }
 
-  /** Lets a child run a handler here. The caller is that of the link, as its login showed it. */
-  public void shareWithChildren(String name, Commands.Handler handler) {
-    forChildren.put(name, handler);
+  /**
+   * Answers a query from any node of the tree. The caller is whoever that node says it is, so a
+   * query that changes something must carry its own proof.
+   */
+  public <Q, A> void answer(Query<Q, A> query, Query.Handler<Q, A> handler) {
+    share(query.name(), query.toCommand(handler), true);
   }
 
-  /** Runs what the parent has shared with its children. */
-  public NodeReply askParent(String name, String argument) {
-    TreeWire.TreeQuery query =
+  /** Answers a query from a child. The caller is that of the link, as its login showed it. */
+  public <Q, A> void answerChildren(Query<Q, A> query, Query.Handler<Q, A> handler) {
+    forChildren.put(query.name(), query.toCommand(handler));
+  }
+
+  /** The parent's answer. Empty if there is none, or it refuses or does not answer. */
+  public <Q, A> Optional<A> askParent(Query<Q, A> query, Q question) {
+    TreeWire.TreeQuery asked =
         TreeWire.TreeQuery.newBuilder()
-            .setCommand(name)
-            .addArguments(argument)
+            .setCommand(query.name())
+            .addAllArguments(query.question().write().apply(question))
             .setTimeoutMillis(TIMEOUT_MILLIS)
             .build();
     return parent
         .get()
-        .flatMap(above -> above.ask(query).join().stream().findFirst())
-        .map(NodeReply::of)
-        .orElseGet(
-            () ->
-                NodeReply.of(
-                    Neighbour.failure(
-                        "", new Refusal(ErrorCode.UNREACHABLE, "there is no link to a parent"))));
+        .flatMap(above -> replies(above.ask(asked).join()).stream().findFirst())
+        .filter(NodeReply::isAnswered)
+        .map(query::read);
+  }
+
+  /**
+   * The answer of the node with this id, which may be any in the tree or this one.
+   *
+   * @throws Refusal if it refuses or is not reached
+   */
+  public <Q, A> A askNode(String nodeId, Query<Q, A> query, Caller caller, Q question) {
+    TreeWire.TreeQuery asked = query(query.toInvocation(caller, question)).setTarget(nodeId).build();
+    // A node on the way that knows no targets asks all below it, and adds a refusal of its own.
+    return query.read(
+        replies(upwards(asked)).stream()
+            .min(
+                Comparator.comparing((NodeReply node) -> !node.isAnswered())
+                    .thenComparing(NodeReply::isUnsupported))
+            .orElseThrow(
+                () ->
+                    new Refusal(
+                        ErrorCode.UNREACHABLE, "node " + nodeId + " is not in the cluster now")));
+  }
+
+  /** The answers of the whole tree. A node that refuses or does not answer is left out. */
+  public <Q, A> List<A> askAll(Query<Q, A> query, Caller caller, Q question) {
+    return askWholeTree(query.toInvocation(caller, question)).stream()
+        .filter(NodeReply::isAnswered)
+        .map(query::read)
+        .toList();
+  }
+
+  /** The addresses of the nodes that say yes, each parent's before its children's. */
+  public <Q> List<String> nodesThatHave(Query<Q, Boolean> query, Caller caller, Q subject) {
+    return askWholeTree(query.toInvocation(caller, subject)).stream()
+        .filter(node -> node.isAnswered() && query.read(node))
+        .map(NodeReply::address)
+        .toList();
   }
 
   /** Every node's answer to a command that only reads, each parent's before its children's. */
@@ -119,18 +162,15 @@ public final class TreeQueries {
   public List<String> locateAll(String jobId, Caller caller) {
     String nodeName = jobId.substring(0, Math.max(0, jobId.indexOf('-')));
     TreeWire.TreeQuery query =
-        query(new Invocation(caller, LOCATE, List.of(nodeName))).setRootOnly(true).build();
-    return upwards(query).stream().flatMap(answer -> answer.getLinesList().stream()).toList();
+        query(LOCATE.toInvocation(caller, nodeName)).setRootOnly(true).build();
+    return replies(upwards(query)).stream().filter(NodeReply::isAnswered).flatMap(root -> LOCATE.read(root).stream()).toList();
   }
 
-  private Reply locateHere(Invocation invocation) {
-    String prefix = invocation.argument("a node's name") + "-";
-    return new Reply(
-        desk.ask(Scheduler::knownNodes).stream()
-            .filter(node -> node.id().startsWith(prefix))
+  private List<String> locateHere(String nodeName) {
+    return desk.ask(Scheduler::knownNodes).stream()
+            .filter(node -> node.id().startsWith(nodeName + "-"))
             .map(NodeStatus::address)
-            .toList(),
-        Map.of());
+            .toList();
   }
 
   void serveChild(Neighbour child, Caller link, boolean showsJobs, TreeWire.TreeQuery query) {
@@ -141,7 +181,7 @@ public final class TreeQueries {
         blocking,
         own == null
             ? asked -> fromChild(asked, showsJobs)
-            : asked -> List.of(answer(own, link, asked)));
+            : asked -> List.of(run(own, link, asked)));
   }
 
   private List<TreeWire.NodeAnswer> fromChild(TreeWire.TreeQuery query, boolean showsJobs) {
@@ -171,6 +211,8 @@ public final class TreeQueries {
               new Refusal(
                   ErrorCode.FORBIDDEN,
                   "a child cannot run " + query.getCommand() + " on the nodes above it")));
+    } else if (query.getTarget().equals(desk.nodeId())) {
+      return List.of(here(query));
     } else if (above.isPresent()) {
       List<TreeWire.NodeAnswer> answers = above.get().ask(hop(query)).join();
       boolean withheld =
@@ -179,14 +221,24 @@ public final class TreeQueries {
       return withheld && command.reach == Reach.ADMINISTRATORS
           ? Stream.concat(answers.stream(), downwards(query).stream()).toList()
           : answers;
+    } else if (!query.getTarget().isEmpty()) {
+      List<String> route = desk.ask(scheduler -> scheduler.routeTo(query.getTarget()));
+      return downwards(query.toBuilder().clearRoute().addAllRoute(route).build());
     }
     return query.getRootOnly() ? List.of(here(query)) : downwards(query);
   }
 
   private List<TreeWire.NodeAnswer> downwards(TreeWire.TreeQuery query) {
+    boolean forAll = query.getTarget().isEmpty();
     List<CompletableFuture<List<TreeWire.NodeAnswer>>> below =
-        children.get().stream().map(child -> child.ask(hop(query))).toList();
-    List<TreeWire.NodeAnswer> answers = new ArrayList<>(List.of(here(query)));
+        children.get().entrySet().stream()
+            .filter(child -> forAll || query.getRouteList().contains(child.getKey()))
+            .map(child -> child.getValue().ask(hop(query)))
+            .toList();
+    List<TreeWire.NodeAnswer> answers = new ArrayList<>();
+    if (forAll || query.getTarget().equals(desk.nodeId())) {
+      answers.add(here(query));
+    }
     below.forEach(branch -> answers.addAll(branch.join()));
     return answers;
   }
@@ -219,14 +271,14 @@ public final class TreeQueries {
               query.getFingerprint().isEmpty()
                   ? SecretClaim.NONE
                   : new SecretClaim(query.getFingerprint(), true));
-      return answer(command.handler, caller, query);
+      return run(command.handler, caller, query);
     } catch (UnknownHostException e) {
       return Neighbour.failure(
           desk.address(), new Refusal(ErrorCode.PROTOCOL, "the query names no address"));
     }
   }
 
-  private TreeWire.NodeAnswer answer(
+  private TreeWire.NodeAnswer run(
       Commands.Handler handler, Caller caller, TreeWire.TreeQuery query) {
     try {
       Reply reply =

@@ -44,7 +44,7 @@ class CheckInsTest {
   }
 
   private void checkIn(Caller caller) {
-    root.answer(new Invocation(caller, CheckIns.COMMAND, List.of(outbox.offer())));
+    root.answer(caller, outbox.offer());
   }
 
   @Test

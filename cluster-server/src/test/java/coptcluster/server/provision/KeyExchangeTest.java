@@ -35,8 +35,8 @@ class KeyExchangeTest {
     node = new KeyExchange(invited);
   }
 
-  private void deliver(Caller caller, String offer) {
-    KeyExchange.answer(keys, new Invocation(caller, KeyExchange.COMMAND, List.of(offer)));
+  private void deliver(Caller caller, ProvisionWire.OwnKey offer) {
+    NodeKeys.exchange(keys, caller, offer);
   }
 
   private boolean opensARestartedRoot(PersonalKey key) {
@@ -61,7 +61,7 @@ class KeyExchangeTest {
 
   @Test
   void theNodeReturnsWhetherItsOfferOrTheAnswerWasLost() {
-    String offer = node.offer();
+    ProvisionWire.OwnKey offer = node.offer();
     assertThat(nextTwoLogins()).contains(true);
 
     deliver(CLAIMED.asProven(), offer);
@@ -72,8 +72,7 @@ class KeyExchangeTest {
   @Test
   void aBadOfferChangesNothing() {
     assertThatThrownBy(() -> deliver(CLAIMED, node.offer())).hasMessageContaining("only a node");
-    assertThatThrownBy(() -> deliver(CLAIMED.asProven(), "?")).hasMessageContaining("malformed");
-    assertThatThrownBy(() -> deliver(CLAIMED.asProven(), "CgFh")).hasMessageContaining("size");
+    assertThatThrownBy(() -> deliver(CLAIMED.asProven(), node.offer().toBuilder().clearSalt().build())).hasMessageContaining("size");
 
     assertThat(opensARestartedRoot(invited)).isTrue();
   }

@@ -1,0 +1,73 @@
+package coptcluster.server.tree;
+import coptcluster.model.ErrorCode;
+import coptcluster.server.command.Invocation;
+import coptcluster.server.command.Json;
+import com.google.protobuf.InvalidProtocolBufferException;
+import coptcluster.model.Refusal;
+import coptcluster.server.command.Reply;
+import java.util.Map;
+import java.util.List;
+
+import com.google.protobuf.MessageLite;
+import com.google.protobuf.Parser;
+import java.util.Base64;
+import java.util.function.Function;
+
+/**
+ * The forms of a {@link Query} on the wire. A link carries commands, so a question travels as a
+ * command's arguments and an answer as its reply.
+ */
+public final class QueryCodec {
+  /** How a question is written and read. */
+  public record Question<Q>(Function<Q, List<String>> write, Function<Invocation, Q> read) {}
+
+  /** How an answer is written and read. */
+  public record Answer<A>(Function<A, Reply> write, Function<Reply, A> read) {}
+
+  /** A question or an answer with no content. */
+  public enum Nothing {
+    NOTHING
+  }
+
+  public static final Question<Nothing> NO_QUESTION =
+      new Question<>(unused -> List.of(), unused -> Nothing.NOTHING);
+
+  public static final Question<String> NAME =
+      new Question<>(List::of, asked -> asked.argument("a name"));
+
+  public static final Answer<Nothing> NO_ANSWER =
+      new Answer<>(unused -> ofLines(List.of()), unused -> Nothing.NOTHING);
+
+  public static final Answer<Boolean> YES_OR_NO =
+      new Answer<>(
+          yes -> ofLines(yes ? List.of("here") : List.of()), reply -> !reply.lines().isEmpty());
+
+  static final Answer<List<String>> ADDRESSES = new Answer<>(QueryCodec::ofLines, Reply::lines);
+
+  private QueryCodec() {}
+
+  /** A question that is a protobuf message. */
+  public static <M extends MessageLite> Question<M> message(Parser<M> parser) {
+    return new Question<>(
+        message -> List.of(Base64.getEncoder().encodeToString(message.toByteArray())),
+        asked -> {
+          try {
+            return parser.parseFrom(Base64.getDecoder().decode(asked.argument("a message")));
+          } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
+            throw new Refusal(
+                ErrorCode.PROTOCOL, "the message of " + asked.name() + " is malformed", e);
+          }
+        });
+  }
+
+  /** An answer that is a record of plain data. The names of its components travel too. */
+  public static <R extends Record> Answer<R> record(Class<R> type) {
+    return new Answer<>(
+        answer -> new Reply(List.of(), Json.toFacts(answer)),
+        reply -> Json.fromFacts(reply.facts(), type));
+  }
+
+  private static Reply ofLines(List<String> lines) {
+    return new Reply(lines, Map.of());
+  }
+}
