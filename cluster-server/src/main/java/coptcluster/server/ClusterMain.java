@@ -8,9 +8,10 @@ import coptcluster.protocol.Protocol;
 import coptcluster.server.config.ConfigFile;
 import coptcluster.server.installation.Installation;
 import coptcluster.server.installation.ServiceFiles;
-import coptcluster.server.provision.ElasticNode;
 import coptcluster.server.provision.Elasticity;
-import coptcluster.server.provision.Invitation;
+import coptcluster.server.provision.LaunchSettings;
+import coptcluster.server.provision.node.ElasticNode;
+import coptcluster.server.provision.root.ElasticRoot;
 import coptcluster.settings.Failures;
 import coptcluster.settings.Notice;
 import java.io.IOException;
@@ -46,7 +47,7 @@ public final class ClusterMain implements Callable<Integer> {
   @Option(names = "--demo", description = "Solve an example on a throwaway server, and exit.")
   private boolean demo;
 
-  @Option(names = Invitation.OPTION, hidden = true)
+  @Option(names = LaunchSettings.OPTION, hidden = true)
   private boolean elasticNode;
 
   @Option(names = "--version", description = "Print the version.")
@@ -107,12 +108,14 @@ public final class ClusterMain implements Callable<Integer> {
       return 0;
     }
     Service.serve(
-        config, settings, settings.provision().map(Elasticity::ofRoot).orElse(Elasticity.NONE));
+        config,
+        settings,
+        settings.provision().<Elasticity>map(ElasticRoot::new).orElse(Elasticity.NONE));
     return 0;
   }
 
   private static void serveAsElasticNode() throws IOException, InterruptedException {
-    ElasticNode node = new ElasticNode(Invitation.read(System.in));
+    ElasticNode node = new ElasticNode(LaunchSettings.read(System.in));
     try {
       ConfigFile config = node.config();
       Service.serve(config, ServerSettings.read(config), node);

@@ -31,6 +31,8 @@ import coptcluster.server.memory.MemoryCommands;
 import coptcluster.server.memory.MemoryGuard;
 import coptcluster.server.network.Listener;
 import coptcluster.server.provision.Elasticity;
+import coptcluster.server.provision.node.ElasticNode;
+import coptcluster.server.provision.root.ElasticRoot;
 import coptcluster.server.resources.ResourceCommands;
 import coptcluster.server.resources.ResourceKeeper;
 import coptcluster.server.scheduling.Inventory;
@@ -38,7 +40,7 @@ import coptcluster.server.session.JobRunner;
 import coptcluster.server.session.SessionContext;
 import coptcluster.server.session.Sessions;
 import coptcluster.server.store.Database;
-import coptcluster.server.tree.Presence;
+import coptcluster.server.tree.LoadAndAddressWatch;
 import coptcluster.server.tree.Tree;
 import coptcluster.server.tree.TreeCommands;
 import coptcluster.server.web.WebContext;
@@ -116,8 +118,9 @@ final class Daemon implements AutoCloseable {
     notices.addAll(access.notices(listener.address().getAddress()));
     JobLimits limits =
         new JobLimits(budget, settings.memory().automaticCap(), desk, access::isMemoryExempt);
-    Presence presence = own(new Presence(desk, settings.tree(), listener.address(), host));
-    Tree tree = new Tree(desk, access, blocking, presence::onLink);
+    LoadAndAddressWatch watch =
+        own(new LoadAndAddressWatch(desk, settings.tree(), listener.address(), host));
+    Tree tree = new Tree(desk, access, blocking, watch::onLink);
     Database database = own(new Database(data.path().resolve("store")));
     History history = own(new History(database, settings.store().keepHistory(), blocking));
     JobRunner runner =
@@ -172,20 +175,30 @@ final class Daemon implements AutoCloseable {
 
     // These end before the sessions do, so that no client that moves on is sent back here.
     own(tree);
-    own(
-        elasticity.start(
-            new Elasticity.Parts(
-                main,
-                settings.memory(),
-                listener.address().getAddress(),
-                desk,
-                access,
-                tree,
-                sessions,
-                batchJobs,
-                history,
-                commands,
-                blocking)));
+    if (elasticity instanceof ElasticRoot root) {
+      own(
+          root.start(
+              new ElasticRoot.Parts(
+                  main,
+                  settings.memory(),
+                  listener.address().getAddress(),
+                  desk,
+                  tree.queries(),
+                  commands,
+                  access::admitNodesWith,
+                  history::add,
+                  blocking)));
+    } else if (elasticity instanceof ElasticNode node) {
+      own(
+          node.start(
+              new ElasticNode.Parts(
+                  desk,
+                  tree,
+                  access::joinWith,
+                  batchJobs::refuseSubmissions,
+                  sessions::hasAwaitedResult,
+                  sessions::close)));
+    }
     own(listener::stopAccepting);
     listener.open(
         access,

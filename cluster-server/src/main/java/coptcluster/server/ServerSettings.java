@@ -7,7 +7,7 @@ import coptcluster.server.config.MainSettings;
 import coptcluster.server.engines.EngineSettings;
 import coptcluster.server.hooks.HookSettings;
 import coptcluster.server.memory.MemorySettings;
-import coptcluster.server.provision.ProvisionSettings;
+import coptcluster.server.provision.root.ProvisionSettings;
 import coptcluster.server.resources.ResourceSettings;
 import coptcluster.server.scheduling.SchedulerSettings;
 import coptcluster.server.session.SessionSettings;

@@ -103,7 +103,7 @@ class InputLimitsTest {
     return ClientSettings.of(Map.of("Use", resources), notice -> {}).requirements().toWire();
   }
 
-  private static void ask(Wire.OpenSession.Builder wish) {
-    SessionRequests.fromWire("id", new Who("127.0.0.1", "ann", "laptop"), wish.build());
+  private static void ask(Wire.OpenSession.Builder open) {
+    SessionRequests.fromWire("id", new Who("127.0.0.1", "ann", "laptop"), open.build());
   }
 }

@@ -83,7 +83,7 @@ class PolicyIT {
 
   @Test
   void oneUsersFullQueueGetsNobodyElseRefusedAtAChild() throws IOException {
-    Wire.OpenSession.Builder wish =
+    Wire.OpenSession.Builder open =
         Wire.OpenSession.newBuilder()
             .setWaitMillis(60_000)
             .addResources(Wire.ResourceCount.newBuilder().setName("gpu").setCount(1));
@@ -91,10 +91,10 @@ class PolicyIT {
       try (RawClient first = RawClient.greeted(root().port(), Wire.Role.ROLE_CLIENT, "ann");
           RawClient second = RawClient.greeted(child().port(), Wire.Role.ROLE_CLIENT, "ann");
           RawClient other = RawClient.greeted(child().port(), Wire.Role.ROLE_CLIENT, "bob")) {
-        assertThat(first.open(wish).hasQueued()).isTrue();
-        assertThat(second.open(wish).getFailure().getCode())
+        assertThat(first.open(open).hasQueued()).isTrue();
+        assertThat(second.open(open).getFailure().getCode())
             .isEqualTo(ErrorCode.QUEUE_FULL.number());
-        assertThat(other.open(wish).hasQueued()).isTrue();
+        assertThat(other.open(open).hasQueued()).isTrue();
       }
       // Or the token would go to one of them, and be out until its ticket has run out.
       root().awaitInfo("queueSize", 0);

@@ -197,14 +197,14 @@ class TreeIT {
 
   @Test
   void aTicketWorksOnceForItsOwnUserAndPassesNoBlacklist() throws IOException {
-    Wire.OpenSession.Builder wish = Wire.OpenSession.newBuilder().setGroup("big");
+    Wire.OpenSession.Builder open = Wire.OpenSession.newBuilder().setGroup("big");
     int middle = node("middle").port();
     try (RawClient entry = RawClient.greeted(node("root").port(), Wire.Role.ROLE_CLIENT, "ann");
         RawClient thief = RawClient.greeted(middle, Wire.Role.ROLE_CLIENT, "bob");
         RawClient owner = RawClient.greeted(middle, Wire.Role.ROLE_CLIENT, "ann");
         RawClient again = RawClient.greeted(middle, Wire.Role.ROLE_CLIENT, "ann")) {
       Wire.OpenSession.Builder withTicket =
-          wish.clone().setTicket(entry.open(wish).getRedirect().getTicket());
+          open.clone().setTicket(entry.open(open).getRedirect().getTicket());
 
       assertThat(thief.open(withTicket).getFailure().getCode())
           .isEqualTo(ErrorCode.BAD_TICKET.number());
@@ -213,11 +213,11 @@ class TreeIT {
           .isEqualTo(ErrorCode.BAD_TICKET.number());
       owner.ask(Messages.frame(2).setCloseSession(Wire.CloseSession.getDefaultInstance()));
 
-      assertThat(entry.open(wish).getRedirect().getTicket()).isNotEmpty();
+      assertThat(entry.open(open).getRedirect().getTicket()).isNotEmpty();
       node("middle").command("addblackrule", "127.0.0.1+ann@*");
       assertThatThrownBy(() -> RawClient.greeted(middle, Wire.Role.ROLE_CLIENT, "ann"))
           .hasMessageContaining("filters");
-      assertThat(entry.open(wish).getFailure().getCode()).isEqualTo(ErrorCode.FILTERED.number());
+      assertThat(entry.open(open).getFailure().getCode()).isEqualTo(ErrorCode.FILTERED.number());
     } finally {
       node("middle").command("resetfilters");
     }

@@ -1,15 +1,14 @@
 package coptcluster.server.admin;
-import coptcluster.server.tree.QueryCodec;
-import coptcluster.server.tree.Query;
-import coptcluster.server.tree.QueryCodec.Nothing;
 
 import coptcluster.server.admission.TokenDesk;
 import coptcluster.server.command.Commands;
 import coptcluster.server.command.Invocation;
 import coptcluster.server.command.Reply;
 import coptcluster.server.scheduling.NodeStatus;
-import coptcluster.server.scheduling.Scheduler;
-import coptcluster.server.tree.NodeReply;
+import coptcluster.server.scheduling.node.Scheduler;
+import coptcluster.server.tree.Query;
+import coptcluster.server.tree.QueryCodec;
+import coptcluster.server.tree.QueryCodec.Nothing;
 import coptcluster.server.tree.TreeQueries;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -23,7 +22,8 @@ public final class ElimCommand {
   /** One node's tokens that are free, and those that jobs of LSF hold. */
   record Count(long freeTokens, long lsfTokens) {}
 
-  private static final Query<Nothing, Count> COUNT = new Query<>("elim", QueryCodec.NO_QUESTION, QueryCodec.record(Count.class));
+  private static final Query<Nothing, Count> COUNT =
+      new Query<>("elim", QueryCodec.NO_QUESTION, QueryCodec.record(Count.class));
 
   private final TokenDesk desk;
   private final TreeQueries tree;
@@ -35,7 +35,7 @@ public final class ElimCommand {
 
   public void register(Commands commands) {
     tree.answer(COUNT, (caller, nothing) -> desk.ask(ElimCommand::here));
- commands.registerQuery("elim", this::everywhere);
+    commands.registerQuery("elim", this::everywhere);
   }
 
   /** Both in one look, so that a token is never counted as free and as held. */
@@ -48,7 +48,9 @@ public final class ElimCommand {
   private Reply everywhere(Invocation invocation) {
     invocation.requireNoArguments();
     List<Count> nodes = tree.askAll(COUNT, invocation.caller(), Nothing.NOTHING);
-    return reply(nodes.stream().mapToLong(Count::freeTokens).sum(), nodes.stream().mapToLong(Count::lsfTokens).sum());
+    return reply(
+        nodes.stream().mapToLong(Count::freeTokens).sum(),
+        nodes.stream().mapToLong(Count::lsfTokens).sum());
   }
 
   /** The one line is for the tool, which puts it into LSF's form. */

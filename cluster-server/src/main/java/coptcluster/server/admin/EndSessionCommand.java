@@ -16,7 +16,6 @@ import coptcluster.server.tree.TreeQueries;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -59,11 +58,11 @@ final class EndSessionCommand {
 
   /** The parts of an allocation share one SessionID on all nodes. */
   static String sessionId(Request request) {
-    return request.requirements().allocate() > 0 ? allocationId(request) : request.id();
+    return request.requirements().isAllocation() ? allocationId(request) : request.id();
   }
 
   private static String allocationId(Request request) {
-    String name = request.requirements().allocation();
+    String name = request.requirements().allocationName().orElseThrow();
     return "alloc-" + name.substring(0, Math.min(name.length(), ALLOCATION_ID_CHARS));
   }
 
@@ -76,7 +75,7 @@ final class EndSessionCommand {
   private static Predicate<Request> namedBy(String target) {
     return request ->
         target.equals(request.id())
-            || (!request.requirements().allocation().isEmpty()
+            || (request.requirements().allocationName().isPresent()
                 && target.equals(allocationId(request)))
             || Reply.word(target).equals(Reply.word(request.who().toString()));
   }
@@ -166,6 +165,9 @@ final class EndSessionCommand {
   }
 
   private static List<Ended> ended(List<NodeReply> parts) {
-    return parts.stream().filter(NodeReply::isAnswered).flatMap(part -> part.facts(Facts.class).ended().stream()).toList();
+    return parts.stream()
+        .filter(NodeReply::isAnswered)
+        .flatMap(part -> part.facts(Facts.class).ended().stream())
+        .toList();
   }
 }

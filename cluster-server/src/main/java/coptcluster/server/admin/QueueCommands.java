@@ -12,7 +12,7 @@ import coptcluster.server.scheduling.NodeStatus;
 import coptcluster.server.scheduling.Pause;
 import coptcluster.server.scheduling.QueueEntry;
 import coptcluster.server.scheduling.Request;
-import coptcluster.server.scheduling.Scheduler;
+import coptcluster.server.scheduling.node.Scheduler;
 import coptcluster.server.session.Sessions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

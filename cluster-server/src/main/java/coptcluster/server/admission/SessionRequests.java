@@ -5,6 +5,7 @@ import coptcluster.model.Refusal;
 import coptcluster.protocol.Protocol;
 import coptcluster.protocol.Wire;
 import coptcluster.server.scheduling.Request;
+import coptcluster.server.scheduling.RequestKind;
 import coptcluster.server.scheduling.Requirements;
 import coptcluster.server.scheduling.Who;
 import coptcluster.settings.ResourceCounts;
@@ -23,46 +24,55 @@ public final class SessionRequests {
 
   private SessionRequests() {}
 
-  public static Request fromWire(String id, Who who, Wire.OpenSession wish) {
-    if (wish.getPriority() < 0 || wish.getPriority() > Protocol.MAX_PRIORITY) {
+  public static Request fromWire(String id, Who who, Wire.OpenSession open) {
+    if (open.getPriority() < 0 || open.getPriority() > Protocol.MAX_PRIORITY) {
       throw new Refusal(ErrorCode.INVALID, "Priority must be from 0 to " + Protocol.MAX_PRIORITY);
-    } else if (wish.getThreads() < 0
-        || wish.getMemoryMegabytes() < 0
-        || wish.getAvoidCount() > MAX_AVOIDED
-        || wish.getResourcesCount() > ResourceCounts.MAX_KINDS
-        || wish.getAllocateTokens() < 0
-        || wish.getAllocateTokens() > Protocol.MAX_ALLOCATED_TOKENS
-        || wish.getSerializedSize() > Protocol.MAX_HANDSHAKE_FRAME_BYTES) {
+    } else if (open.getThreads() < 0
+        || open.getMemoryMegabytes() < 0
+        || open.getAvoidCount() > MAX_AVOIDED
+        || open.getResourcesCount() > ResourceCounts.MAX_KINDS
+        || open.getAllocateTokens() < 0
+        || open.getAllocateTokens() > Protocol.MAX_ALLOCATED_TOKENS
+        || open.getSerializedSize() > Protocol.MAX_HANDSHAKE_FRAME_BYTES) {
       throw new Refusal(
           ErrorCode.LIMIT_EXCEEDED, "a name or a number in the request for a session is too large");
-    } else if (wish.getAllocateTokens() > 0
-        && (wish.getAllocationSecret().isEmpty() || wish.getResourcesCount() > 0)) {
+    } else if (open.getAllocateTokens() > 0
+        && (open.getAllocationSecret().isEmpty() || open.getResourcesCount() > 0)) {
       throw new Refusal(
           ErrorCode.INVALID,
           "an allocation needs a secret, and leaves counted resources to its sessions");
     }
     Requirements requirements =
         new Requirements(
-            wish.getEngine().toLowerCase(Locale.ROOT),
-            wish.getGroup(),
-            wish.getThreads(),
-            wish.getMemoryMegabytes(),
-            resources(wish),
-            allocationName(wish.getAllocationSecret()),
-            wish.getAllocateTokens());
+            open.getEngine().toLowerCase(Locale.ROOT),
+            open.getGroup(),
+            open.getThreads(),
+            open.getMemoryMegabytes(),
+            resources(open),
+            kind(open));
     return new Request(
         id,
         who,
-        wish.getPriority(),
+        open.getPriority(),
         requirements,
-        Set.copyOf(wish.getAvoidList()),
-        wish.getHoldMillis(),
-        wish.getLsfJob());
+        Set.copyOf(open.getAvoidList()),
+        open.getHoldMillis(),
+        open.getLsfJob());
   }
 
-  private static Map<String, Integer> resources(Wire.OpenSession wish) {
+  private static RequestKind kind(Wire.OpenSession open) {
+    if (open.getAllocationSecret().isEmpty()) {
+      return RequestKind.SESSION;
+    }
+    String name = allocationName(open.getAllocationSecret());
+    return open.getAllocateTokens() > 0
+        ? new RequestKind.Allocation(name, open.getAllocateTokens())
+        : new RequestKind.InAllocation(name);
+  }
+
+  private static Map<String, Integer> resources(Wire.OpenSession open) {
     Map<String, Integer> counts = new HashMap<>();
-    for (Wire.ResourceCount asked : wish.getResourcesList()) {
+    for (Wire.ResourceCount asked : open.getResourcesList()) {
       if (!ResourceCounts.isName(asked.getName())
           || asked.getCount() < 1
           || asked.getCount() > ResourceCounts.MAX_COUNT
@@ -79,14 +89,11 @@ public final class SessionRequests {
   /** A digest, so that the secret is in no node's status and on no link between nodes. */
   private static String allocationName(String secret) {
     try {
-      return secret.isEmpty()
-          ? ""
-          : HexFormat.of()
-              .formatHex(
-                  MessageDigest.getInstance("SHA-256")
-                      .digest(secret.getBytes(StandardCharsets.UTF_8)),
-                  0,
-                  16);
+      return HexFormat.of()
+          .formatHex(
+              MessageDigest.getInstance("SHA-256").digest(secret.getBytes(StandardCharsets.UTF_8)),
+              0,
+              16);
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException(e);
     }

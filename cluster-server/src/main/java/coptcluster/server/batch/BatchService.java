@@ -1,20 +1,16 @@
 package coptcluster.server.batch;
-import coptcluster.server.tree.Query;
 
 import coptcluster.batch.BatchIds;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.protocol.Wire;
-import coptcluster.server.command.Invocation;
-import coptcluster.server.command.Reply;
 import coptcluster.server.network.Caller;
 import coptcluster.server.network.Conversation;
 import coptcluster.server.network.Peer;
-import coptcluster.server.tree.NodeReply;
+import coptcluster.server.tree.Query;
 import coptcluster.server.tree.TreeQueries;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;

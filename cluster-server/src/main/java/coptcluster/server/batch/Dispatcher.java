@@ -172,12 +172,13 @@ final class Dispatcher implements Attempts.Queue, AutoCloseable {
       StoredJob record = job.record;
       // A new job claims no seniority: the milliseconds of two clocks would shuffle a sweep.
       long queuedMillis = job.admission.isDone() ? record.getQueuedMillis() : Long.MAX_VALUE;
-      job.requestId = Request.batchId(context.desk().newRequestId(), job.id());
       Request request =
           SessionRequests.fromWire(
-              job.requestId,
-              JobRecords.owner(record),
-              record.getWishes().toBuilder().addAllAvoid(job.avoided).build());
+                  context.desk().newRequestId(),
+                  JobRecords.owner(record),
+                  record.getWishes().toBuilder().addAllAvoid(job.avoided).build())
+              .forBatchJob(job.id());
+      job.requestId = request.id();
       context
           .desk()
           .submit(

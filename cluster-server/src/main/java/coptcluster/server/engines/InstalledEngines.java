@@ -90,7 +90,7 @@ public final class InstalledEngines implements AutoCloseable {
     return notices;
   }
 
-  /** Follows the folders from now on, and runs {@code onChange} when the offering has changed. */
+  /** Follows the folders from now on, and runs {@code onChange} when the inventory has changed. */
   public void watch(Runnable onChange) {
     changeListener = onChange;
     routines.add(Routine.startOn(scanner, "engines", SCAN_INTERVAL, this::rescan));
@@ -120,7 +120,7 @@ public final class InstalledEngines implements AutoCloseable {
    */
   public Optional<Refusal> refreshAndCheck(String wanted) {
     // A solver that was installed a moment ago may claim the default.
-    boolean defaultIsOpen = wanted.isEmpty() && wish(report).isEmpty();
+    boolean defaultIsOpen = wanted.isEmpty() && preference(report).isEmpty();
     if (defaultIsOpen || !serves(wanted)) {
       rescan();
     }
@@ -133,13 +133,13 @@ public final class InstalledEngines implements AutoCloseable {
     return now.find(orDefault(wanted, now)).isPresent();
   }
 
-  /** With no wish of its own, a root leaves the default to what the nodes below have. */
-  private String wish(EngineReport now) {
+  /** With no preference of its own, a root leaves the default to what the nodes below have. */
+  private String preference(EngineReport now) {
     return settings.defaultEngine().isEmpty() ? now.claimedDefault() : settings.defaultEngine();
   }
 
   private String orDefault(String wanted, EngineReport now) {
-    return wanted.isEmpty() ? Inventory.defaultEngineFor(wish(now)) : wanted;
+    return wanted.isEmpty() ? Inventory.defaultEngineFor(preference(now)) : wanted;
   }
 
   private synchronized void rescan() {
@@ -172,10 +172,10 @@ public final class InstalledEngines implements AutoCloseable {
     report = found;
   }
 
-  /** The offering with the engines last seen, newest first, and the default. It never blocks. */
+  /** The inventory with the engines last seen, newest first, and the default. It never blocks. */
   public Inventory describe(Inventory inventory) {
     EngineReport now = report;
-    return inventory.withEngines(now.versions(), wish(now));
+    return inventory.withEngines(now.versions(), preference(now));
   }
 
   /**

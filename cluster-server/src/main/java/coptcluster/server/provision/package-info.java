@@ -1,6 +1,6 @@
 /**
- * Elastic nodes: the root asks a batch system for children while requests wait, and each leaves
- * when it is idle or out of time. Internal: it may change in any release.
+ * What a root and the elastic nodes that it submits both know. Internal: it may change in any
+ * release.
  */
 @NullMarked
 package coptcluster.server.provision;

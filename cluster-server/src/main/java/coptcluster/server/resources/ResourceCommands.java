@@ -7,7 +7,7 @@ import coptcluster.server.command.Commands;
 import coptcluster.server.command.Invocation;
 import coptcluster.server.command.Reply;
 import coptcluster.server.scheduling.NodeStatus;
-import coptcluster.server.scheduling.Scheduler;
+import coptcluster.server.scheduling.node.Scheduler;
 import coptcluster.server.tree.TreeQueries;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -20,11 +20,11 @@ public record Amounts(
     return resources.getOrDefault(resource, 0);
   }
 
-  Amounts plus(Amounts other) {
+  public Amounts plus(Amounts other) {
     return add(other, 1);
   }
 
-  Amounts minus(Amounts other) {
+  public Amounts minus(Amounts other) {
     return add(other, -1);
   }
 
@@ -44,7 +44,7 @@ public record Amounts(
   }
 
   /** Changes one count of a map that keeps no zeros. */
-  static void count(Map<String, Integer> counts, String key, int change) {
+  public static void count(Map<String, Integer> counts, String key, int change) {
     if (counts.merge(key, change, Integer::sum) == 0) {
       counts.remove(key);
     }

@@ -14,8 +14,8 @@ public record DefaultEngine(String inherited, String coptNode) {
   public static final DefaultEngine UNKNOWN = new DefaultEngine("", "");
   private static final String COPT = "copt";
 
-  /** The default, at a node with this offering. */
-  String at(Inventory own) {
+  /** The default, at a node with this inventory. */
+  public String at(Inventory own) {
     if (!inherited.isEmpty()) {
       return inherited;
     }
@@ -23,11 +23,11 @@ public record DefaultEngine(String inherited, String coptNode) {
   }
 
   /** Whether the default rests on a node other than this one, which may be away for now. */
-  boolean comesFromElsewhere() {
+  public boolean comesFromElsewhere() {
     return !inherited.isEmpty() || !coptNode.isEmpty();
   }
 
-  static DefaultEngine inheriting(String told) {
+  public static DefaultEngine inheriting(String told) {
     return new DefaultEngine(told, "");
   }
 
@@ -36,7 +36,7 @@ public record DefaultEngine(String inherited, String coptNode) {
   }
 
   /** Only the node's own word that it has COPT no more makes a root forget it. */
-  DefaultEngine seeing(Inventory own, Collection<NodeStatus> below) {
+  public DefaultEngine seeing(Inventory own, Collection<NodeStatus> below) {
     if (!own.defaultEngine().isEmpty()) {
       // Nothing below matters, and a node from Slurm would be remembered long after it has left.
       return new DefaultEngine(inherited, "");

@@ -7,7 +7,7 @@ import java.util.Set;
 
 /** So many nodes of one kind are not in the tree, but would come if requests waited for them. */
 public record ExpectedNodes(Inventory inventory, int nodes) {
-  static final ExpectedNodes NONE =
+  public static final ExpectedNodes NONE =
       new ExpectedNodes(new Inventory(0, 0, 0, List.of(), "", Set.of()), 0);
 
   /** A node that is being filled, in thought. One that is still to come has no address. */
@@ -34,14 +34,6 @@ public record ExpectedNodes(Inventory inventory, int nodes) {
       }
       return tokens - taken;
     }
-  }
-
-  /** Whether one of them could serve a token of these needs, with nothing else to do. */
-  boolean serves(Requirements requirements, Lenders lenders) {
-    return nodes > 0
-        && Obstacle.of(requirements.part(1), inventory, Set.of(), Amounts.NONE, null)
-            == Obstacle.NONE
-        && !lenders.obstacle(inventory.borrowed(requirements), Amounts.NONE).isLasting();
   }
 
   /**

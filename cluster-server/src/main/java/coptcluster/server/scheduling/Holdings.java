@@ -20,7 +20,7 @@ public record Holdings(
     List<Ending> endings,
     Debts debts,
     List<Loan> loans) {
-  static final int MAX_ENDINGS = 256;
+  public static final int MAX_ENDINGS = 256;
 
   public Holdings {
     tokensByUser = Map.copyOf(tokensByUser);
@@ -36,7 +36,7 @@ public record Holdings(
    * @param engine what its nodes were chosen for, and so the default of its sessions
    */
   public record Share(int tokens, int taken, int threads, long memoryMegabytes, String engine) {
-    Share take(int more) {
+    public Share take(int more) {
       return new Share(tokens, taken + more, threads, memoryMegabytes, engine);
     }
   }
@@ -57,11 +57,11 @@ public record Holdings(
       held = List.copyOf(held);
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
       return asked.isEmpty() && held.isEmpty();
     }
 
-    Set<Loan> all() {
+    public Set<Loan> all() {
       Set<Loan> all = new HashSet<>(held);
       all.addAll(asked);
       return all;

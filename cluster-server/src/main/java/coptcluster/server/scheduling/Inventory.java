@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param engines newest first
  * @param defaultEngine what this node would choose as a root, in the form of {@link
  *     Requirements#engine}: its {@code DefaultEngine}, else COPT if that is installed. Empty if it
- *     has no wish
+ *     has no preference
  * @param resources the counted resources that it declares, by name in lower case
  */
 public record Inventory(
@@ -69,7 +69,7 @@ public record Inventory(
   }
 
   /** A session in a share of an allocation costs only what it needs beyond its token there. */
-  Amounts cost(Requirements requirements, Holdings.@Nullable Share share) {
+  public Amounts cost(Requirements requirements, Holdings.@Nullable Share share) {
     if (share != null && requirements.isInAllocation()) {
       return new Amounts(
           0,
@@ -85,7 +85,7 @@ public record Inventory(
   }
 
   /** How many tokens with such threads and memory are left if so much is in use. */
-  int room(Requirements requirements, Amounts used) {
+  public int room(Requirements requirements, Amounts used) {
     Amounts each = cost(requirements.part(1), null);
     Amounts free = total().minus(used);
     long byMemory =
@@ -96,25 +96,25 @@ public record Inventory(
         Math.max(0, Math.min(byMemory, Math.min(free.tokens(), free.threads() / each.threads())));
   }
 
-  int threads(int reserved) {
+  public int threads(int reserved) {
     return reserved > 0 ? reserved : defaultThreads();
   }
 
   /** Whether it has a resource of this name for its own sessions. */
-  boolean keeps(String resource) {
+  public boolean keeps(String resource) {
     Stock stock = resources.get(resource);
     return stock != null && !stock.shared();
   }
 
   /** The resource of this name that it lends to the cluster, if any. */
-  @Nullable Stock lent(String resource) {
+  public @Nullable Stock lent(String resource) {
     return keeps(resource) ? null : resources.get(resource);
   }
 
   /**
    * What a request here would need of the cluster's resources, even of those that this node owns.
    */
-  Map<String, Integer> borrowed(Requirements requirements) {
+  public Map<String, Integer> borrowed(Requirements requirements) {
     if (requirements.resources().isEmpty()) {
       return Map.of();
     }
@@ -123,7 +123,7 @@ public record Inventory(
     return borrowed;
   }
 
-  List<Loan> loans(String nodeId, long number, Requirements requirements) {
+  public List<Loan> loans(String nodeId, long number, Requirements requirements) {
     return borrowed(requirements).entrySet().stream()
         .map(asked -> new Loan(nodeId, number, asked.getKey(), asked.getValue()))
         .toList();
@@ -134,9 +134,9 @@ public record Inventory(
     return defaultEngineFor(defaultEngine);
   }
 
-  /** The default of a node with this wish, which may be empty. */
-  public static String defaultEngineFor(String wish) {
-    return wish.isEmpty() ? "highs" : wish;
+  /** The default of a node with this preference, which may be empty. */
+  public static String defaultEngineFor(String preferred) {
+    return preferred.isEmpty() ? "highs" : preferred;
   }
 
   /** The newest engine that a request matches: {@code copt:8} takes 8.0.5, and not 80.1. */
@@ -147,7 +147,7 @@ public record Inventory(
     return engines.stream().filter(engine -> engine.matches(wanted)).findFirst();
   }
 
-  boolean isInGroup(Requirements requirements) {
+  public boolean isInGroup(Requirements requirements) {
     return requirements.group().isEmpty()
         || groups.stream().anyMatch(requirements.group()::equalsIgnoreCase);
   }

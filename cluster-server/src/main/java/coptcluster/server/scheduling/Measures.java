@@ -5,7 +5,7 @@ public record Measures(double cpu, double memory, double jobs, double disk, doub
   public static final Measures ZERO = new Measures(0, 0, 0, 0, 0);
   public static final Measures DEFAULT_WEIGHTS = new Measures(0.35, 0.10, 0.30, 0.15, 0.10);
 
-  double weighted(Measures weights) {
+  public double weighted(Measures weights) {
     return cpu * weights.cpu
         + memory * weights.memory
         + jobs * weights.jobs
@@ -13,7 +13,7 @@ public record Measures(double cpu, double memory, double jobs, double disk, doub
         + network * weights.network;
   }
 
-  Measures largest(Measures other) {
+  public Measures largest(Measures other) {
     return new Measures(
         Math.max(cpu, other.cpu),
         Math.max(memory, other.memory),
@@ -23,7 +23,7 @@ public record Measures(double cpu, double memory, double jobs, double disk, doub
   }
 
   /** Each figure as a share of {@code whole}'s; where that is 0, nodes count as equal. */
-  Measures shareOf(Measures whole) {
+  public Measures shareOf(Measures whole) {
     return new Measures(
         share(cpu, whole.cpu),
         share(memory, whole.memory),

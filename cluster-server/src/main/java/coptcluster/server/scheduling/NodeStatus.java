@@ -40,7 +40,7 @@ public record NodeStatus(
   }
 
   /** Whether exactly the same requests would fit. */
-  boolean hasSameRoomAs(NodeStatus other) {
+  public boolean hasSameRoomAs(NodeStatus other) {
     return used.equals(other.used)
         && inventory.equals(other.inventory)
         && pauses.equals(other.pauses)

@@ -6,7 +6,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Why a node cannot take a request, from the least hopeful cause to the most. */
-enum Obstacle {
+public enum Obstacle {
   ALLOCATION("the allocation has ended, or its nodes are cut off"),
   GROUP("no node is in the group"),
   ENGINE("no node has the engine"),
@@ -31,7 +31,7 @@ enum Obstacle {
     this.reason = reason;
   }
 
-  String reason(Requirements requirements) {
+  public String reason(Requirements requirements) {
     return requirements.resources().isEmpty()
         ? reason
         : reason.replace(
@@ -39,20 +39,20 @@ enum Obstacle {
   }
 
   /** Whether waiting cannot help, short of a change to the cluster itself. */
-  boolean isLasting() {
+  public boolean isLasting() {
     return compareTo(EXCLUDED) <= 0;
   }
 
   /** Whether the end of a session could remove it. */
-  boolean isShortage() {
+  public boolean isShortage() {
     return compareTo(TOKENS) >= 0 && this != NONE;
   }
 
-  Obstacle orWorse(Obstacle other) {
+  public Obstacle orWorse(Obstacle other) {
     return compareTo(other) <= 0 ? this : other;
   }
 
-  Obstacle orBetter(Obstacle other) {
+  public Obstacle orBetter(Obstacle other) {
     return compareTo(other) >= 0 ? this : other;
   }
 
@@ -61,7 +61,7 @@ enum Obstacle {
    *
    * @param share the node's part of the allocation that the request names, if it has one
    */
-  static Obstacle of(
+  public static Obstacle of(
       Requirements requirements,
       Inventory inventory,
       Set<Pause> pauses,
@@ -101,7 +101,7 @@ enum Obstacle {
       return MEMORY_GUARD;
     } else if (share == null
         ? cost.tokens() > total.tokens() - used.tokens()
-        : requirements.allocate() > 0 || share.taken() >= share.tokens()) {
+        : requirements.isAllocation() || share.taken() >= share.tokens()) {
       return TOKENS;
     } else if (cost.memoryMegabytes()
         > Math.max(0, total.memoryMegabytes() - used.memoryMegabytes())) {

@@ -14,7 +14,7 @@ public record PerUser(int others, Map<String, Integer> named) {
     return new PerUser(value, Map.of());
   }
 
-  int of(String user) {
+  public int of(String user) {
     return named.getOrDefault(user, others);
   }
 }

@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * A wish for a token.
+ * A request for tokens.
  *
  * @param id unique in the cluster; it becomes the id of the session
  * @param avoid addresses of nodes that the client could not use
@@ -29,15 +29,20 @@ public record Request(
     holdMillis = holdMillis < 0 || holdMillis > MAX_HOLD_MILLIS ? 0 : holdMillis;
   }
 
-  /** The id of a request that a home makes for a batch job. Only nodes choose ids. */
-  public static String batchId(String unique, String jobId) {
-    return unique + "/" + jobId;
+  /**
+   * This request as a home makes it for a batch job. The id ends with the job's, which is how
+   * {@code getjobs} shows it and how the tree carries it.
+   */
+  public Request forBatchJob(String jobId) {
+    Requirements ofJob = requirements.withKind(new RequestKind.BatchJob(jobId));
+    return new Request(id + "/" + jobId, who, priority, ofJob, avoid, holdMillis, lsfJob);
   }
 
-  /** The batch job that this is for, whose home claims the token with a ticket wherever it is. */
+  /** The id of the batch job that this is for. */
   public Optional<String> batchJob() {
-    int slash = id.indexOf('/');
-    return slash < 0 ? Optional.empty() : Optional.of(id.substring(slash + 1));
+    return requirements.kind() instanceof RequestKind.BatchJob job
+        ? Optional.of(job.jobId())
+        : Optional.empty();
   }
 
   public Request(String id, Who who, int priority, Requirements requirements, Set<String> avoid) {
@@ -54,7 +59,7 @@ public record Request(
     this(id, who, priority, requirements, avoid, holdMillis, "");
   }
 
-  Request withRequirements(Requirements changed) {
+  public Request withRequirements(Requirements changed) {
     return new Request(id, who, priority, changed, avoid, holdMillis, lsfJob);
   }
 }

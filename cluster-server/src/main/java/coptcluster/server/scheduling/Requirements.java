@@ -1,17 +1,15 @@
 package coptcluster.server.scheduling;
 
 import java.util.Map;
+import java.util.Optional;
 
 /**
- * What a session needs besides its one token, granted together or not at all.
+ * What a request asks for, granted together or not at all.
  *
  * @param engine a name with all, part or none of a version; empty for the tree's default
  * @param group the pool to choose from; empty for any node
  * @param threads 0 for the node's default share
  * @param resources how many of each counted resource, by its name in lower case
- * @param allocation names the allocation that the token comes from, or that is asked for; or empty
- * @param allocate 0 for a session; else this asks for an allocation of so many tokens, each with
- *     these threads and this memory
  */
 public record Requirements(
     String engine,
@@ -19,8 +17,7 @@ public record Requirements(
     int threads,
     long memoryMegabytes,
     Map<String, Integer> resources,
-    String allocation,
-    int allocate) {
+    RequestKind kind) {
   public static final Requirements ANY = new Requirements("", "", 0, 0);
 
   public Requirements {
@@ -28,50 +25,72 @@ public record Requirements(
   }
 
   public Requirements(String engine, String group, int threads, long memoryMegabytes) {
-    this(engine, group, threads, memoryMegabytes, Map.of(), "", 0);
+    this(engine, group, threads, memoryMegabytes, Map.of(), RequestKind.SESSION);
   }
 
   public Requirements withResources(Map<String, Integer> changed) {
-    return new Requirements(engine, group, threads, memoryMegabytes, changed, allocation, allocate);
+    return new Requirements(engine, group, threads, memoryMegabytes, changed, kind);
   }
 
-  public Requirements withAllocation(String name, int tokens) {
-    return new Requirements(engine, group, threads, memoryMegabytes, resources, name, tokens);
+  public Requirements withKind(RequestKind changed) {
+    return new Requirements(engine, group, threads, memoryMegabytes, resources, changed);
   }
 
-  /** These needs, with that engine if they name none. */
+  public Requirements forAllocation(String name, int tokens) {
+    return withKind(new RequestKind.Allocation(name, tokens));
+  }
+
+  public Requirements inAllocation(String name) {
+    return withKind(new RequestKind.InAllocation(name));
+  }
+
+  /** These requirements, with that engine if they name none. */
   public Requirements orEngine(String fallback) {
     return engine.isEmpty() ? withEngine(fallback) : this;
   }
 
   Requirements withEngine(String changed) {
-    return new Requirements(
-        changed, group, threads, memoryMegabytes, resources, allocation, allocate);
+    return new Requirements(changed, group, threads, memoryMegabytes, resources, kind);
   }
 
   public int tokens() {
-    return Math.max(1, allocate);
+    return kind instanceof RequestKind.Allocation allocation ? allocation.tokens() : 1;
+  }
+
+  public boolean isAllocation() {
+    return kind instanceof RequestKind.Allocation;
+  }
+
+  /** The allocation that is asked for, or that the token comes from. */
+  public Optional<String> allocationName() {
+    if (kind instanceof RequestKind.Allocation allocation) {
+      return Optional.of(allocation.name());
+    }
+    return kind instanceof RequestKind.InAllocation session
+        ? Optional.of(session.name())
+        : Optional.empty();
   }
 
   /** Whether this is a session that takes its token from an allocation. */
-  boolean isInAllocation() {
-    return allocate == 0 && !allocation.isEmpty();
+  public boolean isInAllocation() {
+    return kind instanceof RequestKind.InAllocation;
   }
 
   /** So many of an allocation's tokens. A session has only the one part. */
-  Requirements part(int tokens) {
-    return allocate == 0 ? this : withAllocation(allocation, tokens);
+  public Requirements part(int tokens) {
+    return kind instanceof RequestKind.Allocation whole
+        ? forAllocation(whole.name(), tokens)
+        : this;
   }
 
   /** A session that reserves nothing gets what its allocation has reserved for each token. */
-  Requirements within(Holdings.Share share) {
+  public Requirements within(Holdings.Share share) {
     return new Requirements(
         engine,
         group,
         threads > 0 ? threads : share.threads(),
         memoryMegabytes > 0 ? memoryMegabytes : share.memoryMegabytes(),
         resources,
-        allocation,
-        allocate);
+        kind);
   }
 }

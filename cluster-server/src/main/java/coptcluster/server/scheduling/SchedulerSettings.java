@@ -17,7 +17,7 @@ public record SchedulerSettings(
   public static final long TICKET_MILLIS = 10_000;
 
   /** A message that has no answer after this long is taken for lost. */
-  static final long RESEND_MILLIS = 2_000;
+  public static final long RESEND_MILLIS = 2_000;
 
   public SchedulerSettings withPolicy(QueuePolicy changed) {
     return new SchedulerSettings(balance, weights, reportMillis, maxQueue, changed);

@@ -8,7 +8,7 @@ package coptcluster.server.scheduling;
  * @param shared whether the node lends it to the whole cluster, or keeps it for its own sessions
  */
 public record Stock(int count, boolean varies, boolean shared) {
-  Obstacle obstacle(int asked, int used) {
+  public Obstacle obstacle(int asked, int used) {
     if (asked > count) {
       return varies ? Obstacle.RESOURCE_UNAVAILABLE : Obstacle.RESOURCE_TOO_SMALL;
     }

@@ -12,7 +12,7 @@ public record TimeLeft(long millis, long atStartMillis) {
    * Whether the request may start here. One that is too long even for a new node has to move in any
    * case, so it only asks for half of the node's time. A new node therefore takes every request.
    */
-  boolean isEnoughFor(Request request) {
+  public boolean isEnoughFor(Request request) {
     long wanted = request.holdMillis();
     return wanted == 0
         || request.requirements().isInAllocation()
@@ -20,7 +20,7 @@ public record TimeLeft(long millis, long atStartMillis) {
   }
 
   /** Most requests state no time, so a node in its last quarter is the last choice for all. */
-  boolean isShort() {
+  public boolean isShort() {
     return millis < atStartMillis / 4;
   }
 }

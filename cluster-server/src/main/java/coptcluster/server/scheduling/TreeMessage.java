@@ -26,9 +26,10 @@ public sealed interface TreeMessage {
   /**
    * A request that waits at the sender. Sent again until answered.
    *
-   * @param patient whether it was accepted before, and so outwaits a node that is missing for now
+   * @param accepted whether a root has queued it before, so that it outwaits a node that is missing
+   *     for now
    */
-  record Want(Request request, long waitedMillis, boolean patient) implements ToRoot {}
+  record Enqueue(Request request, long waitedMillis, boolean accepted) implements ToRoot {}
 
   /** The request waits no more. If a ticket for it comes later, {@code Unclaimed} answers that. */
   record Withdraw(String requestId) implements ToRoot {}
@@ -39,13 +40,13 @@ public sealed interface TreeMessage {
   /**
    * Answers an {@link Offer}. With no ticket the node declines, for its filters or as it is full.
    *
-   * @param holding the number that the node has given the token, which its loans bear
+   * @param tokenNumber the number that the node has given the token, which its loans bear
    */
   record Answer(
       String requestId,
       long offer,
       String ticket,
-      long holding,
+      long tokenNumber,
       boolean filtered,
       NodeStatus status)
       implements ToRoot {}
@@ -63,7 +64,7 @@ public sealed interface TreeMessage {
   record Offer(Request request, long offer, String defaultEngine) implements ToNode {}
 
   /** Asks a node to have an idle session yield its token. */
-  record Crowded() implements ToNode {}
+  record AskYield() implements ToNode {}
 
   /** Gives an unused ticket back before its time. */
   record Revoke(String ticket) implements ToNode {}
@@ -72,7 +73,7 @@ public sealed interface TreeMessage {
   record Placed(String requestId, String node, String address, String ticket) implements ToNode {}
 
   /** The same for an allocation. */
-  record Allotted(String requestId, List<AllocationPart> parts) implements ToNode {}
+  record Allocated(String requestId, List<AllocationPart> parts) implements ToNode {}
 
   /** Tells a lender what a node has reported. The loans in the lender's status are the answer. */
   record Owed(Holdings.Debts debts) implements ToNode {}

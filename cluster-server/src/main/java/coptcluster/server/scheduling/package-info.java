@@ -1,6 +1,6 @@
 /**
- * Who gets a token, and where. There is no I/O here: calls go in, {@link
- * coptcluster.server.scheduling.Effect}s come out, and the clock and randomness are passed in.
+ * Who gets a token, and where: the terms that a node and its root share. There is no I/O here or in
+ * the packages below: calls go in, effects come out, and the clock and randomness are passed in.
  * Internal: it may change in any release.
  */
 @NullMarked

@@ -118,7 +118,7 @@ final class ClientRequest {
                       .setQueueSize(waiting.queueSize())
                       .setReason(waiting.reason()))
               .build());
-    } else if (effect instanceof Effect.Granted part && request.requirements().allocate() > 0) {
+    } else if (effect instanceof Effect.Granted part && request.requirements().isAllocation()) {
       // No session begins, so the tokens are held until this request is withdrawn.
       held = new HeldPart(requests.nextNumber(), part.lease(), Session.now());
       peer.send(Messages.done(requestId));

@@ -262,7 +262,7 @@ final class Session {
    */
   boolean evacuate() {
     Requirements requirements = lease.request().requirements();
-    if (isBatch() || !requirements.allocation().isEmpty()) {
+    if (isBatch() || requirements.allocationName().isPresent()) {
       return true; // These have no other node to go to.
     }
     synchronized (this) {

@@ -36,7 +36,7 @@ public record SessionSettings(
     // return to that allocation, which helps nobody who waits outside it.
     boolean keepsToken =
         !request.requirements().resources().isEmpty()
-            || !request.requirements().allocation().isEmpty();
+            || request.requirements().allocationName().isPresent();
     return keepsToken
         ? new SessionSettings(orphanLimit, keepResults, Duration.ZERO, maxModelBytes)
         : this;

@@ -45,15 +45,15 @@ final class ChildLink implements Conversation {
     }
   }
 
-  private void join(long requestId, TreeWire.JoinTree wish) {
-    if (wish.getNodeId().isEmpty()
-        || wish.getSerializedSize() > Protocol.MAX_HANDSHAKE_FRAME_BYTES) {
+  private void join(long requestId, TreeWire.JoinTree asked) {
+    if (asked.getNodeId().isEmpty()
+        || asked.getSerializedSize() > Protocol.MAX_HANDSHAKE_FRAME_BYTES) {
       throw new Refusal(ErrorCode.PROTOCOL, "a node's id is missing or too long");
     }
-    join = wish;
+    join = asked;
     child =
         new Neighbour(
-            wish.getAddress(),
+            asked.getAddress(),
             message ->
                 peer.send(Messages.frame(requestId).setNode(message.toByteString()).build()));
     try {

@@ -1,5 +1,4 @@
 package coptcluster.server.tree;
-import coptcluster.server.tree.TreeWire;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;

@@ -1,7 +1,8 @@
 package coptcluster.server.tree;
+
+import coptcluster.server.command.Commands;
 import coptcluster.server.command.Invocation;
 import coptcluster.server.network.Caller;
-import coptcluster.server.command.Commands;
 
 /**
  * A question of type {@code Q} that one node puts to others, each of which answers with an {@code
@@ -25,7 +26,8 @@ public record Query<Q, A>(
   }
 
   Commands.Handler toCommand(Handler<Q, A> handler) {
-    return asked -> answer.write().apply(handler.answer(asked.caller(), question.read().apply(asked)));
+    return asked ->
+        answer.write().apply(handler.answer(asked.caller(), question.read().apply(asked)));
   }
 
   A read(NodeReply node) {

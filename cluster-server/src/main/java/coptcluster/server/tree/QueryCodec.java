@@ -1,16 +1,16 @@
 package coptcluster.server.tree;
-import coptcluster.model.ErrorCode;
-import coptcluster.server.command.Invocation;
-import coptcluster.server.command.Json;
-import com.google.protobuf.InvalidProtocolBufferException;
-import coptcluster.model.Refusal;
-import coptcluster.server.command.Reply;
-import java.util.Map;
-import java.util.List;
 
+import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
+import coptcluster.model.ErrorCode;
+import coptcluster.model.Refusal;
+import coptcluster.server.command.Invocation;
+import coptcluster.server.command.Json;
+import coptcluster.server.command.Reply;
 import java.util.Base64;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /**

@@ -9,6 +9,7 @@ import coptcluster.server.scheduling.Measures;
 import coptcluster.server.scheduling.NodeStatus;
 import coptcluster.server.scheduling.Pause;
 import coptcluster.server.scheduling.Request;
+import coptcluster.server.scheduling.RequestKind;
 import coptcluster.server.scheduling.Requirements;
 import coptcluster.server.scheduling.Stock;
 import coptcluster.server.scheduling.TimeLeft;
@@ -39,8 +40,8 @@ final class StatusCodec {
         .setMemoryMegabytes(requirements.memoryMegabytes())
         .addAllAvoid(request.avoid())
         .putAllResources(requirements.resources())
-        .setAllocation(requirements.allocation())
-        .setAllocate(requirements.allocate())
+        .setAllocation(requirements.allocationName().orElse(""))
+        .setAllocate(requirements.isAllocation() ? requirements.tokens() : 0)
         .setHoldMillis(request.holdMillis())
         .build();
   }
@@ -56,10 +57,23 @@ final class StatusCodec {
             Math.max(0, request.getThreads()),
             Math.max(0, request.getMemoryMegabytes()),
             HoldingsCodec.counts(request.getResourcesMap()),
-            request.getAllocation(),
-            Math.max(0, Math.min(request.getAllocate(), Protocol.MAX_ALLOCATED_TOKENS))),
+            kind(id, request)),
         Set.copyOf(request.getAvoidList()),
         request.getHoldMillis());
+  }
+
+  /** On the wire, a batch job is known only by its id, which follows a slash in the request's. */
+  private static RequestKind kind(String id, TreeWire.RequestMessage request) {
+    int slash = id.indexOf('/');
+    if (slash >= 0) {
+      return new RequestKind.BatchJob(id.substring(slash + 1));
+    } else if (request.getAllocate() > 0) {
+      return new RequestKind.Allocation(
+          request.getAllocation(), Math.min(request.getAllocate(), Protocol.MAX_ALLOCATED_TOKENS));
+    }
+    return request.getAllocation().isEmpty()
+        ? RequestKind.SESSION
+        : new RequestKind.InAllocation(request.getAllocation());
   }
 
   static TreeWire.StatusMessage toWire(NodeStatus status) {

@@ -1,6 +1,4 @@
 package coptcluster.server.tree;
-import java.util.LinkedHashMap;
-import coptcluster.server.tree.TreeWire;
 
 import com.google.protobuf.ByteString;
 import coptcluster.model.ErrorCode;
@@ -12,13 +10,14 @@ import coptcluster.server.network.Conversation;
 import coptcluster.server.network.Listener;
 import coptcluster.server.network.Peer;
 import coptcluster.server.scheduling.Effect;
-import coptcluster.server.scheduling.Scheduler;
 import coptcluster.server.scheduling.TreeMessage;
+import coptcluster.server.scheduling.node.Scheduler;
 import coptcluster.settings.Failures;
 import coptcluster.settings.ServerAddress;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.security.SecureRandom;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -51,11 +50,7 @@ public final class Tree implements AutoCloseable {
     this.onLink = onLink;
     this.lineage = Lineage.root(desk.nodeId());
     this.queries =
-        new TreeQueries(
-            desk,
-            blocking,
-            () -> Optional.ofNullable(parent),
-            this::childrenById);
+        new TreeQueries(desk, blocking, () -> Optional.ofNullable(parent), this::childrenById);
     desk.onOtherEffects(this::carryOut);
     access.keys().onChange(this::shareKeys);
   }

@@ -20,14 +20,14 @@ final class TreeCodec {
       routed.setReport(StatusCodec.toWire(report.status()));
     } else if (body instanceof TreeMessage.ChildLost lost) {
       routed.setChildLost(lost.child());
-    } else if (body instanceof TreeMessage.Want want) {
+    } else if (body instanceof TreeMessage.Enqueue enqueue) {
       routed
-          .setRequestId(want.request().id())
+          .setRequestId(enqueue.request().id())
           .setWant(
               TreeWire.WantMessage.newBuilder()
-                  .setRequest(StatusCodec.toWire(want.request()))
-                  .setWaitedMillis(want.waitedMillis())
-                  .setPatient(want.patient()));
+                  .setRequest(StatusCodec.toWire(enqueue.request()))
+                  .setWaitedMillis(enqueue.waitedMillis())
+                  .setPatient(enqueue.accepted()));
     } else if (body instanceof TreeMessage.Withdraw withdraw) {
       routed.setRequestId(withdraw.requestId()).setWithdraw(true);
     } else if (body instanceof TreeMessage.Unclaimed unclaimed) {
@@ -44,7 +44,7 @@ final class TreeCodec {
               TreeWire.AnswerMessage.newBuilder()
                   .setOffer(answer.offer())
                   .setTicket(answer.ticket())
-                  .setHolding(answer.holding())
+                  .setHolding(answer.tokenNumber())
                   .setFiltered(answer.filtered())
                   .setStatus(StatusCodec.toWire(answer.status())));
     } else {
@@ -68,7 +68,7 @@ final class TreeCodec {
               TreeWire.OfferMessage.newBuilder()
                   .setRequest(StatusCodec.toWire(offer.request()))
                   .setOffer(offer.offer()));
-    } else if (body instanceof TreeMessage.Crowded) {
+    } else if (body instanceof TreeMessage.AskYield) {
       routed.setCrowded(true);
     } else if (body instanceof TreeMessage.Revoke revoke) {
       routed.setRevoke(revoke.ticket());
@@ -80,12 +80,12 @@ final class TreeCodec {
                   .setNode(placed.node())
                   .setAddress(placed.address())
                   .setTicket(placed.ticket()));
-    } else if (body instanceof TreeMessage.Allotted allotted) {
+    } else if (body instanceof TreeMessage.Allocated allocated) {
       routed
-          .setRequestId(allotted.requestId())
+          .setRequestId(allocated.requestId())
           .setAllotted(
               TreeWire.AllottedMessage.newBuilder()
-                  .addAllParts(allotted.parts().stream().map(TreeCodec::toWire).toList()));
+                  .addAllParts(allocated.parts().stream().map(TreeCodec::toWire).toList()));
     } else if (body instanceof TreeMessage.Owed owed) {
       routed.setOwed(HoldingsCodec.toWire(owed.debts()));
     } else if (body instanceof TreeMessage.Enqueued enqueued) {
@@ -112,17 +112,17 @@ final class TreeCodec {
 
   static Optional<TreeMessage.Up> up(TreeWire.Routed routed) {
     String id = routed.getRequestId();
-    TreeWire.WantMessage want = routed.getWant();
+    TreeWire.WantMessage enqueue = routed.getWant();
     TreeWire.AnswerMessage answer = routed.getAnswer();
     TreeMessage.ToRoot body =
         switch (routed.getBodyCase()) {
           case REPORT -> new TreeMessage.Report(StatusCodec.fromWire(routed.getReport()));
           case CHILD_LOST -> new TreeMessage.ChildLost(routed.getChildLost());
           case WANT ->
-              new TreeMessage.Want(
-                  StatusCodec.fromWire(id, want.getRequest()),
-                  Math.max(0, want.getWaitedMillis()),
-                  want.getPatient());
+              new TreeMessage.Enqueue(
+                  StatusCodec.fromWire(id, enqueue.getRequest()),
+                  Math.max(0, enqueue.getWaitedMillis()),
+                  enqueue.getPatient());
           case WITHDRAW -> new TreeMessage.Withdraw(id);
           case UNCLAIMED ->
               new TreeMessage.Unclaimed(
@@ -155,12 +155,12 @@ final class TreeCodec {
                   StatusCodec.fromWire(id, routed.getOffer().getRequest()),
                   routed.getOffer().getOffer(),
                   routed.getDefaultEngine());
-          case CROWDED -> new TreeMessage.Crowded();
+          case CROWDED -> new TreeMessage.AskYield();
           case REVOKE -> new TreeMessage.Revoke(routed.getRevoke());
           case PLACED ->
               new TreeMessage.Placed(id, placed.getNode(), placed.getAddress(), placed.getTicket());
           case ALLOTTED ->
-              new TreeMessage.Allotted(
+              new TreeMessage.Allocated(
                   id,
                   routed.getAllotted().getPartsList().stream().map(TreeCodec::fromWire).toList());
           case OWED -> new TreeMessage.Owed(HoldingsCodec.fromWire(routed.getOwed()));

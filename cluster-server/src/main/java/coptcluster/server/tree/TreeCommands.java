@@ -13,7 +13,7 @@ import coptcluster.server.command.Reply;
 import coptcluster.server.scheduling.Measures;
 import coptcluster.server.scheduling.NodeStatus;
 import coptcluster.server.scheduling.Pause;
-import coptcluster.server.scheduling.Scheduler;
+import coptcluster.server.scheduling.node.Scheduler;
 import coptcluster.settings.Notice;
 import coptcluster.settings.ServerAddress;
 import java.util.ArrayList;

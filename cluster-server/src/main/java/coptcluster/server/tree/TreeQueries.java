@@ -1,6 +1,4 @@
 package coptcluster.server.tree;
-import coptcluster.server.tree.TreeWire;
-import java.util.Comparator;
 
 import com.google.protobuf.ByteString;
 import coptcluster.model.ErrorCode;
@@ -14,10 +12,11 @@ import coptcluster.server.command.Reply;
 import coptcluster.server.network.Caller;
 import coptcluster.server.network.SecretClaim;
 import coptcluster.server.scheduling.NodeStatus;
-import coptcluster.server.scheduling.Scheduler;
+import coptcluster.server.scheduling.node.Scheduler;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,7 +32,8 @@ import java.util.stream.Stream;
  * its siblings. Calls block.
  */
 public final class TreeQueries {
-  private static final Query<String, List<String>> LOCATE = new Query<>("locate", QueryCodec.NAME, QueryCodec.ADDRESSES);
+  private static final Query<String, List<String>> LOCATE =
+      new Query<>("locate", QueryCodec.NAME, QueryCodec.ADDRESSES);
   private static final int TIMEOUT_MILLIS = 10_000;
 
   /** Each hop leaves itself the time to pass on what it has, when one below does not answer. */
@@ -114,7 +114,8 @@ public final class TreeQueries {
    * @throws Refusal if it refuses or is not reached
    */
   public <Q, A> A askNode(String nodeId, Query<Q, A> query, Caller caller, Q question) {
-    TreeWire.TreeQuery asked = query(query.toInvocation(caller, question)).setTarget(nodeId).build();
+    TreeWire.TreeQuery asked =
+        query(query.toInvocation(caller, question)).setTarget(nodeId).build();
     // A node on the way that knows no targets asks all below it, and adds a refusal of its own.
     return query.read(
         replies(upwards(asked)).stream()
@@ -163,14 +164,17 @@ public final class TreeQueries {
     String nodeName = jobId.substring(0, Math.max(0, jobId.indexOf('-')));
     TreeWire.TreeQuery query =
         query(LOCATE.toInvocation(caller, nodeName)).setRootOnly(true).build();
-    return replies(upwards(query)).stream().filter(NodeReply::isAnswered).flatMap(root -> LOCATE.read(root).stream()).toList();
+    return replies(upwards(query)).stream()
+        .filter(NodeReply::isAnswered)
+        .flatMap(root -> LOCATE.read(root).stream())
+        .toList();
   }
 
   private List<String> locateHere(String nodeName) {
     return desk.ask(Scheduler::knownNodes).stream()
-            .filter(node -> node.id().startsWith(nodeName + "-"))
-            .map(NodeStatus::address)
-            .toList();
+        .filter(node -> node.id().startsWith(nodeName + "-"))
+        .map(NodeStatus::address)
+        .toList();
   }
 
   void serveChild(Neighbour child, Caller link, boolean showsJobs, TreeWire.TreeQuery query) {

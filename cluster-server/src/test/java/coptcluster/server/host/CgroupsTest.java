@@ -134,7 +134,7 @@ class CgroupsTest {
   }
 
   @Test
-  void aBatchJobNarrowsTheAllowanceButNeverWidensIt() {
+  void aBatchJobNarrowsTheLimitsButNeverWidensThem() {
     assertThat(
             MACHINE.withinBatchJob(Map.of("SLURM_CPUS_ON_NODE", "4", "SLURM_MEM_PER_CPU", "500")))
         .isEqualTo(new HostLimits(4, 2000));

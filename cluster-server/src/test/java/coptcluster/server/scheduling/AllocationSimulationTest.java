@@ -21,7 +21,7 @@ class AllocationSimulationTest {
       cluster.run(1_000);
     }
     cluster.submit(
-        SimulatedSolve.wish("ann", 0, Requirements.ANY.withAllocation("a", tokens), 0), 10);
+        SimulatedSolve.request("ann", 0, Requirements.ANY.forAllocation("a", tokens), 0), 10);
     cluster.run(5_000);
     assertThat(
             cluster.root().knownNodes().stream()
@@ -35,14 +35,14 @@ class AllocationSimulationTest {
   @Test
   void itsSessionsPassTheQueueAndNobodyElseGetsItsTokens() {
     SimulatedCluster cluster = Policies.cluster(1, QueuePolicy.DEFAULTS, 1, 1, 1);
-    cluster.submit(SimulatedSolve.wish("ann", 0, Requirements.ANY.withAllocation("a", 3), 0), 30);
+    cluster.submit(SimulatedSolve.request("ann", 0, Requirements.ANY.forAllocation("a", 3), 0), 30);
     cluster.run(100);
     SimulatedSolve outsider =
-        cluster.submit(SimulatedSolve.wish("bob", 99, Requirements.ANY, 0), 1);
+        cluster.submit(SimulatedSolve.request("bob", 99, Requirements.ANY, 0), 1);
     cluster.run(40_000);
     assertThat(
             cluster.solves().stream()
-                .filter(solve -> solve.wish.requirements().isInAllocation())
+                .filter(solve -> solve.request.requirements().isInAllocation())
                 .map(solve -> Math.round(solve.waitedSeconds())))
         .containsExactlyInAnyOrder(0L, 0L, 0L, 1L);
     assertThat(outsider.waitedSeconds()).isBetween(29.0, 31.0);

@@ -3,6 +3,7 @@ package coptcluster.server.scheduling;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import coptcluster.model.run.EngineVersion;
+import coptcluster.server.scheduling.node.Scheduler;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -29,7 +30,7 @@ class DefaultEngineSimulationTest {
 
   private static SimulatedSolve ask(
       SimulatedCluster cluster, Requirements requirements, double work) {
-    SimulatedSolve solve = cluster.submit(SimulatedSolve.wish("ann", 0, requirements, 0), work);
+    SimulatedSolve solve = cluster.submit(SimulatedSolve.request("ann", 0, requirements, 0), work);
     cluster.run(100);
     return solve;
   }
@@ -92,7 +93,7 @@ class DefaultEngineSimulationTest {
     cluster.partition(1, 60_000);
     cluster.run(20_000);
     SimulatedSolve solve = ask(cluster, Requirements.ANY, 1);
-    SimulatedSolve allocation = ask(cluster, Requirements.ANY.withAllocation("a", 1), 1);
+    SimulatedSolve allocation = ask(cluster, Requirements.ANY.forAllocation("a", 1), 1);
     assertThat(List.of(solve, allocation))
         .allMatch(each -> each.accepted && each.reason.startsWith("no node that has engine copt"));
 
@@ -131,10 +132,11 @@ class DefaultEngineSimulationTest {
   void anAllocationsSessionsGetTheEngineThatItsNodesWereChosenFor() {
     for (Requirements requirements : List.of(Requirements.ANY, HIGHS)) {
       SimulatedCluster cluster = withCoptOn(2, 1, 0, 2, 3);
-      ask(cluster, requirements.withAllocation("a", 2), 10);
+      ask(cluster, requirements.forAllocation("a", 2), 10);
       cluster.run(20_000);
       assertThat(
-              cluster.solves().stream().filter(solve -> solve.wish.requirements().isInAllocation()))
+              cluster.solves().stream()
+                  .filter(solve -> solve.request.requirements().isInAllocation()))
           .extracting(solve -> solve.engine)
           .containsOnly(requirements.orEngine("copt").engine());
     }

@@ -3,6 +3,7 @@ package coptcluster.server.scheduling;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import coptcluster.model.run.EngineVersion;
+import coptcluster.server.scheduling.node.Scheduler;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -15,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class ExpectedNodesTest {
   private static final Inventory NODE =
       new Inventory(4, 8, 1_000, SimulatedCluster.inventory(0, 1).engines(), "highs", Set.of());
-  private static final ExpectedNodes PROSPECT = new ExpectedNodes(NODE, 3);
+  private static final ExpectedNodes EXPECTED = new ExpectedNodes(NODE, 3);
 
   private final List<Effect> effects = new ArrayList<>();
 
@@ -35,12 +36,12 @@ class ExpectedNodesTest {
   }
 
   private static int nodesFor(int count, Requirements requirements, NodeStatus... present) {
-    return PROSPECT.nodesFor(Collections.nCopies(count, request(requirements)), List.of(present));
+    return EXPECTED.nodesFor(Collections.nCopies(count, request(requirements)), List.of(present));
   }
 
   private Effect answer(Requirements requirements) {
     Scheduler root = scheduler(SimulatedCluster.inventory(0, 1));
-    root.expect(PROSPECT);
+    root.expect(EXPECTED);
     root.request(request(requirements), Long.MAX_VALUE, 0);
     return effects.get(effects.size() - 1);
   }
@@ -53,16 +54,16 @@ class ExpectedNodesTest {
     assertThat(nodesFor(500, Requirements.ANY)).isEqualTo(3);
     assertThat(nodesFor(2, new Requirements("", "", 5, 0))).isEqualTo(2);
     assertThat(nodesFor(2, new Requirements("", "", 0, NODE.memoryMegabytes()))).isEqualTo(2);
-    assertThat(nodesFor(1, Requirements.ANY.withAllocation("a", 6))).isEqualTo(2);
+    assertThat(nodesFor(1, Requirements.ANY.forAllocation("a", 6))).isEqualTo(2);
   }
 
   @Test
   void roomOnANodeThatHasComeCountsUnlessItDrainsOrCannotBeReached() {
     Scheduler node = scheduler(NODE);
-    Requirements six = Requirements.ANY.withAllocation("a", 6);
+    Requirements six = Requirements.ANY.forAllocation("a", 6);
     assertThat(nodesFor(1, six, node.status())).isEqualTo(1);
     assertThat(
-            PROSPECT.nodesFor(List.of(request(Requirements.ANY, "host:1")), List.of(node.status())))
+            EXPECTED.nodesFor(List.of(request(Requirements.ANY, "host:1")), List.of(node.status())))
         .isEqualTo(1);
 
     node.pause(Pause.DRAINING, true);
@@ -76,12 +77,12 @@ class ExpectedNodesTest {
     node.setTimeLeft(new TimeLeft(60_000, 3_600_000));
     List<NodeStatus> present = List.of(node.status());
     assertThat(
-            PROSPECT.nodesFor(
-                List.of(SimulatedSolve.wish("ann", 0, Requirements.ANY, 30_000)), present))
+            EXPECTED.nodesFor(
+                List.of(SimulatedSolve.request("ann", 0, Requirements.ANY, 30_000)), present))
         .isZero();
     assertThat(
-            PROSPECT.nodesFor(
-                List.of(SimulatedSolve.wish("ann", 0, Requirements.ANY, 90_000)), present))
+            EXPECTED.nodesFor(
+                List.of(SimulatedSolve.request("ann", 0, Requirements.ANY, 90_000)), present))
         .isOne();
   }
 
@@ -101,14 +102,14 @@ class ExpectedNodesTest {
     assertThat(answer(new Requirements("", "", 8, 0)))
         .isInstanceOfSatisfying(
             Effect.Waiting.class, waiting -> assertThat(waiting.reason()).contains("from Slurm"));
-    assertThat(answer(Requirements.ANY.withAllocation("a", 12))).isInstanceOf(Effect.Waiting.class);
+    assertThat(answer(Requirements.ANY.forAllocation("a", 12))).isInstanceOf(Effect.Waiting.class);
   }
 
   @Test
   void whatTheyCouldNotServeEitherIsRefused() {
     assertThat(answer(new Requirements("", "", 9, 0))).isInstanceOf(Effect.Refused.class);
     assertThat(answer(new Requirements("", "other", 0, 0))).isInstanceOf(Effect.Refused.class);
-    assertThat(answer(Requirements.ANY.withAllocation("a", 13))).isInstanceOf(Effect.Refused.class);
+    assertThat(answer(Requirements.ANY.forAllocation("a", 13))).isInstanceOf(Effect.Refused.class);
     assertThat(answer(Requirements.ANY.withResources(Map.of("gpu", 1))))
         .isInstanceOf(Effect.Refused.class);
   }

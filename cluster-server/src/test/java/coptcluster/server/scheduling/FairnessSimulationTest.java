@@ -18,14 +18,16 @@ class FairnessSimulationTest {
 
   private static SimulatedSolve submit(
       SimulatedCluster cluster, String user, int priority, double work) {
-    return cluster.submit(SimulatedSolve.wish(user, priority, Requirements.ANY, 0), work);
+    return cluster.submit(SimulatedSolve.request(user, priority, Requirements.ANY, 0), work);
   }
 
   private static long startedBetween(SimulatedCluster cluster, String user, long from, long to) {
     return cluster.solves().stream()
         .filter(
             solve ->
-                solve.wish.who().user().equals(user) && solve.started > from && solve.started < to)
+                solve.request.who().user().equals(user)
+                    && solve.started > from
+                    && solve.started < to)
         .count();
   }
 

@@ -2,6 +2,7 @@ package coptcluster.server.scheduling;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import coptcluster.server.scheduling.node.Scheduler;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 /** One licence, which the root owns, while nodes come and go. */
 class LoanSimulationTest {
   private static final Request LICENSED =
-      SimulatedSolve.wish("ann", 0, Requirements.ANY.withResources(Map.of("licence", 1)), 0);
+      SimulatedSolve.request("ann", 0, Requirements.ANY.withResources(Map.of("licence", 1)), 0);
   private static final Map<String, Stock> ONE = Map.of("licence", new Stock(1, false, true));
 
   private final SimulatedCluster cluster = Policies.cluster(1, QueuePolicy.DEFAULTS, 0, 1);

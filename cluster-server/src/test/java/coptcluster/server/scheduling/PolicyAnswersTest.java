@@ -2,6 +2,7 @@ package coptcluster.server.scheduling;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import coptcluster.server.scheduling.node.Scheduler;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
@@ -76,7 +77,7 @@ class PolicyAnswersTest {
     assertThat(ask("ann3", 0, Requirements.ANY))
         .isEqualTo("1: the user may hold no more than 1 tokens (MaxRunning)");
     assertThat(ask("ann4", 0, Requirements.ANY)).startsWith("QUEUE_FULL").contains("MaxWaiting");
-    assertThat(ask("bob1", 0, Requirements.ANY.withAllocation("a", 2)))
+    assertThat(ask("bob1", 0, Requirements.ANY.forAllocation("a", 2)))
         .startsWith("LIMIT_EXCEEDED")
         .contains("MaxRunning");
     assertThat(ask("bob2", 99, Requirements.ANY)).isEqualTo("granted");
@@ -89,16 +90,16 @@ class PolicyAnswersTest {
         .endsWith("resource gpus; the resources are: gpu=1, seat=0");
     assertThat(ask("ann2", 0, Requirements.ANY.withResources(Map.of("gpu", 2))))
         .startsWith("LIMIT_EXCEEDED");
-    assertThat(ask("ann3", 0, Requirements.ANY.withAllocation("a", 5)))
+    assertThat(ask("ann3", 0, Requirements.ANY.forAllocation("a", 5)))
         .startsWith("LIMIT_EXCEEDED")
         .contains("room for 4 tokens");
-    assertThat(ask("ann4", 0, Requirements.ANY.withAllocation("a", 0)))
+    assertThat(ask("ann4", 0, Requirements.ANY.inAllocation("a")))
         .startsWith("SESSION_ENDED: the allocation has ended");
     assertThat(ask("ann5", 0, Requirements.ANY.withResources(Map.of("seat", 1))))
         .startsWith("1: the program that counts resource seat");
     assertThat(ask("ann6", 0, GPU)).isEqualTo("granted");
     assertThat(ask("ann7", 0, GPU)).isEqualTo("2: not enough of resource gpu is free");
-    assertThat(ask("ann8", 0, Requirements.ANY.withAllocation("a", 4)))
+    assertThat(ask("ann8", 0, Requirements.ANY.forAllocation("a", 4)))
         .isEqualTo("3: fewer than 4 tokens are free");
   }
 
@@ -134,7 +135,11 @@ class PolicyAnswersTest {
     String secret = "k3x9q2ab-1-b8145093377";
     IntStream.range(0, 6)
         .forEach(
-            job -> ask(Request.batchId("ann" + job, secret), 0, new Requirements("", "", 3, 0)));
+            job ->
+                scheduler.request(
+                    request("ann" + job, 0, new Requirements("", "", 3, 0)).forBatchJob(secret),
+                    Long.MAX_VALUE,
+                    0));
     now += QueuePolicy.DEFAULTS.maxStarveMillis();
     scheduler.tick();
 
@@ -150,12 +155,12 @@ class PolicyAnswersTest {
 
   @Test
   void aSessionKeepsItsTokenAndThreadsWhenItsAllocationEnds() {
-    Requirements two = new Requirements("", "", 2, 0).withAllocation("a", 2);
+    Requirements two = new Requirements("", "", 2, 0).forAllocation("a", 2);
     ask("ann1", 0, two);
     scheduler.redeem(
         request("ann2", 0, two), ((Effect.Allocated) answers.get("ann1")).parts().get(0).ticket());
     scheduler.pause(Pause.DRAINING, true);
-    ask("ann3", 0, Requirements.ANY.withAllocation("a", 0));
+    ask("ann3", 0, Requirements.ANY.inAllocation("a"));
     assertThat(((Effect.Granted) answers.get("ann3")).lease().request().requirements().threads())
         .isEqualTo(2);
     assertThat(scheduler.status().used()).isEqualTo(new Amounts(2, 4, 0, Map.of()));

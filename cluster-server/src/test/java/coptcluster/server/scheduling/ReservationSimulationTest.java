@@ -22,7 +22,7 @@ class ReservationSimulationTest {
   private static final List<Scarce> ALL =
       List.of(
           new Scarce(Requirements.ANY, new Requirements("", "", 4, 0), List.of(0, 4)),
-          new Scarce(Requirements.ANY, Requirements.ANY.withAllocation("all", 4), List.of(0, 2, 2)),
+          new Scarce(Requirements.ANY, Requirements.ANY.forAllocation("all", 4), List.of(0, 2, 2)),
           Scarce.resource("gpu", List.of(0, 8)),
           LICENCES);
 
@@ -56,10 +56,11 @@ class ReservationSimulationTest {
     SimulatedSolve large = null;
     for (int step = 0; step < 200; step++) {
       cluster.submit(
-          SimulatedSolve.wish("ann", 0, scarce.small, 0),
+          SimulatedSolve.request("ann", 0, scarce.small, 0),
           10 + (LONGEST_SMALL_SECONDS - 10) * random.nextDouble());
       cluster.run(2_000);
-      large = step == 5 ? cluster.submit(SimulatedSolve.wish("bob", 0, scarce.large, 0), 1) : large;
+      large =
+          step == 5 ? cluster.submit(SimulatedSolve.request("bob", 0, scarce.large, 0), 1) : large;
     }
     return large.waitedSeconds();
   }
@@ -79,15 +80,16 @@ class ReservationSimulationTest {
     Random random = new Random(seed);
     SimulatedCluster cluster = scarce.cluster(seed, Policies.reserving(1, on));
     for (int seconds : new int[] {3, 10, 40 + random.nextInt(30), 100 + random.nextInt(30)}) {
-      cluster.submit(SimulatedSolve.wish("ann", 0, scarce.small, seconds * 1000L + 200), seconds);
+      cluster.submit(
+          SimulatedSolve.request("ann", 0, scarce.small, seconds * 1000L + 200), seconds);
     }
     cluster.run(1_000);
-    SimulatedSolve large = cluster.submit(SimulatedSolve.wish("bob", 0, scarce.large, 0), 1);
+    SimulatedSolve large = cluster.submit(SimulatedSolve.request("bob", 0, scarce.large, 0), 1);
     cluster.run(100);
     for (int step = 0; step < 100; step++) {
       int seconds = 5 + random.nextInt(step % 2 == 0 ? 20 : 200);
       cluster.submit(
-          SimulatedSolve.wish("ann", 0, scarce.small, stated.applyAsLong(seconds * 1000L + 200)),
+          SimulatedSolve.request("ann", 0, scarce.small, stated.applyAsLong(seconds * 1000L + 200)),
           seconds);
       cluster.run(2_000);
     }
@@ -120,9 +122,9 @@ class ReservationSimulationTest {
   @Test
   void whatItDoesNotNeedIsNotHeldBack() {
     SimulatedCluster cluster = LICENCES.cluster(1, Policies.reserving(1, true));
-    cluster.submit(SimulatedSolve.wish("ann", 0, LICENCES.small, 0), 100);
+    cluster.submit(SimulatedSolve.request("ann", 0, LICENCES.small, 0), 100);
     cluster.run(1_000);
-    cluster.submit(SimulatedSolve.wish("bob", 0, LICENCES.large, 0), 1);
+    cluster.submit(SimulatedSolve.request("bob", 0, LICENCES.large, 0), 1);
     cluster.run(1_000);
     IntStream.range(0, 10).forEach(job -> cluster.submit(0, 500));
     cluster.run(1_000);

@@ -2,6 +2,7 @@ package coptcluster.server.scheduling;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.model.run.EngineVersion;
+import coptcluster.server.scheduling.node.Scheduler;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -153,7 +154,7 @@ public final class SimulatedCluster {
   private void start(SimulatedNode node, Lease lease) {
     Request request = lease.request();
     SimulatedSolve solve = answer(node, request.id());
-    if (request.requirements().allocate() > 0) {
+    if (request.requirements().isAllocation()) {
       node.held.put(request.id(), request.requirements());
       return;
     }
@@ -188,9 +189,9 @@ public final class SimulatedCluster {
     } else if (refused.code() == ErrorCode.QUEUE_FULL) {
       solve.turnedAway = true;
       unfinished--;
-    } else if (solve.wish.requirements().equals(Requirements.ANY)) {
+    } else if (solve.request.requirements().equals(Requirements.ANY)) {
       throw new AssertionError("a patient request was refused: " + refused);
-    } else if (solve.wish.requirements().isInAllocation()) {
+    } else if (solve.request.requirements().isInAllocation()) {
       finish(solve);
     } else {
       after(1_000, () -> ask(solve));
@@ -199,7 +200,7 @@ public final class SimulatedCluster {
 
   /** Takes all parts or asks again, starts a session more than it has tokens, and ends in time. */
   private void hold(SimulatedSolve solve, Requirements requirements, List<AllocationPart> parts) {
-    if (parts.stream().mapToInt(AllocationPart::tokens).sum() != requirements.allocate()) {
+    if (parts.stream().mapToInt(AllocationPart::tokens).sum() != requirements.tokens()) {
       throw new AssertionError("an allocation came in part: " + parts);
     }
     Map<String, SimulatedNode> holders = new LinkedHashMap<>();
@@ -223,8 +224,11 @@ public final class SimulatedCluster {
       return;
     }
     solve.started = now;
-    for (int session = 0; session <= requirements.allocate(); session++) {
-      submit(solve.attempt("", Requirements.ANY.withAllocation(requirements.allocation(), 0)), 1);
+    for (int session = 0; session <= requirements.tokens(); session++) {
+      submit(
+          solve.attempt(
+              "", Requirements.ANY.inAllocation(requirements.allocationName().orElseThrow())),
+          1);
     }
     after(
         Math.round(1000 * solve.work),
@@ -336,8 +340,8 @@ public final class SimulatedCluster {
     submit(new Request("", SOMEONE, priority, Requirements.ANY, Set.of()), work);
   }
 
-  SimulatedSolve submit(Request wish, double work) {
-    SimulatedSolve solve = new SimulatedSolve(wish, work, now);
+  SimulatedSolve submit(Request request, double work) {
+    SimulatedSolve solve = new SimulatedSolve(request, work, now);
     solves.add(solve);
     unfinished++;
     ask(solve);
@@ -373,12 +377,12 @@ public final class SimulatedCluster {
   private void ask(SimulatedSolve solve) {
     SimulatedNode node = nodes.get(entry < 0 ? random.nextInt(nodes.size()) : entry);
     Request request = request(solve);
-    if (request.requirements().allocate() > 0) {
+    if (request.requirements().isAllocation()) {
       request =
           request.withRequirements(
               request
                   .requirements()
-                  .withAllocation("a" + sequence, request.requirements().allocate()));
+                  .forAllocation("a" + sequence, request.requirements().tokens()));
       allocationsAsked.put(request.id(), request.requirements());
     }
     node.asking.put(request.id(), solve);
@@ -389,7 +393,7 @@ public final class SimulatedCluster {
   }
 
   private Request request(SimulatedSolve solve) {
-    return solve.attempt("r" + ++sequence, solve.wish.requirements());
+    return solve.attempt("r" + ++sequence, solve.request.requirements());
   }
 
   private void after(long millis, Runnable action) {

@@ -1,10 +1,12 @@
 package coptcluster.server.scheduling;
 
+import coptcluster.server.scheduling.node.Scheduler;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** One machine of a {@link SimulatedCluster}: its daemon, its disk and what really runs on it. */
@@ -64,11 +66,11 @@ final class SimulatedNode {
   /** Its books must agree with what runs here, and stay within what it has. */
   void checkTokens() {
     Map<String, Integer> spare = new HashMap<>();
-    held.values().forEach(part -> spare.put(part.allocation(), part.allocate()));
+    held.values().forEach(part -> spare.put(part.allocationName().orElseThrow(), part.tokens()));
     int taken = spare.values().stream().mapToInt(Integer::intValue).sum();
     for (Run run : running.values()) {
-      taken +=
-          spare.merge(run.solve.wish.requirements().allocation(), -1, Integer::sum) < 0 ? 1 : 0;
+      Optional<String> allocation = run.solve.request.requirements().allocationName();
+      taken += allocation.isEmpty() || spare.merge(allocation.get(), -1, Integer::sum) < 0 ? 1 : 0;
     }
     int used = scheduler.status().used().tokens();
     if (scheduler.leaseCount() != running.size() || used < taken || used > hardware.cores()) {
@@ -85,7 +87,7 @@ final class SimulatedNode {
                   .stream()
                       .flatMap(node -> node.running.values().stream())
                       .mapToInt(
-                          run -> run.solve.wish.requirements().resources().getOrDefault(name, 0))
+                          run -> run.solve.request.requirements().resources().getOrDefault(name, 0))
                       .sum();
           if (used > stock.count()) {
             throw new AssertionError(name + " is overdrawn: " + used + " of " + stock.count());

@@ -5,7 +5,7 @@ import java.util.Set;
 /** A client's solve, or its allocation, from the first request until the result. */
 public final class SimulatedSolve {
   /** Each attempt gives it an id of its own. */
-  final Request wish;
+  final Request request;
 
   /** Seconds for a core of speed 1; for an allocation, how long it is held. */
   final double work;
@@ -27,19 +27,20 @@ public final class SimulatedSolve {
   boolean accepted;
   boolean turnedAway;
 
-  SimulatedSolve(Request wish, double work, long submitted) {
-    this.wish = wish;
+  SimulatedSolve(Request request, double work, long submitted) {
+    this.request = request;
     this.work = work;
     this.submitted = submitted;
   }
 
-  static Request wish(String user, int priority, Requirements requirements, long holdMillis) {
+  static Request request(String user, int priority, Requirements requirements, long holdMillis) {
     return new Request(
         "", new Who("127.0.0.1", user, "laptop"), priority, requirements, Set.of(), holdMillis);
   }
 
   Request attempt(String id, Requirements requirements) {
-    return new Request(id, wish.who(), wish.priority(), requirements, Set.of(), wish.holdMillis());
+    return new Request(
+        id, request.who(), request.priority(), requirements, Set.of(), request.holdMillis());
   }
 
   public int results() {

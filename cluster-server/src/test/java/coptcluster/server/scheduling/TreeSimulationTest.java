@@ -43,7 +43,7 @@ class TreeSimulationTest {
         case 1, 2 -> cluster.partition(random.nextInt(nodes), 1 + random.nextInt(20_000));
         default ->
             cluster.submit(
-                SimulatedSolve.wish(
+                SimulatedSolve.request(
                     "user" + random.nextInt(3),
                     random.nextInt(3),
                     anyNeeds(random, allocatable),
@@ -84,7 +84,7 @@ class TreeSimulationTest {
       case 0, 1, 2 -> Requirements.ANY.withResources(Map.of("licence", 1 + random.nextInt(2)));
       case 3 -> Requirements.ANY.withResources(Map.of("licence", 1, "seat", 1));
       case 4 -> Requirements.ANY.withResources(Map.of("gpu", 1, "seat", 1));
-      case 5 -> Requirements.ANY.withAllocation("new", 1 + random.nextInt(allocatable));
+      case 5 -> Requirements.ANY.forAllocation("new", 1 + random.nextInt(allocatable));
       default -> Requirements.ANY;
     };
   }

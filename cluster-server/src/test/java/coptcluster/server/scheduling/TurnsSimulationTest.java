@@ -48,7 +48,7 @@ class TurnsSimulationTest {
   private static List<Who> orderOfStarts(SimulatedCluster cluster) {
     return cluster.solves().stream()
         .sorted(comparingLong(solve -> solve.started))
-        .map(solve -> solve.wish.who())
+        .map(solve -> solve.request.who())
         .toList();
   }
 
@@ -156,7 +156,7 @@ class TurnsSimulationTest {
 
     assertThat(cluster.solves().stream().filter(solve -> solve.turnedAway))
         .isNotEmpty()
-        .allMatch(solve -> solve.wish.who().equals(ROOT));
+        .allMatch(solve -> solve.request.who().equals(ROOT));
     assertThat(cluster.solves()).allMatch(solve -> solve.results == (solve.turnedAway ? 0 : 1));
   }
 

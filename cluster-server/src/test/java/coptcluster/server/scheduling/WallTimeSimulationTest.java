@@ -20,7 +20,8 @@ class WallTimeSimulationTest {
 
   private static SimulatedSolve ask(SimulatedCluster cluster, int statedHours) {
     SimulatedSolve solve =
-        cluster.submit(SimulatedSolve.wish("ann", 0, Requirements.ANY, hours(statedHours)), 1_000);
+        cluster.submit(
+            SimulatedSolve.request("ann", 0, Requirements.ANY, hours(statedHours)), 1_000);
     cluster.run(100);
     return solve;
   }

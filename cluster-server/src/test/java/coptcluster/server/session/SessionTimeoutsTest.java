@@ -42,7 +42,7 @@ class SessionTimeoutsTest {
     SessionTimeouts licensed =
         openedAtZero(Requirements.ANY.withResources(Map.of("seat", 1)), "IdleRelease = 1");
     SessionTimeouts allocated =
-        openedAtZero(Requirements.ANY.withAllocation("name", 0), "IdleRelease = 1");
+        openedAtZero(Requirements.ANY.inAllocation("name"), "IdleRelease = 1");
 
     assertThat(licensed.yieldableMillis(false, A_DAY_MILLIS)).isNegative();
     assertThat(allocated.yieldableMillis(false, A_DAY_MILLIS)).isNegative();

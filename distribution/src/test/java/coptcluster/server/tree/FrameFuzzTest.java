@@ -37,18 +37,18 @@ class FrameFuzzTest {
   private static final Who ANN = new Who("127.0.0.1", "ann", "laptop");
 
   static List<byte[]> streams() throws IOException {
-    Wire.OpenSession.Builder wish =
+    Wire.OpenSession.Builder open =
         Wire.OpenSession.newBuilder()
             .setEngine("copt:8")
             .addAvoid("node:1")
             .addResources(Wire.ResourceCount.newBuilder().setName("gpu").setCount(1));
-    Request request = SessionRequests.fromWire("id", ANN, wish.build());
+    Request request = SessionRequests.fromWire("id", ANN, open.build());
     Wire.JobOrder order = Messages.toWire(RunningSolve.task(SampleProblems.smallLp()));
     TreeWire.StatusMessage.Builder status =
         TreeWire.StatusMessage.newBuilder().setId("node").addEngines("highs:1.12.0");
     return List.of(
         stream(
-            Messages.frame(1).setOpenSession(wish),
+            Messages.frame(1).setOpenSession(open),
             Messages.frame(2).setSolve(Wire.Solve.newBuilder().setOrder(order))),
         stream(
             Messages.frame(2)
@@ -58,7 +58,8 @@ class FrameFuzzTest {
         stream(
             node(
                 TreeCodec.toFrame(
-                    new TreeMessage.Up(List.of("child"), new TreeMessage.Want(request, 5, true)))),
+                    new TreeMessage.Up(
+                        List.of("child"), new TreeMessage.Enqueue(request, 5, true)))),
             node(
                 TreeWire.NodeFrame.newBuilder()
                     .setRouted(TreeWire.Routed.newBuilder().setReport(status))
@@ -128,8 +129,8 @@ class FrameFuzzTest {
     switch (frame.getBodyCase()) {
       case OPEN_SESSION -> {
         // The tree passes on all of a request but its LSF job.
-        Wire.OpenSession wish = frame.getOpenSession().toBuilder().clearLsfJob().build();
-        Request request = SessionRequests.fromWire("id", ANN, wish);
+        Wire.OpenSession open = frame.getOpenSession().toBuilder().clearLsfJob().build();
+        Request request = SessionRequests.fromWire("id", ANN, open);
         assertThat(StatusCodec.fromWire("id", StatusCodec.toWire(request))).isEqualTo(request);
       }
       case SOLVE -> Messages.fromWire(frame.getSolve().getOrder(), Bundle.EMPTY, null);

@@ -15,7 +15,7 @@ import coptcluster.server.network.Caller;
 import coptcluster.server.scheduling.Pause;
 import coptcluster.server.scheduling.QueueEntry;
 import coptcluster.server.scheduling.Request;
-import coptcluster.server.scheduling.Scheduler;
+import coptcluster.server.scheduling.node.Scheduler;
 import coptcluster.server.web.http.WebCall;
 import coptcluster.server.web.watch.NodeMetrics;
 import coptcluster.server.web.watch.NodeWatch;
@@ -114,15 +114,16 @@ public final class ClusterRoutes {
   }
 
   private static Object facts(QueueEntry entry) {
-    Request wish = entry.request();
+    Request waiting = entry.request();
     Map<String, @Nullable Object> facts = new LinkedHashMap<>();
     facts.put("place", entry.place());
-    facts.put("job", wish.batchJob().orElse(null));
-    facts.put("priority", wish.priority());
-    facts.put("user", wish.who().user());
-    facts.put("machine", wish.who().machine());
+    facts.put("job", waiting.batchJob().orElse(null));
+    facts.put("priority", waiting.priority());
+    facts.put("user", waiting.who().user());
+    facts.put("machine", waiting.who().machine());
     facts.put(
-        "engine", wish.requirements().engine().isEmpty() ? null : wish.requirements().engine());
+        "engine",
+        waiting.requirements().engine().isEmpty() ? null : waiting.requirements().engine());
     facts.put("waitSeconds", entry.waitedMillis() / 1000.0);
     facts.put("reason", entry.reason());
     return facts;

@@ -40,7 +40,7 @@ public final class JobRoutes {
   private static final Pattern FORMAT = Pattern.compile("\\.((?:mps|lp|bin|cbf|dat-s)(?:\\.gz)?)$");
   private static final int MAX_WAIT_SECONDS = 60;
 
-  /** How a wish for an engine, a group or a size that the cluster lacks is refused. */
+  /** How a request for an engine, a group or a size that the cluster lacks is refused. */
   private static final Set<ErrorCode> UNMEETABLE =
       EnumSet.of(ErrorCode.ENGINE_UNAVAILABLE, ErrorCode.NOT_FOUND, ErrorCode.LIMIT_EXCEEDED);
 

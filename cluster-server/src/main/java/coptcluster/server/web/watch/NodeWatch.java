@@ -11,7 +11,7 @@ import coptcluster.server.network.Caller;
 import coptcluster.server.routine.Routine;
 import coptcluster.server.scheduling.NodeStatus;
 import coptcluster.server.scheduling.Pause;
-import coptcluster.server.scheduling.Scheduler;
+import coptcluster.server.scheduling.node.Scheduler;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,0 +1,149 @@
+package coptcluster.server.scheduling.root;
+
+import coptcluster.server.scheduling.Amounts;
+import coptcluster.server.scheduling.Obstacle;
+import coptcluster.server.scheduling.QueuePolicy;
+import coptcluster.server.scheduling.Request;
+import coptcluster.server.scheduling.Requirements;
+import coptcluster.server.scheduling.SchedulerSettings;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What is kept for the starving requests met so far on one walk down the queue. Those further back
+ * get only what these do not need, or what they will have given back in time.
+ */
+final class Reservations {
+  /** Each costs a look at every node now and then, and leaves tokens idle. */
+  private static final int MAX_RESERVATIONS = 16;
+
+  private static final long RECONSIDER_MILLIS = 1_000;
+
+  /** {@code startMillis} is when known endings will let the request start. */
+  private record Claim(Amounts cost, long startMillis) {}
+
+  private final NodeTable nodes;
+  private final QueuePolicy policy;
+  private final long now;
+  private final Map<NodeView, List<Claim>> onNodes = new HashMap<>();
+  private final List<Claim> inCluster = new ArrayList<>();
+
+  Reservations(NodeTable nodes, QueuePolicy policy, long now) {
+    this.nodes = nodes;
+    this.policy = policy;
+    this.now = now;
+  }
+
+  Amounts withheld(NodeView node, Request request) {
+    return withheld(onNodes.getOrDefault(node, List.of()), request);
+  }
+
+  Amounts withheldInCluster(Request request) {
+    return withheld(inCluster, request);
+  }
+
+  private Amounts withheld(List<Claim> claims, Request request) {
+    // A starving request may wait for the very allocation that this one would help to end.
+    if (request.requirements().isInAllocation()) {
+      return Amounts.NONE;
+    }
+    // Its time runs from when it brings its ticket, which may be at the last moment.
+    long end =
+        policy.backfill() && request.holdMillis() > 0
+            ? now + SchedulerSettings.TICKET_MILLIS + request.holdMillis()
+            : NodeView.UNKNOWN;
+    Amounts withheld = Amounts.NONE;
+    for (Claim claim : claims) {
+      if (claim.startMillis == NodeView.UNKNOWN || end > claim.startMillis) {
+        withheld = withheld.plus(claim.cost);
+      }
+    }
+    return withheld;
+  }
+
+  /** Takes note of a request that does not fit, and reserves for it if it has waited too long. */
+  void passed(PendingRequest pending) {
+    Requirements requirements = pending.request.requirements();
+    if (policy.maxStarveMillis() == 0
+        || now - pending.arrival.millis() < policy.maxStarveMillis()
+        || requirements.isInAllocation()
+        || inCluster.size() >= MAX_RESERVATIONS) {
+      return;
+    }
+    chooseSite(pending);
+    Map<NodeView, Integer> site = pending.reservedOn;
+    if (!site.isEmpty()) {
+      long start = startMillis(requirements, site);
+      site.forEach(
+          (node, tokens) ->
+              onNodes
+                  .computeIfAbsent(node, unused -> new ArrayList<>())
+                  .add(new Claim(node.cost(requirements.part(tokens)), start)));
+      Map<String, Integer> borrowed =
+          site.keySet().iterator().next().status.inventory().borrowed(requirements);
+      inCluster.add(new Claim(new Amounts(0, 0, 0, borrowed), start));
+    }
+  }
+
+  /**
+   * A reservation that moved about would never fill, so it moves only to a known, earlier start.
+   */
+  private void chooseSite(PendingRequest pending) {
+    Requirements requirements = pending.request.requirements();
+    boolean holds =
+        pending.reservedOn.entrySet().stream()
+            .allMatch(part -> capacity(part.getKey(), pending) >= part.getValue());
+    if (holds && pending.reservedMillis > now - RECONSIDER_MILLIS) {
+      return;
+    }
+    pending.reservedMillis = now;
+    Map<NodeView, Integer> best =
+        requirements.isAllocation()
+            ? Subtrees.fit(
+                requirements.tokens(), nodes.all(), nodes.all(), node -> capacity(node, pending))
+            : soonestNode(pending);
+    if (!holds
+        || pending.reservedOn.isEmpty()
+        || startMillis(requirements, best) < startMillis(requirements, pending.reservedOn)) {
+      pending.reservedOn = best;
+    }
+  }
+
+  /** How many such tokens the node could give if its sessions ended. */
+  private int capacity(NodeView node, PendingRequest pending) {
+    RequestShape shape = pending.shape;
+    boolean able =
+        node.equals(nodes.find(node.id))
+            && node.status.timeLeft().isEnoughFor(pending.request)
+            && nodes.obstacle(node, shape).compareTo(Obstacle.TOKENS) >= 0;
+    return able ? node.room(shape.requirements(), Amounts.NONE) : 0;
+  }
+
+  /** Of nodes where no start is known, one that is not reserved yet and has the fewest sessions. */
+  private Map<NodeView, Integer> soonestNode(PendingRequest pending) {
+    return nodes.all().stream()
+        .filter(node -> capacity(node, pending) > 0)
+        .min(
+            Comparator.<NodeView, Boolean>comparing(onNodes::containsKey)
+                .thenComparingLong(node -> node.freeAtMillis(pending.request.requirements(), now))
+                .thenComparingInt(node -> node.used().tokens()))
+        .map(node -> Map.of(node, 1))
+        .orElse(Map.of());
+  }
+
+  private long startMillis(Requirements requirements, Map<NodeView, Integer> site) {
+    long start = now;
+    for (Map.Entry<NodeView, Integer> part : site.entrySet()) {
+      NodeView node = part.getKey();
+      start = Math.max(start, node.freeAtMillis(requirements.part(part.getValue()), now));
+      for (Map.Entry<String, Integer> loan :
+          node.status.inventory().borrowed(requirements).entrySet()) {
+        start = Math.max(start, nodes.lenders().freeAtMillis(loan.getKey(), loan.getValue(), now));
+      }
+    }
+    return start;
+  }
+}
