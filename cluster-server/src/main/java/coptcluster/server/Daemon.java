@@ -214,7 +214,16 @@ final class Daemon implements AutoCloseable {
     if (settings.web().isPresent()) {
       WebContext web =
           new WebContext(
-              listener.loops(), access, commands, desk, batchJobs, history, spool, blocking);
+              listener.loops(),
+              access,
+              commands,
+              desk,
+              guard,
+              tree.queries(),
+              batchJobs,
+              history,
+              spool,
+              blocking);
       notices.add(own(new WebService(settings.web().get(), web)).started());
     }
     settings.tree().parent().ifPresent(tree::join);

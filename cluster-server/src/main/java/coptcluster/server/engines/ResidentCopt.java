@@ -1,5 +1,6 @@
 package coptcluster.server.engines;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.engine.Engine;
 import coptcluster.engine.FileEngine;
 import coptcluster.engine.NativeHeap;
@@ -55,8 +56,10 @@ final class ResidentCopt implements Engine {
   private final Engine inWorker;
   private final CoptPlacement placement;
 
-  // Guarded by this.
+  @GuardedBy("this")
   private int users;
+
+  @GuardedBy("this")
   private long lastUseNanos;
 
   ResidentCopt(CoptFolder copy, CoptTrial.Passed trial, Engine inWorker, CoptPlacement placement) {

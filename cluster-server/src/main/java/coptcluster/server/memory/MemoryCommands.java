@@ -124,7 +124,7 @@ public final class MemoryCommands {
     memory.put("physicalMegabytes", limits.budget().physicalMegabytes());
     memory.put("budgetMegabytes", limits.budget().megabytes());
     memory.put("capMegabytes", cap.isPresent() ? cap.getAsLong() : null);
-    memory.put("evictions", guard.evictions());
+    memory.put("evictions", status.evictions());
     memory.put("sessions", sessions);
     memory.put("exempt", exempt);
     reply

@@ -2,6 +2,7 @@ package coptcluster.server.memory;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.model.run.StopReason;
 import coptcluster.server.admission.TokenDesk;
 import coptcluster.server.host.Host;
@@ -39,14 +40,26 @@ public final class MemoryGuard implements AutoCloseable {
   private final TokenDesk desk;
   private final Sessions sessions;
   private final Runnable freeIdleMemory;
-  private volatile EvictionPolicy eviction;
-  private volatile boolean enabled;
 
-  // Guarded by this.
+  @GuardedBy("this")
+  private EvictionPolicy eviction;
+
+  @GuardedBy("this")
+  private boolean enabled;
+
+  @GuardedBy("this")
   private GuardPolicy policy;
+
+  @GuardedBy("this")
   private Level level = Level.OK;
+
+  @GuardedBy("this")
   private long roundsToSkip;
+
+  @GuardedBy("this")
   private boolean failing;
+
+  @GuardedBy("this")
   private long evictions;
 
   /** {@code freeIdleMemory} runs each time that use rises past the soft watermark. */
@@ -68,21 +81,26 @@ public final class MemoryGuard implements AutoCloseable {
     watching = Routine.start("memory-guard", READING_INTERVAL, CLOSE_READING_INTERVAL, this::watch);
   }
 
-  /** What {@code getinfo} tells. {@code defence} is a {@link Level}'s name, or OFF. */
-  record Status(MemoryReading reading, String defence, Watermarks marks, EvictionPolicy eviction) {}
+  /**
+   * The guard at one moment.
+   *
+   * @param defence a {@link Level}'s name, or OFF
+   * @param evictions how many jobs it has interrupted
+   */
+  public record Status(
+      MemoryReading reading,
+      String defence,
+      Watermarks marks,
+      EvictionPolicy eviction,
+      long evictions) {}
 
   /** Acts on a new reading first, so that what is told is also what holds. */
-  synchronized Status status() {
+  public synchronized Status status() {
     MemoryReading reading = host.memory();
     if (enabled) {
       act(reading.fraction());
     }
-    return new Status(reading, enabled ? level.name() : "OFF", marks, eviction);
-  }
-
-  /** How many jobs it has interrupted. */
-  synchronized long evictions() {
-    return evictions;
+    return new Status(reading, enabled ? level.name() : "OFF", marks, eviction, evictions);
   }
 
   synchronized boolean setEnabled(boolean changed) {
@@ -98,7 +116,7 @@ public final class MemoryGuard implements AutoCloseable {
     return before;
   }
 
-  EvictionPolicy setEviction(EvictionPolicy changed) {
+  synchronized EvictionPolicy setEviction(EvictionPolicy changed) {
     EvictionPolicy before = eviction;
     eviction = changed;
     return before;
@@ -123,6 +141,7 @@ public final class MemoryGuard implements AutoCloseable {
     }
   }
 
+  @GuardedBy("this")
   private void act(double use) {
     Map<String, Job> jobs = new LinkedHashMap<>();
     sessions.views().stream()
@@ -164,6 +183,7 @@ public final class MemoryGuard implements AutoCloseable {
         job.id(), job.age(), Footprint.of(job.memoryUse(), job.nonzeros()), job.stop().isRaised());
   }
 
+  @GuardedBy("this")
   private void stop(Job job, SolvingJob victim, boolean fatal, double use) {
     String reason =
         "the memory guard (%s of the server's memory was in use, past %s)"

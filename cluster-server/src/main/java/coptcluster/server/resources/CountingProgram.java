@@ -1,5 +1,6 @@
 package coptcluster.server.resources;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.settings.Failures;
 import coptcluster.settings.Text;
 import java.io.IOException;
@@ -32,7 +33,11 @@ final class CountingProgram implements AutoCloseable {
   private final Map<String, Integer> none = new HashMap<>();
   private final Consumer<Map<String, Integer>> listener;
   private final Thread thread = new Thread(this::keepRunning, "resource-program");
+
+  @GuardedBy("this")
   private @Nullable Process process;
+
+  @GuardedBy("this")
   private boolean closed;
 
   /** The program's standard error goes to the file, which each start of it begins anew. */

@@ -1,5 +1,6 @@
 package coptcluster.server.tree;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.server.admission.TokenDesk;
 import coptcluster.server.host.Host;
 import coptcluster.server.routine.Routine;
@@ -23,10 +24,18 @@ public final class LoadAndAddressWatch implements AutoCloseable {
   private final TreeSettings settings;
   private final InetSocketAddress bound;
   private final Host host;
-  private @Nullable LoadMeter meter;
+
+  @GuardedBy("this")
   private @Nullable Routine sampler;
+
+  @GuardedBy("this")
   private boolean closed;
+
+  @GuardedBy("this")
   private boolean addressLearnt;
+
+  // The sampler's thread owns these.
+  private @Nullable LoadMeter meter;
   private boolean warned;
 
   public LoadAndAddressWatch(

@@ -3,6 +3,7 @@ package coptcluster.server.tree;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.model.Refusal;
 import coptcluster.settings.Failures;
 import coptcluster.settings.ServerAddress;
@@ -32,11 +33,19 @@ final class ParentKeeper implements AutoCloseable {
   private final Dialler dialler;
   private final User user;
 
-  // Guarded by this.
+  @GuardedBy("this")
   private @Nullable ServerAddress parent;
+
+  @GuardedBy("this")
   private @Nullable Uplink link;
+
+  @GuardedBy("this")
   private @Nullable Thread thread;
+
+  @GuardedBy("this")
   private String fault = "";
+
+  @GuardedBy("this")
   private boolean closed;
 
   ParentKeeper(Dialler dialler, User user) {

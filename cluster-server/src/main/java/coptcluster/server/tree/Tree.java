@@ -1,5 +1,6 @@
 package coptcluster.server.tree;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.google.protobuf.ByteString;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
@@ -40,6 +41,8 @@ public final class Tree implements AutoCloseable {
   private final ParentKeeper keeper = new ParentKeeper(this::dial, this::follow);
   private final TreeQueries queries;
   private volatile @Nullable Neighbour parent;
+
+  @GuardedBy("this")
   private Lineage lineage;
 
   /** {@code onLink} hears of each new link, with this node's address on it, and must not block. */

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
-import coptcluster.model.run.EngineVersion;
 import coptcluster.protocol.Protocol;
 import coptcluster.server.admission.TokenDesk;
 import coptcluster.server.command.Commands;
@@ -12,7 +11,6 @@ import coptcluster.server.command.Invocation;
 import coptcluster.server.command.Reply;
 import coptcluster.server.scheduling.Measures;
 import coptcluster.server.scheduling.NodeStatus;
-import coptcluster.server.scheduling.Pause;
 import coptcluster.server.scheduling.node.Scheduler;
 import coptcluster.settings.Notice;
 import coptcluster.settings.ServerAddress;
@@ -47,7 +45,7 @@ public final class TreeCommands {
   /** Call it once the commands that it extends have been registered. */
   public void register(Commands commands) {
     TreeQueries queries = tree.queries();
-    commands.register("getnodes", this::nodes);
+    commands.register(TreeSurvey.COMMAND, this::nodes);
     commands.register("setparent", this::setParent);
     commands.register("reload", this::reload);
     queries.share("reload", this::reloadHere, false);
@@ -139,10 +137,10 @@ public final class TreeCommands {
                 "  [Parent] "
                     + (parent.isEmpty() ? "(null):" + settings.parentPort() : parent)
                     + (linked ? " (Connected)" : " (Lost)"));
-    List<Map<String, Object>> children = new ArrayList<>();
+    List<NodeSummary> children = new ArrayList<>();
     for (NodeStatus child :
         tree.children().stream().flatMap(link -> link.status().stream()).toList()) {
-      children.add(facts(child));
+      children.add(NodeSummary.of(child));
       reply.line(
           String.format(
               Locale.ROOT,
@@ -178,26 +176,13 @@ public final class TreeCommands {
               100 * load.network(),
               load.jobs()));
     }
-    reply.facts().putAll(facts(own));
+    reply.facts(NodeSummary.of(own));
     moreInfo.accept(reply);
     return reply
         .fact("parent", parent)
         .fact("linked", linked)
         .fact("fault", keeper.fault())
         .fact("children", children);
-  }
-
-  private static Map<String, Object> facts(NodeStatus node) {
-    Map<String, Object> facts = new LinkedHashMap<>();
-    facts.put("node", node.address());
-    facts.put("id", node.id());
-    facts.put("availableTokens", node.freeTokens());
-    facts.put("totalTokens", node.inventory().tokens());
-    facts.put("engines", node.inventory().engines().stream().map(EngineVersion::toString).toList());
-    facts.put("groups", new TreeSet<>(node.inventory().groups()));
-    facts.put("paused", node.pauses().stream().sorted().map(Pause::description).toList());
-    facts.put("load", node.sample().load());
-    return facts;
   }
 
   private Reply setParent(Invocation invocation) {

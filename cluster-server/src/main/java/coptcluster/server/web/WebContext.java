@@ -5,7 +5,9 @@ import coptcluster.server.admission.TokenDesk;
 import coptcluster.server.batch.BatchJobs;
 import coptcluster.server.command.Commands;
 import coptcluster.server.history.History;
+import coptcluster.server.memory.MemoryGuard;
 import coptcluster.server.network.Gate;
+import coptcluster.server.tree.TreeQueries;
 import io.netty.channel.EventLoopGroup;
 import java.util.concurrent.Executor;
 
@@ -15,6 +17,8 @@ public record WebContext(
     Gate gate,
     Commands commands,
     TokenDesk desk,
+    MemoryGuard guard,
+    TreeQueries tree,
     BatchJobs jobs,
     History history,
     Spool spool,

@@ -21,7 +21,7 @@ public final class WebService implements AutoCloseable {
   public WebService(WebSettings settings, WebContext context) {
     NodeMetrics metrics = new NodeMetrics();
     context.history().onEntry(metrics::count);
-    watch = new NodeWatch(context.commands(), context.desk(), metrics::endedJobs);
+    watch = new NodeWatch(context.desk(), context.guard(), context.tree(), metrics::endedJobs);
     WebLogin login =
         new WebLogin(context.gate(), !settings.address().getAddress().isLoopbackAddress());
     Router router =

@@ -190,7 +190,7 @@ public final class SimulatedCluster {
       solve.turnedAway = true;
       unfinished--;
     } else if (solve.request.requirements().equals(Requirements.ANY)) {
-      throw new AssertionError("a patient request was refused: " + refused);
+      throw new AssertionError("an accepted request was refused: " + refused);
     } else if (solve.request.requirements().isInAllocation()) {
       finish(solve);
     } else {

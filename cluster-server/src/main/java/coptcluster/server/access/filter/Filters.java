@@ -1,5 +1,6 @@
 package coptcluster.server.access.filter;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import java.nio.file.Files;
@@ -13,8 +14,13 @@ import java.util.function.UnaryOperator;
 /** The rules in force. Readers never wait: each change puts a whole new policy in place. */
 public final class Filters {
   private final FilterFile file;
+
+  @GuardedBy("this")
   private final List<Consumer<FilterPolicy>> listeners = new ArrayList<>();
+
   private volatile FilterPolicy policy;
+
+  @GuardedBy("this")
   private FilterDocument saved;
 
   public Filters(FilterFile file, FilterPolicy initial) {
@@ -50,6 +56,7 @@ public final class Filters {
     }
   }
 
+  @GuardedBy("this")
   private void put(FilterPolicy changed) {
     policy = changed;
     listeners.forEach(listener -> listener.accept(changed));

@@ -1,5 +1,6 @@
 package coptcluster.server.access.login;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.protocol.Scram;
@@ -30,8 +31,13 @@ public final class KeyRing {
 
   private final Path file;
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+
+  @GuardedBy("this")
   private Map<String, StoredKey> own;
+
+  @GuardedBy("this")
   private Map<String, StoredKey> inherited = byName(List.of());
+
   private volatile Map<String, StoredKey> all;
 
   /** Opens the file, which need not exist yet. */
@@ -121,6 +127,7 @@ public final class KeyRing {
     store(changed);
   }
 
+  @GuardedBy("this")
   private void store(Map<String, StoredKey> changed) {
     try {
       AtomicFiles.replace(file, KeyFormat.encode(changed.values()));
@@ -152,6 +159,7 @@ public final class KeyRing {
     listeners.add(listener);
   }
 
+  @GuardedBy("this")
   private void publish() {
     Map<String, StoredKey> merged = byName(own.values());
     merged.putAll(inherited);

@@ -1,5 +1,6 @@
 package coptcluster.server.provision.node;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.protocol.Scram;
 import coptcluster.protocol.Wire;
 import coptcluster.server.provision.ProvisionWire;
@@ -13,8 +14,14 @@ final class KeyExchange {
 
   private final PersonalKey scriptKey;
   private final PersonalKey own;
+
+  @GuardedBy("this")
   private boolean offered;
+
+  @GuardedBy("this")
   private boolean done;
+
+  @GuardedBy("this")
   private boolean triedOwn;
 
   KeyExchange(PersonalKey scriptKey) {

@@ -2,6 +2,7 @@ package coptcluster.server.provision.node;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.model.ErrorCode;
 import coptcluster.server.provision.LaunchSettings;
 import coptcluster.server.provision.RootQueries;
@@ -33,6 +34,8 @@ final class NodeLifetime implements AutoCloseable {
   private volatile long rootHeardMillis = now();
   private volatile boolean hasJoined;
   private volatile boolean closing;
+
+  @GuardedBy("this")
   private boolean toldTime;
 
   // The scheduler's thread owns these.
@@ -90,7 +93,7 @@ final class NodeLifetime implements AutoCloseable {
   }
 
   /** A site may grant less than was asked for, and an administrator may change it later. */
-  private void setTimeLeft(long millis) {
+  private synchronized void setTimeLeft(long millis) {
     if (!toldTime) {
       toldTime = true;
       policy = new LeavePolicy(launch.idle(), Duration.ofMillis(Math.max(0, millis)));

@@ -1,5 +1,6 @@
 package coptcluster.server.provision.root;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.model.Checked;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
@@ -24,6 +25,8 @@ final class CheckIns {
   private final Supplier<ProvisionReport> report;
   private final Consumer<HistoryEntry> history;
   private final LongSupplier clockMillis;
+
+  @GuardedBy("this")
   private final Map<String, Long> lastNumbers = new HashMap<>();
 
   CheckIns(

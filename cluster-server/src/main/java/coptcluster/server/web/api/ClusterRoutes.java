@@ -16,6 +16,8 @@ import coptcluster.server.scheduling.Pause;
 import coptcluster.server.scheduling.QueueEntry;
 import coptcluster.server.scheduling.Request;
 import coptcluster.server.scheduling.node.Scheduler;
+import coptcluster.server.tree.NodeSummary;
+import coptcluster.server.tree.TreeSurvey;
 import coptcluster.server.web.http.WebCall;
 import coptcluster.server.web.watch.NodeMetrics;
 import coptcluster.server.web.watch.NodeWatch;
@@ -90,7 +92,31 @@ public final class ClusterRoutes {
 
   private void nodes(ApiRequest request) {
     request.allow();
-    request.call().answerJson(200, Map.of("nodes", watch.nodes()));
+    request
+        .call()
+        .answerJson(
+            200, Map.of("nodes", watch.nodes().stream().map(ClusterRoutes::nodeFacts).toList()));
+  }
+
+  private static Object nodeFacts(TreeSurvey.Node node) {
+    Map<String, @Nullable Object> facts = new LinkedHashMap<>();
+    facts.put("node", node.address());
+    NodeSummary summary = node.summary();
+    if (summary == null) {
+      facts.put("error", node.error());
+    } else {
+      facts.put("availableTokens", summary.availableTokens());
+      facts.put("totalTokens", summary.totalTokens());
+      facts.put("engines", summary.engines());
+      facts.put("groups", summary.groups());
+      facts.put("paused", summary.paused());
+      facts.put("load", summary.load());
+    }
+    if (node.provision() != null) {
+      facts.put("provision", node.provision());
+    }
+    facts.put("parent", node.parent());
+    return facts;
   }
 
   private void queue(ApiRequest request) {

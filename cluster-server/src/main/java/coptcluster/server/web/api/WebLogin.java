@@ -3,6 +3,7 @@ package coptcluster.server.web.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.google.protobuf.ByteString;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
@@ -56,6 +57,8 @@ public final class WebLogin {
 
   private final Gate gate;
   private final boolean exposed;
+
+  @GuardedBy("tokens")
   private final Map<String, IssuedToken> tokens = new LinkedHashMap<>();
 
   /** A port that is {@code exposed} beyond loopback admits nobody without a secret. */

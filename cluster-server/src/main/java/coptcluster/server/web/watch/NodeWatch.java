@@ -1,32 +1,30 @@
 package coptcluster.server.web.watch;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import coptcluster.protocol.Protocol;
 import coptcluster.protocol.Wire;
 import coptcluster.server.admission.TokenDesk;
-import coptcluster.server.command.Commands;
-import coptcluster.server.command.Invocation;
+import coptcluster.server.memory.MemoryGuard;
 import coptcluster.server.network.Caller;
 import coptcluster.server.routine.Routine;
 import coptcluster.server.scheduling.NodeStatus;
 import coptcluster.server.scheduling.Pause;
 import coptcluster.server.scheduling.node.Scheduler;
+import coptcluster.server.tree.TreeQueries;
+import coptcluster.server.tree.TreeSurvey;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads the node's state through the tool's own commands, and remembers the last hour of it. */
+/** Reads the node's state, and remembers the last hour of it. */
 public final class NodeWatch implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(NodeWatch.class);
   private static final int SAMPLE_SECONDS = 5;
@@ -38,22 +36,23 @@ public final class NodeWatch implements AutoCloseable {
   private static final Caller SELF =
       new Caller(Wire.Role.ROLE_TOOL, InetAddress.getLoopbackAddress(), "dashboard", "web");
 
-  /** Made when the first sample is due, so that the daemon's start does not wait for Jackson. */
-  private static final class Trees {
-    static final JsonMapper MAPPER = new JsonMapper();
-  }
-
-  private final Commands commands;
   private final TokenDesk desk;
+  private final MemoryGuard guard;
+  private final TreeQueries queries;
   private final LongSupplier endedJobs;
   private final Deque<NodeFigures> samples = new ConcurrentLinkedDeque<>();
   private volatile @Nullable Routine sampling;
+
+  @GuardedBy("this")
   private @Nullable NodeFigures latest;
+
+  @GuardedBy("this")
   private long latestNanos;
 
-  public NodeWatch(Commands commands, TokenDesk desk, LongSupplier endedJobs) {
-    this.commands = commands;
+  public NodeWatch(TokenDesk desk, MemoryGuard guard, TreeQueries queries, LongSupplier endedJobs) {
     this.desk = desk;
+    this.guard = guard;
+    this.queries = queries;
     this.endedJobs = endedJobs;
   }
 
@@ -88,8 +87,7 @@ public final class NodeWatch implements AutoCloseable {
   }
 
   public NodeFigures now() {
-    JsonNode info = run("getinfo");
-    JsonNode memory = info.required("memory");
+    MemoryGuard.Status memory = guard.status();
     NodeStatus own = desk.ask(Scheduler::status);
     List<NodeStatus> tree = new ArrayList<>(desk.ask(Scheduler::knownNodes));
     // The planner's view of this node may lag behind the node's own.
@@ -98,21 +96,21 @@ public final class NodeWatch implements AutoCloseable {
     return new NodeFigures(
         Instant.ofEpochMilli(System.currentTimeMillis()).toString(),
         own.address(),
-        info.required("version").asText(),
+        Protocol.productVersion(),
         own.pauses().contains(Pause.DRAINING),
         tree.size(),
         tokens(List.of(own)),
         tokens(tree),
-        info.required("queueSize").asInt(),
+        desk.ask(Scheduler::waitingCount),
         endedJobs.getAsLong(),
         new NodeFigures.MemoryFigures(
-            memory.required("usedMegabytes").asLong(),
-            memory.required("totalMegabytes").asLong(),
-            memory.required("defense").asText(),
-            memory.required("soft").asDouble(),
-            memory.required("hard").asDouble(),
-            memory.required("fatal").asDouble(),
-            memory.required("evictions").asLong()));
+            memory.reading().usedBytes() >> 20,
+            memory.reading().totalBytes() >> 20,
+            memory.defence(),
+            memory.marks().soft(),
+            memory.marks().hard(),
+            memory.marks().fatal(),
+            memory.evictions()));
   }
 
   private static NodeFigures.TokenUse tokens(List<NodeStatus> nodes) {
@@ -121,37 +119,8 @@ public final class NodeWatch implements AutoCloseable {
         nodes.stream().mapToLong(node -> node.inventory().tokens()).sum());
   }
 
-  /** Every node of the tree, each naming its parent. One that does not answer has an error. */
-  public List<JsonNode> nodes() {
-    JsonNode answers = run("getnodes", "--all").required("nodes");
-    Map<String, String> parents = new HashMap<>();
-    answers.forEach(
-        node ->
-            node.path("children")
-                .forEach(
-                    child -> parents.put(child.path("node").asText(), node.path("node").asText())));
-    List<JsonNode> nodes = new ArrayList<>();
-    for (JsonNode answer : answers) {
-      nodes.add(
-          ((ObjectNode) answer)
-              .retain(
-                  "node",
-                  "availableTokens",
-                  "totalTokens",
-                  "engines",
-                  "groups",
-                  "paused",
-                  "load",
-                  "provision",
-                  "error")
-              .put("parent", parents.get(answer.path("node").asText())));
-    }
-    return nodes;
-  }
-
-  private JsonNode run(String command, String... arguments) {
-    return Trees.MAPPER.valueToTree(
-        commands.run(new Invocation(SELF, command, List.of(arguments))).facts());
+  public List<TreeSurvey.Node> nodes() {
+    return TreeSurvey.take(queries, SELF);
   }
 
   @Override
