@@ -16,7 +16,6 @@ import coptcluster.server.tree.TreeQueries;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,8 +29,13 @@ final class EndSessionCommand {
   private static final String END_KEY_HOLDER = "endkeyholder";
 
   private static final String TARGET = "a ThreadID, a SessionID or a user@machine from getjobs";
-  private static final String ENDED = "ended";
   private static final int ALLOCATION_ID_CHARS = 12;
+
+  /** A session or an allocation that was ended. */
+  record Ended(String session, String client, String node) {}
+
+  /** The facts of the reply, from one node or from all. */
+  record Facts(List<Ended> ended) {}
 
   private final Sessions sessions;
   private final TokenDesk desk;
@@ -54,11 +58,11 @@ final class EndSessionCommand {
 
   /** The parts of an allocation share one SessionID on all nodes. */
   static String sessionId(Request request) {
-    return request.requirements().allocate() > 0 ? allocationId(request) : request.id();
+    return request.requirements().isAllocation() ? allocationId(request) : request.id();
   }
 
   private static String allocationId(Request request) {
-    String name = request.requirements().allocation();
+    String name = request.requirements().allocationName().orElseThrow();
     return "alloc-" + name.substring(0, Math.min(name.length(), ALLOCATION_ID_CHARS));
   }
 
@@ -71,7 +75,7 @@ final class EndSessionCommand {
   private static Predicate<Request> namedBy(String target) {
     return request ->
         target.equals(request.id())
-            || (!request.requirements().allocation().isEmpty()
+            || (request.requirements().allocationName().isPresent()
                 && target.equals(allocationId(request)))
             || Reply.word(target).equals(Reply.word(request.who().toString()));
   }
@@ -140,18 +144,14 @@ final class EndSessionCommand {
 
   private Reply endHere(Invocation invocation, Predicate<Request> chosen) {
     Reply reply = new Reply(new ArrayList<>(), new LinkedHashMap<>());
-    List<Map<String, Object>> facts = new ArrayList<>();
+    List<Ended> ended = new ArrayList<>();
     for (Request request : sessions.revoke(chosen, administrator(invocation))) {
       LOG.info("{} ended {} of {}", invocation.caller(), sessionId(request), request.who());
       reply.line(
           "  ended " + sessionId(request) + " of " + request.who() + " on " + desk.address());
-      Map<String, Object> fact = new LinkedHashMap<>();
-      fact.put("session", sessionId(request));
-      fact.put("client", request.who().toString());
-      fact.put("node", desk.address());
-      facts.add(fact);
+      ended.add(new Ended(sessionId(request), request.who().toString(), desk.address()));
     }
-    return reply.fact(ENDED, facts);
+    return reply.facts(new Facts(ended));
   }
 
   private static Reply describe(List<NodeReply> parts, Reply reply) {
@@ -161,16 +161,13 @@ final class EndSessionCommand {
         reply.warn("sessions may remain on " + part.address() + ": " + part.failure().getMessage());
       }
     }
-    return reply.fact(ENDED, ended(parts));
+    return reply.facts(new Facts(ended(parts)));
   }
 
-  private static List<Object> ended(List<NodeReply> parts) {
-    List<Object> all = new ArrayList<>();
-    for (NodeReply part : parts) {
-      if (part.reply().facts().get(ENDED) instanceof List<?> some) {
-        all.addAll(some);
-      }
-    }
-    return all;
+  private static List<Ended> ended(List<NodeReply> parts) {
+    return parts.stream()
+        .filter(NodeReply::isAnswered)
+        .flatMap(part -> part.facts(Facts.class).ended().stream())
+        .toList();
   }
 }

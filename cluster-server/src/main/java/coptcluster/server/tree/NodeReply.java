@@ -23,4 +23,17 @@ public record NodeReply(String address, Reply reply, @Nullable Refusal failure) 
     reply.facts().putAll(Json.readObject(answer.getJson()));
     return new NodeReply(answer.getAddress(), reply, null);
   }
+
+  public boolean isAnswered() {
+    return failure == null;
+  }
+
+  boolean isUnsupported() {
+    return failure != null && failure.code() == ErrorCode.UNSUPPORTED;
+  }
+
+  /** The reply's facts as the record that they were written from. */
+  public <R extends Record> R facts(Class<R> type) {
+    return Json.fromFacts(reply.facts(), type);
+  }
 }

@@ -1,5 +1,6 @@
 package coptcluster.server.tree;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.google.protobuf.ByteString;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
@@ -10,13 +11,14 @@ import coptcluster.server.network.Conversation;
 import coptcluster.server.network.Listener;
 import coptcluster.server.network.Peer;
 import coptcluster.server.scheduling.Effect;
-import coptcluster.server.scheduling.Scheduler;
 import coptcluster.server.scheduling.TreeMessage;
+import coptcluster.server.scheduling.node.Scheduler;
 import coptcluster.settings.Failures;
 import coptcluster.settings.ServerAddress;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.security.SecureRandom;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,6 +41,8 @@ public final class Tree implements AutoCloseable {
   private final ParentKeeper keeper = new ParentKeeper(this::dial, this::follow);
   private final TreeQueries queries;
   private volatile @Nullable Neighbour parent;
+
+  @GuardedBy("this")
   private Lineage lineage;
 
   /** {@code onLink} hears of each new link, with this node's address on it, and must not block. */
@@ -49,11 +53,7 @@ public final class Tree implements AutoCloseable {
     this.onLink = onLink;
     this.lineage = Lineage.root(desk.nodeId());
     this.queries =
-        new TreeQueries(
-            desk,
-            blocking,
-            () -> Optional.ofNullable(parent),
-            () -> children().stream().map(ChildLink::neighbour).toList());
+        new TreeQueries(desk, blocking, () -> Optional.ofNullable(parent), this::childrenById);
     desk.onOtherEffects(this::carryOut);
     access.keys().onChange(this::shareKeys);
   }
@@ -210,6 +210,12 @@ public final class Tree implements AutoCloseable {
 
   List<ChildLink> children() {
     return List.copyOf(children.values());
+  }
+
+  private Map<String, Neighbour> childrenById() {
+    Map<String, Neighbour> byId = new LinkedHashMap<>();
+    children.forEach((id, child) -> byId.put(id, child.neighbour()));
+    return byId;
   }
 
   ParentKeeper keeper() {

@@ -15,7 +15,9 @@ import coptcluster.server.network.Caller;
 import coptcluster.server.scheduling.Pause;
 import coptcluster.server.scheduling.QueueEntry;
 import coptcluster.server.scheduling.Request;
-import coptcluster.server.scheduling.Scheduler;
+import coptcluster.server.scheduling.node.Scheduler;
+import coptcluster.server.tree.NodeSummary;
+import coptcluster.server.tree.TreeSurvey;
 import coptcluster.server.web.http.WebCall;
 import coptcluster.server.web.watch.NodeMetrics;
 import coptcluster.server.web.watch.NodeWatch;
@@ -90,7 +92,31 @@ public final class ClusterRoutes {
 
   private void nodes(ApiRequest request) {
     request.allow();
-    request.call().answerJson(200, Map.of("nodes", watch.nodes()));
+    request
+        .call()
+        .answerJson(
+            200, Map.of("nodes", watch.nodes().stream().map(ClusterRoutes::nodeFacts).toList()));
+  }
+
+  private static Object nodeFacts(TreeSurvey.Node node) {
+    Map<String, @Nullable Object> facts = new LinkedHashMap<>();
+    facts.put("node", node.address());
+    NodeSummary summary = node.summary();
+    if (summary == null) {
+      facts.put("error", node.error());
+    } else {
+      facts.put("availableTokens", summary.availableTokens());
+      facts.put("totalTokens", summary.totalTokens());
+      facts.put("engines", summary.engines());
+      facts.put("groups", summary.groups());
+      facts.put("paused", summary.paused());
+      facts.put("load", summary.load());
+    }
+    if (node.provision() != null) {
+      facts.put("provision", node.provision());
+    }
+    facts.put("parent", node.parent());
+    return facts;
   }
 
   private void queue(ApiRequest request) {
@@ -114,15 +140,16 @@ public final class ClusterRoutes {
   }
 
   private static Object facts(QueueEntry entry) {
-    Request wish = entry.request();
+    Request waiting = entry.request();
     Map<String, @Nullable Object> facts = new LinkedHashMap<>();
     facts.put("place", entry.place());
-    facts.put("job", wish.batchJob().orElse(null));
-    facts.put("priority", wish.priority());
-    facts.put("user", wish.who().user());
-    facts.put("machine", wish.who().machine());
+    facts.put("job", waiting.batchJob().orElse(null));
+    facts.put("priority", waiting.priority());
+    facts.put("user", waiting.who().user());
+    facts.put("machine", waiting.who().machine());
     facts.put(
-        "engine", wish.requirements().engine().isEmpty() ? null : wish.requirements().engine());
+        "engine",
+        waiting.requirements().engine().isEmpty() ? null : waiting.requirements().engine());
     facts.put("waitSeconds", entry.waitedMillis() / 1000.0);
     facts.put("reason", entry.reason());
     return facts;
