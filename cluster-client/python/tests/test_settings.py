@@ -65,14 +65,14 @@ def test_a_misspelt_key_is_pointed_out(tmp_path, capsys):
 
 def test_a_request_names_the_lsf_job_that_it_runs_in(tmp_path, monkeypatch):
     monkeypatch.setenv("LSB_JOBID", "4711")
-    assert read(tmp_path, CLEAN).wishes.lsf_job == "4711"
+    assert read(tmp_path, CLEAN).requirements.lsf_job == "4711"
 
 
 def test_a_request_carries_its_resources_and_an_inherited_allocation(tmp_path, monkeypatch):
     monkeypatch.setenv("COPT_ALLOCATION", "word")
     monkeypatch.setenv("COPT_ALLOCATION_CLUSTER", "other:5")
     settings = read(tmp_path, CLEAN + "Use = GPU : 2, seat\nHoldTime = 1.5")
-    wishes = settings.wishes
-    assert {each.name: each.count for each in wishes.resources} == {"gpu": 2, "seat": 1}
-    assert (wishes.hold_millis, wishes.allocation_secret) == (1500, "word")
+    requirements = settings.requirements
+    assert {each.name: each.count for each in requirements.resources} == {"gpu": 2, "seat": 1}
+    assert (requirements.hold_millis, requirements.allocation_secret) == (1500, "word")
     assert settings.servers == (("other", 5),)

@@ -39,15 +39,15 @@ print("ended", model.status, model.hassol)
 CTRL_C_AT_EACH_LINE = """
 import itertools, signal, sys
 import coptcluster as cp
-from coptcluster._connection import tenants
-tenants.served_by = lambda servers: []
+from coptcluster._session import lending_sessions
+lending_sessions.served_by = lambda servers: []
 config = cp.EnvrConfig()
 config.set("nobanner", 1)
 pressed = set()
 
 def press_at_next_new_line(frame, event, _):
     name = frame.f_code.co_filename
-    if "_connection" not in name and not name.endswith("envr.py"):
+    if not any(part in name for part in ("_link", "_session", "envr.py")):
         return None
     line = (name, frame.f_lineno, frame.f_back.f_lineno)
     if event == "line" and line not in pressed:

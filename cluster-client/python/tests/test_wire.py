@@ -1,18 +1,19 @@
-"""The generated schema, bundles and uploads."""
+"""The generated schema, bundles, uploads and the socket."""
+
+import socket
 
 import numpy as np
 import pytest
 
 import coptcluster as cp
 import generate_schema
-from coptcluster._connection import backlog
-from coptcluster._connection.carryover import Carryover
-from coptcluster._connection.exchange import Exchange
-from coptcluster._connection.jobs import JobResult, Task
-from coptcluster._connection.stream import Incumbent
+from coptcluster._link import backlog
+from coptcluster._link.exchange import Exchange
+from coptcluster._link.incoming import IncomingBytes
+from coptcluster._link.socket_link import SocketLink
 from coptcluster._wire import framing, uploads
-from coptcluster._wire.bundle import EMPTY, Bundle
-from coptcluster._wire.messages import Frame, JobOrder
+from coptcluster._wire.bundle import Bundle
+from coptcluster._wire.messages import Frame, Welcome
 from tests.kit import require_module
 
 
@@ -62,22 +63,6 @@ def test_an_upload_of_changes_rebuilds_the_bundle_and_is_small(seed):
         Bundle.parse(blob[:-8])
 
 
-def test_only_an_attempt_after_a_failover_is_marked_as_one():
-    carryover = Carryover(Task(JobOrder(), b""))
-    assert not carryover.next_task().order.failed_over
-    carryover.add("lost:7878", 1, None)
-    assert carryover.next_task().order.failed_over
-
-
-def test_a_check_is_not_claimed_for_the_solution_of_a_lost_attempt():
-    carryover = Carryover(Task(JobOrder(), b""))
-    carryover.add("lost:7878", 1, Incumbent(5, EMPTY, "scip:1"))
-    own = carryover.merge(JobResult(cp.COPT.OPTIMAL, objective=5, checked="second search"))
-    kept = carryover.merge(JobResult(cp.COPT.INFEASIBLE, checked="second search"))
-    assert (own.checked, kept.checked, kept.objective) == ("second search", None, 5)
-    assert kept.engine == "scip:1"
-
-
 def test_a_slow_callback_loses_old_events_but_never_the_best_solution_or_the_end():
     exchange, line = Exchange(lambda: None), "x" * 2**17
     fitting = backlog.MAX_BYTES // len(line)
@@ -93,3 +78,24 @@ def test_a_slow_callback_loses_old_events_but_never_the_best_solution_or_the_end
 
     assert len(read) < fitting + 8
     assert read[:3] + read[-2:] == [0, 3, 0, 4 * fitting - 1, 4 * fitting]
+
+
+def test_a_link_that_is_given_up_for_silence_is_reset():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        connection = socket.create_connection(listener.getsockname())
+        link = SocketLink(connection, Welcome(heartbeat_millis=10, silence_millis=30))
+        with listener.accept()[0] as server:
+            link.start()
+            link.await_end()
+            assert isinstance(link.loss, TimeoutError)
+            with pytest.raises(ConnectionResetError):
+                list(iter(lambda: server.recv(4096), b""))
+
+
+@pytest.mark.parametrize(("offset", "size"), [(3, 8), (5, 8), (4, 9)])
+def test_data_that_does_not_fit_what_has_arrived_is_refused(offset, size):
+    incoming = IncomingBytes()
+    incoming.go_on_at(0, 8)
+    incoming.add(b"half")
+    with pytest.raises(cp.CoptError, match="left out data"):
+        incoming.go_on_at(offset, size)

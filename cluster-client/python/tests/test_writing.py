@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from coptcluster._connection.stop import StopSignal
+from coptcluster._link.stop import StopSignal
 from coptcluster._solving.callbacks import Listeners, RunMonitor
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs file modes and pipes")

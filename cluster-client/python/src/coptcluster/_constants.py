@@ -81,3 +81,17 @@ class COPT:
     param: Final = Param
     attr: Final = Attr
     info: Final = Info
+
+
+_STATUS_NAMES = {
+    getattr(COPT, name): name
+    for name in (
+        *("UNSTARTED", "OPTIMAL", "INFEASIBLE", "UNBOUNDED", "INF_OR_UNB", "NUMERICAL"),
+        *("NODELIMIT", "IMPRECISE", "TIMEOUT", "UNFINISHED", "INTERRUPTED", "ITERLIMIT"),
+        *("MEMLIMIT", "LOCAL_OPTIMAL", "LOCAL_INFEASIBLE"),
+    )
+}
+
+
+def status_name(status: int) -> str:
+    return _STATUS_NAMES.get(status, str(status))

@@ -28,6 +28,7 @@ class Code(IntEnum):
     LIMIT_EXCEEDED = 152
     NOT_FOUND = 153
     ENGINE_UNAVAILABLE = 154
+    ENGINE_CRASHED = 160
 
 
 class CoptError(Exception):
@@ -83,8 +84,10 @@ def no_result(message: str) -> CoptError:
     return NoResultError(Code.INVALID, message)
 
 
-def describe(failure: OSError) -> str:
+def describe(failure: OSError | CoptError) -> str:
     """The cause alone, without a number or a file name."""
+    if isinstance(failure, CoptError):
+        return failure.message
     if isinstance(failure, TimeoutError):
         return "no answer"
     return failure.strerror or str(failure)

@@ -3,22 +3,24 @@
 import math
 import re
 import uuid
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from coptcluster._api.envr import EnvrConfig, settings_of
+from coptcluster._api.envr import EnvrConfig, context_of
 from coptcluster._api.files import FileName
 from coptcluster._api.model import Model
-from coptcluster._connection.batch import Asking, HomeFinder, Persistence, submitting
-from coptcluster._connection.jobs import Task, checked_of
+from coptcluster._batch.home_finder import HomeFinder
+from coptcluster._batch.requests import AskJob, BatchRequest, FetchSolution, ReadLog, Submission
+from coptcluster._constants import status_name
 from coptcluster._errors import Code, invalid, no_result, refusal
-from coptcluster._modelling.results import SOLVE, status_name
+from coptcluster._modelling.results import SOLVE
+from coptcluster._run.jobs import Task, checked_of
 from coptcluster._solving import storage
 from coptcluster._solving.parameters import parameter_set
 from coptcluster._wire import messages
-from coptcluster._wire.bundle import EMPTY, Bundle, Tag, texts
+from coptcluster._wire.bundle import Tag, texts
 from coptcluster._wire.messages import Frame
 
 _JOB_ID = re.compile(r"[a-z0-9]{8}-[0-9]{1,18}-b[0-9]{1,18}")
@@ -76,7 +78,7 @@ class BatchQueue:
     """
 
     def __init__(self, config: EnvrConfig | None = None) -> None:
-        self._settings, self._notices = settings_of(config)
+        self._context = context_of(config)
 
     def submit(self, model: Model | FileName, parameters: Mapping[str, float] | None = None) -> str:
         """Submits a model as it is now, or a model file, and returns the job's id once it is on
@@ -91,55 +93,47 @@ class BatchQueue:
             name, task = storage.shown_name(Path(model)), _file_task(Path(model))
             values = dict(parameters or {})
         task.order.parameters.CopyFrom(parameter_set(values))
-        credentials = self._settings.credentials
+        credentials = self._context.settings.credentials
         if credentials.client_secret.fault and not credentials.proving_secret().key_secret:
-            self._notices.warning(
+            self._context.notices.warning(
                 f"this client has no secret ({credentials.client_secret.fault}), so only their ids"
                 " lead to its jobs; keep the ids, or set XDG_CONFIG_HOME to a folder of yours"
             )
         request = messages.Submit(
             key=uuid.uuid4().hex,
             name=name[:_MAX_NAME_LENGTH],
-            wishes=self._settings.wishes,
+            wishes=self._context.settings.requirements,
             order=task.order,
         )
-        with closing(
-            self._answers(Persistence.SAME_SERVER, submitting(request, task.model), as_owner=True)
-        ) as got:
-            return next(got).submitted.job_id
+        return self._first_answer(Submission(request, task.model)).submitted.job_id
 
     def getStatus(self, job: str) -> BatchStatus:
-        return self._ask(messages.JOB_VERB_STATUS, job, Persistence.NONE)
+        return self._ask(messages.JOB_VERB_STATUS, job)
 
     def waitFor(self, job: str) -> BatchStatus:
         """Waits until the job has ended or failed, through restarts of the server."""
-        return self._ask(messages.JOB_VERB_WAIT, job, Persistence.ANY_SERVER)
+        return self._ask(messages.JOB_VERB_WAIT, job)
 
     def cancel(self, job: str) -> None:
         """Takes the job out of the queue, or stops it with its best solution."""
-        self._ask(messages.JOB_VERB_CANCEL, job, Persistence.NONE)
+        self._ask(messages.JOB_VERB_CANCEL, job)
 
     def readLog(self, job: str, follow: bool = False) -> Iterator[str]:
         """Each line of the log so far or, with `follow`, up to the job's end."""
-        request = Frame(read_log=messages.ReadLog(job_id=_checked(job), follow=follow))
-        persistence = Persistence.ANY_SERVER if follow else Persistence.NONE
         unfinished = b""
-        for frame in self._answers(persistence, lambda link: link.ask(request)):
-            request.read_log.offset += len(frame.data.data)
+        for frame in HomeFinder(self._context, ReadLog(_checked(job), follow)).answers():
             *lines, unfinished = (unfinished + frame.data.data).split(b"\n")
             yield from (line.decode(errors="replace") for line in lines)
 
     def getValues(self, job: str) -> dict[str, float]:
         """The values by name, in the model's order. Before the end, those of the best solution."""
-        request = Frame(fetch_solution=messages.FetchSolution(job_id=_checked(job)))
-        data = bytearray()
-        for frame in self._answers(Persistence.NONE, lambda link: link.ask(request)):
-            if frame.HasField("batch_job"):
-                status, data = _status_of(frame.batch_job), bytearray()
-            data += frame.data.data
+        fetch = FetchSolution(_checked(job))
+        for _ in HomeFinder(self._context, fetch).answers():
+            pass
+        status = _status_of(fetch.job)
         if not status.hassol:
             raise no_result(f"job {job} has no solution; its status is {status.status}")
-        arrays = Bundle.parse(data) if data else EMPTY
+        arrays = fetch.arrays()
         names = dict(enumerate(texts(arrays[Tag.COLUMN_NAMES])))
         values = arrays[Tag.VALUES].tolist()
         by_name = {names.get(at) or f"C{at:07}": value for at, value in enumerate(values)}
@@ -147,18 +141,12 @@ class BatchQueue:
             raise invalid("two variables have one name; 'copt_cmd fetch' writes such a solution")
         return by_name
 
-    def _ask(self, verb: messages.JobVerb, job: str, persistence: Persistence) -> BatchStatus:
-        request = Frame(ask_jobs=messages.AskJobs(verb=verb, job_ids=[_checked(job)]))
-        as_owner = verb == messages.JOB_VERB_CANCEL
-        with closing(
-            self._answers(persistence, lambda link: link.ask(request), as_owner)
-        ) as answers:
-            return _status_of(next(answers).batch_job)
+    def _ask(self, verb: messages.JobVerb, job: str) -> BatchStatus:
+        return _status_of(self._first_answer(AskJob(verb, _checked(job))).batch_job)
 
-    def _answers(
-        self, persistence: Persistence, ask: Asking, as_owner: bool = False
-    ) -> Generator[Frame, None, None]:
-        return HomeFinder(self._settings, self._notices, persistence, as_owner).answers(ask)
+    def _first_answer(self, request: BatchRequest) -> Frame:
+        with closing(HomeFinder(self._context, request).answers()) as answers:
+            return next(answers)
 
 
 def _file_task(file: Path) -> Task:

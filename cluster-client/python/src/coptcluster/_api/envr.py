@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
 from coptcluster._api.model import Model
-from coptcluster._connection.session import Session
-from coptcluster._connection.tenants import departing_on_failure
 from coptcluster._errors import invalid
+from coptcluster._link.clock import SystemClock
+from coptcluster._link.connector import connect
+from coptcluster._link.context import ClientContext
 from coptcluster._modelling import checks
-from coptcluster._settings.client import Settings, find_settings, usual_folders
+from coptcluster._session.cluster_session import ClusterSession
+from coptcluster._session.lending_sessions import departing_on_failure
+from coptcluster._settings.client import find_settings, usual_folders
 from coptcluster._settings.notices import Notices
 from coptcluster._solving.state import ModelState
 
@@ -24,14 +27,15 @@ class EnvrConfig:
         self._values[name.lower()] = (name, str(value))
 
 
-def settings_of(config: EnvrConfig | None) -> tuple[Settings, Notices]:
+def context_of(config: EnvrConfig | None) -> ClientContext:
     if not isinstance(config, EnvrConfig | None):
         raise invalid("expected an EnvrConfig; to name client.ini's folder, set COPT_LICENSE_DIR")
     given = config._values if config else {}
     notices = Notices(quiet=given.get("nobanner", ("", ""))[1] == "1")
     # Libraries written for coptpy pass a config only to silence it, and still mean the file.
     folders = [] if given.keys() - {"nobanner"} else usual_folders()
-    return find_settings(folders, dict(given.values()), notices), notices
+    settings = find_settings(folders, dict(given.values()), notices)
+    return ClientContext(settings, notices, connect, SystemClock())
 
 
 class Envr:
@@ -42,7 +46,7 @@ class Envr:
 
     def __init__(self, arg: EnvrConfig | None = None) -> None:
         with departing_on_failure():
-            self._session = Session(*settings_of(arg))
+            self._session = ClusterSession(context_of(arg))
             self._finaliser = weakref.finalize(self, self._session.abandon)
             self._finaliser.atexit = False
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
-from coptcluster._connection.jobs import JobResult
-from coptcluster._constants import COPT
+from coptcluster._constants import status_name
 from coptcluster._errors import closed_error, invalid, no_result
+from coptcluster._run.jobs import JobResult
 from coptcluster._wire import messages
 from coptcluster._wire.bundle import Array, Bundle, Tag
 
@@ -13,19 +13,6 @@ SOLVE = messages.JOB_ACTION_SOLVE
 IIS = messages.JOB_ACTION_COMPUTE_IIS
 RELAX = messages.JOB_ACTION_FEAS_RELAX
 TUNE = messages.JOB_ACTION_TUNE
-
-_STATUS_NAMES = {
-    getattr(COPT, name): name
-    for name in (
-        *("UNSTARTED", "OPTIMAL", "INFEASIBLE", "UNBOUNDED", "INF_OR_UNB", "NUMERICAL"),
-        *("NODELIMIT", "IMPRECISE", "TIMEOUT", "UNFINISHED", "INTERRUPTED", "ITERLIMIT"),
-        *("MEMLIMIT", "LOCAL_OPTIMAL", "LOCAL_INFEASIBLE"),
-    )
-}
-
-
-def status_name(status: int) -> str:
-    return _STATUS_NAMES.get(status, str(status))
 
 
 @dataclass(frozen=True)

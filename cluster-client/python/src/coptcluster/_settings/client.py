@@ -28,7 +28,7 @@ class Settings:
     wait_seconds: float
     credentials: Credentials
     # The part of a request for a token that stays the same from one try to the next.
-    wishes: OpenSession
+    requirements: OpenSession
     failovers: int
     reconnect_seconds: float
 
@@ -60,7 +60,7 @@ def _read(keys: Keys, folder: Path, notices: Notices) -> Settings:
         servers=_servers(keys),
         wait_seconds=keys.seconds("WaitTime|QueueTime", 0),
         credentials=Credentials.read(keys, folder),
-        wishes=OpenSession(
+        requirements=OpenSession(
             priority=keys.integer("Priority", 0, 0, 99),
             engine=keys.word("Engine"),
             group=keys.word("Group"),

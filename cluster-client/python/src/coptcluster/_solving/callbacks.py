@@ -8,13 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
-from coptcluster._connection.jobs import JobMonitor
-from coptcluster._connection.stop import StopSignal
 from coptcluster._constants import COPT
 from coptcluster._errors import describe, file_failure, invalid
+from coptcluster._link.stop import StopSignal
 from coptcluster._modelling import checks
 from coptcluster._modelling.problem import Problem
 from coptcluster._modelling.shapes import shaped_like
+from coptcluster._run.jobs import JobMonitor
 from coptcluster._settings.notices import Notices, printable
 from coptcluster._wire.bundle import Array, Bundle, Tag
 from coptcluster._wire.messages import Figures

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from coptcluster._connection.session import Session
 from coptcluster._constants import COPT
 from coptcluster._errors import invalid
+from coptcluster._session.cluster_session import ClusterSession
 from coptcluster._wire.messages import NamedValue, ParameterDescription, ParameterSet
 
 # The console is the client's, so the engine never hears of this one.
@@ -19,7 +19,7 @@ def parameter_set(values: Mapping[str, float]) -> ParameterSet:
 
 
 class Parameters:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: ClusterSession) -> None:
         self._session = session
         # Those that were set, in the engine's spelling.
         self.values: dict[str, float] = {}

@@ -6,14 +6,14 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
-from coptcluster._connection.jobs import JobResult, Task
-from coptcluster._connection.run import RemoteModel
-from coptcluster._connection.session import Session
-from coptcluster._connection.stop import StopSignal, stopped_by_ctrl_c
 from coptcluster._errors import Code, CoptError, refusal
+from coptcluster._link.stop import StopSignal, stopped_by_ctrl_c
 from coptcluster._modelling.packing import pack, pack_names
 from coptcluster._modelling.problem import Problem
 from coptcluster._modelling.results import NEVER_RUN, SOLVE, Life
+from coptcluster._run.jobs import JobResult, Task
+from coptcluster._run.remote_model import RemoteModel
+from coptcluster._session.cluster_session import ClusterSession
 from coptcluster._solving.callbacks import Listeners, RunMonitor
 from coptcluster._solving.parameters import Parameters, parameter_set
 from coptcluster._solving.starts import Starts
@@ -29,7 +29,7 @@ class EngineFile(NamedTuple):
 
 
 class ModelState:
-    def __init__(self, session: Session, name: str) -> None:
+    def __init__(self, session: ClusterSession, name: str) -> None:
         session.require_open()
         self.session = session
         self.life = Life(session.is_closed)

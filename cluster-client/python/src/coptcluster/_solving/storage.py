@@ -10,11 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
-from coptcluster._connection.jobs import JobMonitor, JobResult, Task
-from coptcluster._connection.run import RemoteModel
 from coptcluster._errors import Code, file_failure, refusal
 from coptcluster._modelling.loading import load_bundle, vectors_of
 from coptcluster._modelling.packing import pack, pack_names
+from coptcluster._run.jobs import JobMonitor, JobResult, Task
+from coptcluster._run.remote_model import RemoteModel
 from coptcluster._solving.state import EngineFile, ModelState
 from coptcluster._wire import messages
 from coptcluster._wire.bundle import DOUBLE, Array, Bundle, Tag, ended_texts, texts
@@ -124,7 +124,7 @@ def _write(
         _delete(draft)
         raise file_failure("write", file, error) from None
     for warning in result.warnings:
-        state.session.notices.warning(warning)
+        state.session.context.notices.warning(warning)
 
 
 def _delete(file: Path) -> None:

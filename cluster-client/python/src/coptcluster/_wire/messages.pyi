@@ -34,6 +34,15 @@ class JobAction(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     JOB_ACTION_READ: _ClassVar[JobAction]
     JOB_ACTION_WRITE: _ClassVar[JobAction]
 
+class StopKind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    STOP_KIND_UNSPECIFIED: _ClassVar[StopKind]
+    STOP_KIND_CLIENT: _ClassVar[StopKind]
+    STOP_KIND_OWN_LIMIT: _ClassVar[StopKind]
+    STOP_KIND_ABSENCE: _ClassVar[StopKind]
+    STOP_KIND_SHUTDOWN: _ClassVar[StopKind]
+    STOP_KIND_OTHER: _ClassVar[StopKind]
+
 class JobVerb(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
     JOB_VERB_STATUS: _ClassVar[JobVerb]
@@ -67,6 +76,12 @@ JOB_ACTION_FEAS_RELAX: JobAction
 JOB_ACTION_TUNE: JobAction
 JOB_ACTION_READ: JobAction
 JOB_ACTION_WRITE: JobAction
+STOP_KIND_UNSPECIFIED: StopKind
+STOP_KIND_CLIENT: StopKind
+STOP_KIND_OWN_LIMIT: StopKind
+STOP_KIND_ABSENCE: StopKind
+STOP_KIND_SHUTDOWN: StopKind
+STOP_KIND_OTHER: StopKind
 JOB_VERB_STATUS: JobVerb
 JOB_VERB_WAIT: JobVerb
 JOB_VERB_CANCEL: JobVerb
@@ -361,12 +376,14 @@ class Piece(_message.Message):
     def __init__(self, copy_offset: _Optional[int] = ..., copy_length: _Optional[int] = ..., data: _Optional[bytes] = ...) -> None: ...
 
 class Drop(_message.Message):
-    __slots__ = ("blob_ids", "finished_key")
+    __slots__ = ("blob_ids", "finished_key", "abandoned")
     BLOB_IDS_FIELD_NUMBER: _ClassVar[int]
     FINISHED_KEY_FIELD_NUMBER: _ClassVar[int]
+    ABANDONED_FIELD_NUMBER: _ClassVar[int]
     blob_ids: _containers.RepeatedScalarFieldContainer[int]
     finished_key: int
-    def __init__(self, blob_ids: _Optional[_Iterable[int]] = ..., finished_key: _Optional[int] = ...) -> None: ...
+    abandoned: _containers.RepeatedCompositeFieldContainer[ResumeSession]
+    def __init__(self, blob_ids: _Optional[_Iterable[int]] = ..., finished_key: _Optional[int] = ..., abandoned: _Optional[_Iterable[_Union[ResumeSession, _Mapping]]] = ...) -> None: ...
 
 class NamedValue(_message.Message):
     __slots__ = ("name", "value")
@@ -401,7 +418,7 @@ class JobOrder(_message.Message):
     def __init__(self, action: _Optional[_Union[JobAction, str]] = ..., file_format: _Optional[str] = ..., parameters: _Optional[_Union[ParameterSet, _Mapping]] = ..., attributes: _Optional[_Iterable[str]] = ..., file_name: _Optional[str] = ..., check_solution: _Optional[bool] = ..., failed_over: _Optional[bool] = ...) -> None: ...
 
 class Solve(_message.Message):
-    __slots__ = ("retry_key", "order", "model_id", "start_id", "keep_id", "send_incumbents", "after_sequence")
+    __slots__ = ("retry_key", "order", "model_id", "start_id", "keep_id", "send_incumbents", "after_sequence", "partial_sequence", "partial_bytes")
     RETRY_KEY_FIELD_NUMBER: _ClassVar[int]
     ORDER_FIELD_NUMBER: _ClassVar[int]
     MODEL_ID_FIELD_NUMBER: _ClassVar[int]
@@ -409,6 +426,8 @@ class Solve(_message.Message):
     KEEP_ID_FIELD_NUMBER: _ClassVar[int]
     SEND_INCUMBENTS_FIELD_NUMBER: _ClassVar[int]
     AFTER_SEQUENCE_FIELD_NUMBER: _ClassVar[int]
+    PARTIAL_SEQUENCE_FIELD_NUMBER: _ClassVar[int]
+    PARTIAL_BYTES_FIELD_NUMBER: _ClassVar[int]
     retry_key: int
     order: JobOrder
     model_id: int
@@ -416,13 +435,21 @@ class Solve(_message.Message):
     keep_id: int
     send_incumbents: bool
     after_sequence: int
-    def __init__(self, retry_key: _Optional[int] = ..., order: _Optional[_Union[JobOrder, _Mapping]] = ..., model_id: _Optional[int] = ..., start_id: _Optional[int] = ..., keep_id: _Optional[int] = ..., send_incumbents: _Optional[bool] = ..., after_sequence: _Optional[int] = ...) -> None: ...
+    partial_sequence: int
+    partial_bytes: int
+    def __init__(self, retry_key: _Optional[int] = ..., order: _Optional[_Union[JobOrder, _Mapping]] = ..., model_id: _Optional[int] = ..., start_id: _Optional[int] = ..., keep_id: _Optional[int] = ..., send_incumbents: _Optional[bool] = ..., after_sequence: _Optional[int] = ..., partial_sequence: _Optional[int] = ..., partial_bytes: _Optional[int] = ...) -> None: ...
 
 class Attach(_message.Message):
-    __slots__ = ("job_id",)
+    __slots__ = ("job_id", "after_sequence", "partial_sequence", "partial_bytes")
     JOB_ID_FIELD_NUMBER: _ClassVar[int]
+    AFTER_SEQUENCE_FIELD_NUMBER: _ClassVar[int]
+    PARTIAL_SEQUENCE_FIELD_NUMBER: _ClassVar[int]
+    PARTIAL_BYTES_FIELD_NUMBER: _ClassVar[int]
     job_id: str
-    def __init__(self, job_id: _Optional[str] = ...) -> None: ...
+    after_sequence: int
+    partial_sequence: int
+    partial_bytes: int
+    def __init__(self, job_id: _Optional[str] = ..., after_sequence: _Optional[int] = ..., partial_sequence: _Optional[int] = ..., partial_bytes: _Optional[int] = ...) -> None: ...
 
 class JobStarted(_message.Message):
     __slots__ = ("job_id", "session")
@@ -433,14 +460,16 @@ class JobStarted(_message.Message):
     def __init__(self, job_id: _Optional[str] = ..., session: _Optional[_Union[SessionOpened, _Mapping]] = ...) -> None: ...
 
 class Figures(_message.Message):
-    __slots__ = ("seconds", "objective", "bound")
+    __slots__ = ("seconds", "objective", "bound", "direction")
     SECONDS_FIELD_NUMBER: _ClassVar[int]
     OBJECTIVE_FIELD_NUMBER: _ClassVar[int]
     BOUND_FIELD_NUMBER: _ClassVar[int]
+    DIRECTION_FIELD_NUMBER: _ClassVar[int]
     seconds: float
     objective: float
     bound: float
-    def __init__(self, seconds: _Optional[float] = ..., objective: _Optional[float] = ..., bound: _Optional[float] = ...) -> None: ...
+    direction: int
+    def __init__(self, seconds: _Optional[float] = ..., objective: _Optional[float] = ..., bound: _Optional[float] = ..., direction: _Optional[int] = ...) -> None: ...
 
 class LogLines(_message.Message):
     __slots__ = ("lines",)
@@ -449,7 +478,7 @@ class LogLines(_message.Message):
     def __init__(self, lines: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class JobSummary(_message.Message):
-    __slots__ = ("status", "figures", "attributes", "tuned", "warnings", "stopped_by", "node_leaving", "checked", "engine")
+    __slots__ = ("status", "figures", "attributes", "tuned", "warnings", "stopped_by", "node_leaving", "checked", "engine", "stop_kind")
     STATUS_FIELD_NUMBER: _ClassVar[int]
     FIGURES_FIELD_NUMBER: _ClassVar[int]
     ATTRIBUTES_FIELD_NUMBER: _ClassVar[int]
@@ -459,6 +488,7 @@ class JobSummary(_message.Message):
     NODE_LEAVING_FIELD_NUMBER: _ClassVar[int]
     CHECKED_FIELD_NUMBER: _ClassVar[int]
     ENGINE_FIELD_NUMBER: _ClassVar[int]
+    STOP_KIND_FIELD_NUMBER: _ClassVar[int]
     status: int
     figures: Figures
     attributes: _containers.RepeatedCompositeFieldContainer[NamedValue]
@@ -468,10 +498,11 @@ class JobSummary(_message.Message):
     node_leaving: bool
     checked: str
     engine: str
-    def __init__(self, status: _Optional[int] = ..., figures: _Optional[_Union[Figures, _Mapping]] = ..., attributes: _Optional[_Iterable[_Union[NamedValue, _Mapping]]] = ..., tuned: _Optional[_Iterable[_Union[ParameterSet, _Mapping]]] = ..., warnings: _Optional[_Iterable[str]] = ..., stopped_by: _Optional[str] = ..., node_leaving: _Optional[bool] = ..., checked: _Optional[str] = ..., engine: _Optional[str] = ...) -> None: ...
+    stop_kind: StopKind
+    def __init__(self, status: _Optional[int] = ..., figures: _Optional[_Union[Figures, _Mapping]] = ..., attributes: _Optional[_Iterable[_Union[NamedValue, _Mapping]]] = ..., tuned: _Optional[_Iterable[_Union[ParameterSet, _Mapping]]] = ..., warnings: _Optional[_Iterable[str]] = ..., stopped_by: _Optional[str] = ..., node_leaving: _Optional[bool] = ..., checked: _Optional[str] = ..., engine: _Optional[str] = ..., stop_kind: _Optional[_Union[StopKind, str]] = ...) -> None: ...
 
 class JobEvent(_message.Message):
-    __slots__ = ("sequence", "log", "progress", "incumbent", "result", "failure", "data_size", "data", "engine")
+    __slots__ = ("sequence", "log", "progress", "incumbent", "result", "failure", "data_size", "data", "engine", "data_offset")
     SEQUENCE_FIELD_NUMBER: _ClassVar[int]
     LOG_FIELD_NUMBER: _ClassVar[int]
     PROGRESS_FIELD_NUMBER: _ClassVar[int]
@@ -481,6 +512,7 @@ class JobEvent(_message.Message):
     DATA_SIZE_FIELD_NUMBER: _ClassVar[int]
     DATA_FIELD_NUMBER: _ClassVar[int]
     ENGINE_FIELD_NUMBER: _ClassVar[int]
+    DATA_OFFSET_FIELD_NUMBER: _ClassVar[int]
     sequence: int
     log: LogLines
     progress: Figures
@@ -490,7 +522,8 @@ class JobEvent(_message.Message):
     data_size: int
     data: bytes
     engine: str
-    def __init__(self, sequence: _Optional[int] = ..., log: _Optional[_Union[LogLines, _Mapping]] = ..., progress: _Optional[_Union[Figures, _Mapping]] = ..., incumbent: _Optional[_Union[Figures, _Mapping]] = ..., result: _Optional[_Union[JobSummary, _Mapping]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., data_size: _Optional[int] = ..., data: _Optional[bytes] = ..., engine: _Optional[str] = ...) -> None: ...
+    data_offset: int
+    def __init__(self, sequence: _Optional[int] = ..., log: _Optional[_Union[LogLines, _Mapping]] = ..., progress: _Optional[_Union[Figures, _Mapping]] = ..., incumbent: _Optional[_Union[Figures, _Mapping]] = ..., result: _Optional[_Union[JobSummary, _Mapping]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., data_size: _Optional[int] = ..., data: _Optional[bytes] = ..., engine: _Optional[str] = ..., data_offset: _Optional[int] = ...) -> None: ...
 
 class Data(_message.Message):
     __slots__ = ("data",)
@@ -559,7 +592,7 @@ class AskJobs(_message.Message):
     def __init__(self, verb: _Optional[_Union[JobVerb, str]] = ..., job_ids: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class BatchJob(_message.Message):
-    __slots__ = ("job_id", "name", "sweep", "user", "state", "parameters", "attempts", "submitted_millis", "started_millis", "ended_millis", "node", "engine", "engine_version", "queued", "progress", "summary", "failure", "solution_size")
+    __slots__ = ("job_id", "name", "sweep", "user", "state", "parameters", "attempts", "submitted_millis", "started_millis", "ended_millis", "node", "engine", "engine_version", "queued", "progress", "summary", "failure", "solution_size", "solution_offset")
     JOB_ID_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     SWEEP_FIELD_NUMBER: _ClassVar[int]
@@ -578,6 +611,7 @@ class BatchJob(_message.Message):
     SUMMARY_FIELD_NUMBER: _ClassVar[int]
     FAILURE_FIELD_NUMBER: _ClassVar[int]
     SOLUTION_SIZE_FIELD_NUMBER: _ClassVar[int]
+    SOLUTION_OFFSET_FIELD_NUMBER: _ClassVar[int]
     job_id: str
     name: str
     sweep: str
@@ -596,7 +630,8 @@ class BatchJob(_message.Message):
     summary: JobSummary
     failure: Failure
     solution_size: int
-    def __init__(self, job_id: _Optional[str] = ..., name: _Optional[str] = ..., sweep: _Optional[str] = ..., user: _Optional[str] = ..., state: _Optional[_Union[BatchState, str]] = ..., parameters: _Optional[_Union[ParameterSet, _Mapping]] = ..., attempts: _Optional[int] = ..., submitted_millis: _Optional[int] = ..., started_millis: _Optional[int] = ..., ended_millis: _Optional[int] = ..., node: _Optional[str] = ..., engine: _Optional[str] = ..., engine_version: _Optional[str] = ..., queued: _Optional[_Union[Queued, _Mapping]] = ..., progress: _Optional[_Union[Figures, _Mapping]] = ..., summary: _Optional[_Union[JobSummary, _Mapping]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., solution_size: _Optional[int] = ...) -> None: ...
+    solution_offset: int
+    def __init__(self, job_id: _Optional[str] = ..., name: _Optional[str] = ..., sweep: _Optional[str] = ..., user: _Optional[str] = ..., state: _Optional[_Union[BatchState, str]] = ..., parameters: _Optional[_Union[ParameterSet, _Mapping]] = ..., attempts: _Optional[int] = ..., submitted_millis: _Optional[int] = ..., started_millis: _Optional[int] = ..., ended_millis: _Optional[int] = ..., node: _Optional[str] = ..., engine: _Optional[str] = ..., engine_version: _Optional[str] = ..., queued: _Optional[_Union[Queued, _Mapping]] = ..., progress: _Optional[_Union[Figures, _Mapping]] = ..., summary: _Optional[_Union[JobSummary, _Mapping]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., solution_size: _Optional[int] = ..., solution_offset: _Optional[int] = ...) -> None: ...
 
 class ListJobs(_message.Message):
     __slots__ = ("sweep", "search", "states", "limit", "after_job_id")
@@ -623,10 +658,14 @@ class ReadLog(_message.Message):
     def __init__(self, job_id: _Optional[str] = ..., offset: _Optional[int] = ..., follow: _Optional[bool] = ...) -> None: ...
 
 class FetchSolution(_message.Message):
-    __slots__ = ("job_id",)
+    __slots__ = ("job_id", "offset", "summary")
     JOB_ID_FIELD_NUMBER: _ClassVar[int]
+    OFFSET_FIELD_NUMBER: _ClassVar[int]
+    SUMMARY_FIELD_NUMBER: _ClassVar[int]
     job_id: str
-    def __init__(self, job_id: _Optional[str] = ...) -> None: ...
+    offset: int
+    summary: JobSummary
+    def __init__(self, job_id: _Optional[str] = ..., offset: _Optional[int] = ..., summary: _Optional[_Union[JobSummary, _Mapping]] = ...) -> None: ...
 
 class Command(_message.Message):
     __slots__ = ("name", "arguments", "json")

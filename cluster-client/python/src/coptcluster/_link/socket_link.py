@@ -1,67 +1,42 @@
-"""One live connection."""
+"""A link over a socket."""
 
-import copy
-import itertools
 import os
 import selectors
 import socket
 import ssl
+import struct
+import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
 from contextlib import suppress
-from contextvars import ContextVar
 
-from coptcluster._connection.exchange import Exchange
+from coptcluster._link.server_link import ServerLink, started_links
 from coptcluster._wire import framing
-from coptcluster._wire.messages import Failure, Frame, Heartbeat, Welcome
+from coptcluster._wire.messages import Frame, Heartbeat, Welcome
 
 _MAX_WAITING_FRAMES = 16
 _READ_BYTES = 1 << 18
 _WOULD_BLOCK = (BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError)
 _HEARTBEAT = framing.encode(Frame(heartbeat=Heartbeat()))
+_RESET_ON_CLOSE = struct.pack("HH" if sys.platform == "win32" else "ii", 1, 0)
 # Unlike epoll, these keep no state in the kernel that a forked child would share.
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
 CLOSED_BY_PEER = "the other side closed the connection"
 
 
-# While a list is set here, each link that this thread starts is added to it.
-started_links: "ContextVar[list[Link] | None]" = ContextVar("started_links", default=None)
-
-
-class DismissedError(OSError):
-    """The server ended the whole connection, and said why."""
-
-    def __init__(self, reason: Failure) -> None:
-        super().__init__(reason)
-        self.reason = reason
-
-    def __str__(self) -> str:
-        return self.reason.message
-
-
-class Link:
+class SocketLink(ServerLink):
     """One thread does all reading and writing, and others only queue frames.
 
     So Ctrl-C cannot tear a frame, a finaliser never blocks, and OpenSSL sees a single thread.
     """
 
     def __init__(self, connection: socket.socket, welcome: Welcome) -> None:
-        self.loss: OSError | None = None
-        # Called on the link's own thread, once it is lost.
-        self.when_lost: Callable[[], None] = lambda: None
-        # Says which administrator has ended the link's session, and is told to `when_revoked`.
-        self.revocation = ""
-        self.when_revoked: Callable[[str], None] = lambda message: None
+        super().__init__()
         self._socket = connection
         self._heartbeat_seconds = welcome.heartbeat_millis / 1000
         self._silence_seconds = welcome.silence_millis / 1000
-        self._request_ids = itertools.count(1)
-        self._exchanges: dict[int, Exchange] = {}
-        self._last_request = 0
-        self._last_cause: OSError | None = None
         self._received = bytearray()
         self._outbox: deque[bytes] = deque()
         self._unsent = memoryview(b"")
@@ -78,59 +53,25 @@ class Link:
         _LINKS.add(self)
         threading.Thread(target=self._serve, name="coptcluster-link", daemon=True).start()
 
-    @property
-    def dismissal(self) -> Failure | None:
-        return self.loss.reason if isinstance(self.loss, DismissedError) else None
-
-    def ask(self, request: Frame) -> Exchange:
-        """Sends a request. The caller closes the exchange when it has the answers it wants."""
-        number = request.request_id = next(self._request_ids)
-        exchange = self._exchanges[number] = Exchange(lambda: self._exchanges.pop(number, None))
-        self.post(request)
-        self._require_live()
-        return exchange
-
-    def post(self, frame: Frame) -> None:
-        """Sends a frame that has no answer, without blocking or failing."""
-        self.enqueue(frame)
-        self._ring()
-
     def enqueue(self, frame: Frame) -> None:
-        """Like `post`, but the frame may wait for the next, so that both share a packet."""
         self._outbox.append(framing.encode(frame))
 
     def has_room(self) -> bool:
-        """Whether more of a blob may be queued. It waits a moment if not."""
         self._has_room.clear()
         if len(self._outbox) > 1:
-            self._ring()
+            self._wake()
         self._require_live()
         return len(self._outbox) < _MAX_WAITING_FRAMES or self._has_room.wait(0.1)
 
-    def close_after(self, request: Frame, cause: OSError | None = None) -> None:
-        """Sends a last request, without blocking. Its answer closes the link."""
-        self._last_cause = cause
-        self._last_request = request.request_id = next(self._request_ids)
-        self.post(request)
-
     def await_end(self, seconds: float | None = None) -> None:
         self._ended.wait(seconds)
-
-    def close(self, cause: OSError | None = None) -> None:
-        self.loss = self.loss or cause or OSError("the connection was closed")
-        self._ring()
 
     def disown(self) -> None:
         """Closes this process's sockets and sends nothing."""
         for end in (self._socket, self._bell, self._bell_push):
             end.close()
 
-    def _require_live(self) -> None:
-        if self.loss is not None:
-            # A raised exception holds its callers' frames, and through them perhaps an Envr.
-            raise copy.copy(self.loss)
-
-    def _ring(self) -> None:
+    def _wake(self) -> None:
         with suppress(OSError):
             self._bell_push.send(b"!")
 
@@ -144,8 +85,7 @@ class Link:
             loss = self.loss = self.loss or OSError("the client could not take what was sent")
             self.disown()
             _LINKS.discard(self)
-            for exchange in self._exchanges.copy().values():
-                exchange.deliver(loss)
+            self._fail_exchanges(loss)
             self._ended.set()
         self.when_lost()
 
@@ -163,6 +103,8 @@ class Link:
             if self._read():
                 heard = time.monotonic()
             elif now - heard > self._silence_seconds:
+                # A server waits longer for a client whose link was reset than for one that hung up.
+                self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, _RESET_ON_CLOSE)
                 raise TimeoutError
             elif not wrote:
                 writing = selectors.EVENT_WRITE if self._unsent else 0
@@ -202,21 +144,9 @@ class Link:
             self._sort(framing.take(self._received))
         return True
 
-    def _sort(self, frame: Frame) -> None:
-        if frame.request_id == 0:
-            if frame.HasField("failure"):
-                raise DismissedError(frame.failure)
-            if frame.HasField("session_revoked"):
-                self.revocation = frame.session_revoked.message
-                self.when_revoked(self.revocation)
-        elif frame.request_id == self._last_request:
-            self.close(self._last_cause)
-        elif exchange := self._exchanges.get(frame.request_id):
-            exchange.deliver(frame)
-
 
 # Not a weak set, whose callbacks would swallow a Ctrl-C and print its traceback.
-_LINKS: set[Link] = set()
+_LINKS: set[SocketLink] = set()
 
 
 def _disown_all() -> None:

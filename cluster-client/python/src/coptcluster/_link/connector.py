@@ -4,9 +4,9 @@ import socket
 import ssl
 from contextlib import suppress
 
-from coptcluster._connection.link import CLOSED_BY_PEER, Link
-from coptcluster._connection.login import ClientLogin
 from coptcluster._errors import Code, refusal
+from coptcluster._link.login import ClientLogin
+from coptcluster._link.socket_link import CLOSED_BY_PEER, SocketLink
 from coptcluster._settings.address import Address
 from coptcluster._settings.credentials import Credentials
 from coptcluster._settings.notices import Notices
@@ -27,7 +27,7 @@ _CERTIFICATE_FAULTS = {
 }
 
 
-def connect(address: Address, credentials: Credentials, notices: Notices | None = None) -> Link:
+def connect(address: Address, credentials: Credentials, notices: Notices | None) -> SocketLink:
     login = ClientLogin(credentials)
     try:
         connection = socket.create_connection(address, _CONNECT_SECONDS)
@@ -41,7 +41,7 @@ def connect(address: Address, credentials: Credentials, notices: Notices | None 
             connection = credentials.tls.wrap_socket(connection, server_hostname=address.host)
         welcome = _greet(connection, login)
         login.check(welcome, address, notices)
-        link = Link(connection, welcome)
+        link = SocketLink(connection, welcome)
         link.start()
         return link
     except BaseException as error:

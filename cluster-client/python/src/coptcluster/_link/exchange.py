@@ -4,8 +4,8 @@ import copy
 from collections.abc import Callable
 from queue import Empty
 
-from coptcluster._connection.backlog import Backlog
 from coptcluster._errors import refusal
+from coptcluster._link.backlog import Backlog
 from coptcluster._wire.messages import Frame
 
 # Windows delivers Ctrl-C only between waits.
@@ -14,11 +14,19 @@ _LONGEST_WAIT_SECONDS = 0.5
 
 class Exchange:
     def __init__(self, on_close: Callable[[], object]) -> None:
+        # Whether a heartbeat has followed the first answer, or has come while there is none.
+        self.heard_heartbeat = False
+        self._is_answered = False
         self._arrivals = Backlog()
         self._on_close = on_close
 
     def deliver(self, arrival: Frame | OSError) -> None:
+        if not self._is_answered and isinstance(arrival, Frame):
+            self._is_answered, self.heard_heartbeat = True, False
         self._arrivals.put(arrival)
+
+    def note_heartbeat(self) -> None:
+        self.heard_heartbeat = True
 
     def wake(self) -> None:
         """Makes `poll` return early."""

@@ -1,20 +1,20 @@
 """The time that one request may wait, and the manual's lines that count it off."""
 
 import math
-import time
 
-from coptcluster._settings.notices import Notices
+from coptcluster._link.context import ClientContext
 
 
 class WaitClock:
-    def __init__(self, limit_seconds: float, notices: Notices) -> None:
-        self._start = time.monotonic()
+    def __init__(self, context: ClientContext, limit_seconds: float) -> None:
+        self._clock = context.clock
+        self._start = self._clock.now()
         self._limit = limit_seconds
-        self._notices = notices
+        self._notices = context.notices
         self._next_line = 2
 
     def elapsed(self) -> float:
-        return time.monotonic() - self._start
+        return self._clock.now() - self._start
 
     def remaining(self) -> float:
         return max(0, self._limit - self.elapsed())

@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from coptcluster._run.next_step import Disruption
+from coptcluster._wire import messages
 from coptcluster._wire.bundle import EMPTY, Bundle, Tag
 from coptcluster._wire.messages import Figures, JobOrder, JobSummary
 from coptcluster._wire.uploads import Payload
@@ -15,11 +17,33 @@ def checked_of(summary: JobSummary) -> str | None:
     return summary.checked if known else None
 
 
+def _disruption_of(summary: JobSummary) -> Disruption | None:
+    if summary.stop_kind == messages.STOP_KIND_ABSENCE:
+        return Disruption.ABSENCE
+    return Disruption.NODE_LEAVING if summary.node_leaving else None
+
+
 @dataclass(frozen=True)
 class Task:
     order: JobOrder
     model: Payload
     start: Bundle | None = None
+
+    @property
+    def is_solve(self) -> bool:
+        return self.order.action in (messages.JOB_ACTION_SOLVE, messages.JOB_ACTION_SOLVE_LP)
+
+    @property
+    def saves_results(self) -> bool:
+        """Only a server can write files, and a revoked session's best solution must not be lost."""
+        return self.order.action == messages.JOB_ACTION_WRITE
+
+    @property
+    def direction(self) -> int:
+        """1 to minimise, -1 to maximise, and 0 for a file, which the client does not read."""
+        if isinstance(self.model, Bundle) and Tag.OBJECTIVE in self.model:
+            return int(self.model[Tag.OBJECTIVE][0])
+        return 0
 
 
 @dataclass(frozen=True)
@@ -30,13 +54,16 @@ class JobResult:
     seconds: float = 0
     objective: float = math.nan
     bound: float = math.nan
+    # As in Figures.
+    direction: int = 0
     arrays: Bundle = EMPTY
     # By name in lower case.
     attributes: Mapping[str, float] = field(default_factory=dict)
     tuned: Sequence[Mapping[str, float]] = ()
     warnings: tuple[str, ...] = ()
     stopped_by: str = ""
-    node_leaving: bool = False
+    # Set if the job was stopped for a reason that lets another attempt carry on.
+    disruption: Disruption | None = None
     job: str = ""
     node: str = ""
     attempts: int = 0
@@ -51,12 +78,13 @@ class JobResult:
             seconds=summary.figures.seconds,
             objective=summary.figures.objective,
             bound=summary.figures.bound,
+            direction=summary.figures.direction,
             arrays=arrays,
             attributes={each.name.lower(): each.value for each in summary.attributes},
             tuned=[{each.name: each.value for each in found.values} for found in summary.tuned],
             warnings=tuple(summary.warnings),
             stopped_by=summary.stopped_by,
-            node_leaving=summary.node_leaving,
+            disruption=_disruption_of(summary),
             checked=checked_of(summary),
             engine=summary.engine,
         )

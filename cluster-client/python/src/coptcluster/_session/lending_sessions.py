@@ -8,26 +8,26 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Protocol
 
-from coptcluster._connection.link import Link, started_links
-from coptcluster._connection.seat import Seat, start_leaving
+from coptcluster._link.context import ClientContext
+from coptcluster._link.server_link import ServerLink, started_links
+from coptcluster._session.node_session import NodeSession, start_leaving
 from coptcluster._settings.address import Address
-from coptcluster._settings.client import Settings
 
 _DEPARTURE_SECONDS = 2
 
 
-class Tenant(Protocol):
-    settings: Settings
+class LendingSession(Protocol):
+    context: ClientContext
     idle_since: float
 
-    def held_if_idle(self) -> AbstractContextManager[Seat | None]: ...
+    def held_if_idle(self) -> AbstractContextManager[NodeSession | None]: ...
 
     def abandon(self) -> None: ...
 
 
-tenants: set[Tenant] = set()
+sessions: set[LendingSession] = set()
 # Links whose sessions were told to end, with nobody waiting for the answer.
-departures: deque[Link] = deque()
+departures: deque[ServerLink] = deque()
 
 
 def await_departures() -> bool:
@@ -41,7 +41,7 @@ def await_departures() -> bool:
         return waited
 
 
-def depart(link: Link) -> None:
+def depart(link: ServerLink) -> None:
     """Ends the link's session or its wait, without blocking or taking a lock."""
     if link.loss is None:
         start_leaving(link)
@@ -51,7 +51,7 @@ def depart(link: Link) -> None:
 @contextmanager
 def departing_on_failure() -> Iterator[None]:
     """Gives back any token that the block has got, wherever a Ctrl-C breaks it off."""
-    links: list[Link] = []
+    links: list[ServerLink] = []
     started_links.set(links)
     try:
         yield
@@ -63,15 +63,15 @@ def departing_on_failure() -> Iterator[None]:
         started_links.set(None)
 
 
-def served_by(servers: Sequence[Address]) -> list[Tenant]:
+def served_by(servers: Sequence[Address]) -> list[LendingSession]:
     """Those that are surely in the cluster of these servers, the longest idle first."""
-    near = (each for each in tenants.copy() if set(each.settings.servers) <= set(servers))
+    near = (each for each in sessions.copy() if set(each.context.settings.servers) <= set(servers))
     return sorted(near, key=lambda each: each.idle_since)
 
 
 def reclaim() -> bool:
     """Frees the tokens of Envrs that only a reference cycle keeps. False if there were none."""
-    if tenants:
+    if sessions:
         gc.collect()
     return await_departures()
 
@@ -80,13 +80,13 @@ def reclaim() -> bool:
 def _leave_all() -> None:
     # The program is ending anyway, and the server frees the tokens when the sockets close.
     with suppress(KeyboardInterrupt):
-        for tenant in tenants.copy():
-            tenant.abandon()
+        for session in sessions.copy():
+            session.abandon()
         await_departures()
 
 
 def _forget_all() -> None:
-    tenants.clear()
+    sessions.clear()
     departures.clear()
 
 

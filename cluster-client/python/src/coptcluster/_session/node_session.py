@@ -2,18 +2,19 @@
 
 from dataclasses import dataclass
 
-from coptcluster._connection.connector import connect
-from coptcluster._connection.link import DismissedError, Link
 from coptcluster._errors import Code
+from coptcluster._link.context import ClientContext
+from coptcluster._link.server_link import DismissedError, ServerLink
 from coptcluster._settings.address import Address
-from coptcluster._settings.credentials import Credentials
 from coptcluster._wire.messages import CloseSession, Failure, Frame, ResumeSession, SessionOpened
+
+TOKEN_RETURNED = Failure(code=Code.SESSION_ENDED, message="the session has returned its token")
 
 
 @dataclass(frozen=True)
-class Seat:
+class NodeSession:
     address: Address
-    link: Link
+    link: ServerLink
     opened: SessionOpened
 
     @property
@@ -29,22 +30,17 @@ class Seat:
         """Shows the node that this session is the sender's."""
         return ResumeSession(session_id=self.session_id, resume_secret=self.opened.resume_secret)
 
-    @property
-    def has_given_way(self) -> bool:
-        """Whether the session gave its token up between two solves, so that no job was lost."""
+    def close(self) -> bool:
+        """Returns once the token is free, or False if the link was lost before that was sure."""
+        self.link.close_after(Frame(close_session=CloseSession()), DismissedError(TOKEN_RETURNED))
+        self.link.await_end()
         dismissal = self.link.dismissal
         return dismissal is not None and dismissal.code == Code.SESSION_ENDED
 
-    def give_way(self) -> None:
-        """Returns once the token is free. The session's next solve asks for a new one."""
-        reason = Failure(code=Code.SESSION_ENDED, message="the session has returned its token")
-        self.link.close_after(Frame(close_session=CloseSession()), DismissedError(reason))
-        self.link.await_end()
-
     @classmethod
-    def take(cls, address: Address, credentials: Credentials, request: Frame) -> "Seat":
+    def take(cls, context: ClientContext, address: Address, request: Frame) -> "NodeSession":
         """Connects to a node and sends a request that it answers at once with the session."""
-        link = connect(address, credentials)
+        link = context.dialler(address, context.settings.credentials, None)
         try:
             with link.ask(request) as exchange:
                 answer = exchange.next()
@@ -58,16 +54,16 @@ class Seat:
                 link.close()
             raise
 
-    def resume(self, credentials: Credentials) -> "Seat":
+    def resume(self, context: ClientContext) -> "NodeSession":
         """The same session on a new link."""
-        return self.take(self.address, credentials, Frame(resume_session=self.proof))
+        return self.take(context, self.address, Frame(resume_session=self.proof))
 
 
-def start_leaving(link: Link) -> None:
+def start_leaving(link: ServerLink) -> None:
     """Ends a session or a wait in the queue. The link ends once the token is free."""
     link.close_after(Frame(close_session=CloseSession()))
 
 
-def leave(link: Link) -> None:
+def leave(link: ServerLink) -> None:
     start_leaving(link)
     link.await_end()

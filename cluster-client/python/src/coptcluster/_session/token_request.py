@@ -1,16 +1,14 @@
 """One request for a token: tries the servers in order, queues, and follows a redirect."""
 
-from coptcluster._connection import tenants
-from coptcluster._connection.borrowing import Borrowing
-from coptcluster._connection.clock import WaitClock
-from coptcluster._connection.connector import connect
-from coptcluster._connection.link import DismissedError, Link
-from coptcluster._connection.seat import Seat, leave, start_leaving
-from coptcluster._connection.stop import StopSignal
 from coptcluster._errors import Code, CoptError, describe, refusal
+from coptcluster._link.context import ClientContext
+from coptcluster._link.server_link import ServerLink
+from coptcluster._link.stop import StopSignal
+from coptcluster._session import lending_sessions
+from coptcluster._session.borrowing import Borrowing
+from coptcluster._session.node_session import NodeSession, leave, start_leaving
+from coptcluster._session.wait_clock import WaitClock
 from coptcluster._settings.address import Address
-from coptcluster._settings.client import Settings
-from coptcluster._settings.notices import Notices
 from coptcluster._wire.framing import DEFAULT_PORT
 from coptcluster._wire.messages import Frame, Queued, Redirect
 
@@ -30,14 +28,15 @@ def cancelled() -> CoptError:
     return refusal(Code.CANCELLED, "cancelled while waiting for the server")
 
 
-class Admission:
+class TokenRequest:
     def __init__(
-        self, settings: Settings, engine: str, clock: WaitClock, notices: Notices, stop: StopSignal
+        self, context: ClientContext, engine: str, clock: WaitClock, stop: StopSignal
     ) -> None:
-        self._settings = settings
+        self._context = context
+        self._settings = context.settings
         self._engine = engine
         self._clock = clock
-        self._notices = notices
+        self._notices = context.notices
         self._stop = stop
         self._faults: dict[Address, str] = {}
         self._avoided: list[str] = []
@@ -47,22 +46,19 @@ class Admission:
         self._queued_since: float | None = None
         # When, by the clock, a server last had this request in its queue.
         self.last_queued = -1.0
-        # Whether the last round met a server that may be alive, behind a network that is down.
-        self.met_silence = False
 
-    def obtain(self) -> Seat:
+    def obtain(self) -> NodeSession:
         """Goes round the servers until one admits or refuses the session, or the time is up."""
-        while (seat := self.try_each_server()) is None:
+        while (granted := self.try_each_server()) is None:
             if self._clock.remaining() == 0:
                 first = f"{_TIMEOUT}\n" if self._settings.wait_seconds else ""
                 advice = "check that copt_cluster runs there, and Cluster and Port in client.ini"
                 raise refusal(Code.UNREACHABLE, f"{first}{self.faults()}; {advice}")
-            self._stop.pause(min(_RETRY_SECONDS, self._clock.remaining()))
+            self._context.clock.pause(min(_RETRY_SECONDS, self._clock.remaining()), self._stop)
             self._clock.tick()
-        return seat
+        return granted
 
-    def try_each_server(self) -> Seat | None:
-        self.met_silence = False
+    def try_each_server(self) -> NodeSession | None:
         for server in self._settings.servers:
             if self._stop.raised:
                 raise cancelled()
@@ -71,7 +67,6 @@ class Admission:
             try:
                 return self._enter_or_borrow(server)
             except OSError as error:
-                self.met_silence |= not isinstance(error, ConnectionRefusedError | DismissedError)
                 self._faults[server] = describe(error)
             except CoptError as error:
                 if error.retcode not in (Code.SHUTTING_DOWN, Code.TOO_MANY_CONNECTIONS):
@@ -92,35 +87,35 @@ class Admission:
             self._notices.warning(f'server error: "{first}", code = {error.retcode}')
         return error
 
-    def _enter_or_borrow(self, server: Address) -> Seat:
-        borrowing = Borrowing(self._settings, self._request)
-        seat = None
-        while seat is None:
+    def _enter_or_borrow(self, server: Address) -> NodeSession:
+        borrowing = Borrowing(self._context, self._request)
+        granted = None
+        while granted is None:
             try:
-                seat = self._enter_at(server, borrowing)
+                granted = self._enter_at(server, borrowing)
             except CoptError as error:
                 full = error.retcode in (Code.NO_TOKEN, Code.QUEUE_TIMEOUT)
-                if not (full and (borrowing.offer() or tenants.reclaim())):
+                if not (full and (borrowing.offer() or lending_sessions.reclaim())):
                     raise
-                seat = borrowing.seat
-        if seat is borrowing.seat:
+                granted = borrowing.won
+        if granted is borrowing.won:
             self._notices.info("an idle Envr of this program lends its token")
-        self._notices.info(f"session opened on {seat.opened.node} with engine {seat.engine}")
-        return seat
+        self._notices.info(f"session opened on {granted.opened.node} with engine {granted.engine}")
+        return granted
 
-    def _enter_at(self, server: Address, borrowing: Borrowing) -> Seat:
-        link = connect(server, self._settings.credentials, self._notices)
-        seat = None
+    def _enter_at(self, server: Address, borrowing: Borrowing) -> NodeSession:
+        link = self._context.dialler(server, self._settings.credentials, self._notices)
+        granted = None
         try:
-            while seat is None:
+            while granted is None:
                 answer = self._queue(link, borrowing)
-                if borrowing.seat:
-                    seat = borrowing.seat
+                if borrowing.won:
+                    granted = borrowing.won
                     leave(link)
                 elif answer.HasField("session_opened"):
-                    seat = Seat(server, link, answer.session_opened)
+                    granted = NodeSession(server, link, answer.session_opened)
                 else:
-                    seat = self._follow(answer.redirect)
+                    granted = self._follow(answer.redirect)
         except KeyboardInterrupt:
             # After a mere hang-up, the server would keep a granted token for the client's return.
             start_leaving(link)
@@ -128,12 +123,12 @@ class Admission:
         except BaseException:
             link.close()
             raise
-        if seat.link is not link:
+        if granted.link is not link:
             link.close()
-        return seat
+        return granted
 
-    def _queue(self, link: Link, borrowing: Borrowing) -> Frame:
-        """The server's last answer, which is `queued` if a seat was borrowed meanwhile."""
+    def _queue(self, link: ServerLink, borrowing: Borrowing) -> Frame:
+        """The server's last answer, which is `queued` if a token was borrowed meanwhile."""
         request = self._request()
         # Nodes that failed are left out only for a while: they may mend, and be the only ones.
         if not self._avoided or self._clock.remaining() <= self._avoidance_seconds:
@@ -144,7 +139,7 @@ class Admission:
         except CoptError as error:
             if error.retcode == Code.FILTERED:
                 # No other node could ever serve it.
-                self._stop.pause(self._avoidance_seconds)
+                self._context.clock.pause(self._avoidance_seconds, self._stop)
                 self._pardon()
                 raise OSError(self._redirect_fault) from None
             if error.retcode != Code.QUEUE_TIMEOUT:
@@ -156,7 +151,7 @@ class Admission:
         self._avoided.clear()
         self._avoidance_seconds = min(2 * self._avoidance_seconds, _LONGEST_AVOIDANCE_SECONDS)
 
-    def _await_answer(self, link: Link, request: Frame, borrowing: Borrowing) -> Frame:
+    def _await_answer(self, link: ServerLink, request: Frame, borrowing: Borrowing) -> Frame:
         try:
             with link.ask(request) as exchange, self._stop.calling(exchange.wake):
                 queued = None
@@ -180,17 +175,17 @@ class Admission:
         if self._queued_since is None:
             self._queued_since = self.last_queued
             self._notices.warning(f"wait in queue of size {queued.queue_size}")
-            tenants.reclaim()
+            lending_sessions.reclaim()
         self._notices.info(f"place {queued.place} in the queue: {queued.reason}")
 
-    def _follow(self, redirect: Redirect) -> Seat | None:
+    def _follow(self, redirect: Redirect) -> NodeSession | None:
         """None if this client cannot use that node, and should ask for another."""
         node = Address.parse(redirect.address, DEFAULT_PORT)
         if node is None:
             raise OSError(f"sent on to '{redirect.address}', which is no address")
         self._notices.info(f"connecting to cluster server {node}")
         try:
-            return Seat.take(node, self._settings.credentials, self._request(redirect.ticket))
+            return NodeSession.take(self._context, node, self._request(redirect.ticket))
         except OSError as error:
             fault = describe(error)
         except CoptError as error:
@@ -206,10 +201,10 @@ class Admission:
         return None
 
     def _request(self, ticket: str = "") -> Frame:
-        frame = Frame(open_session=self._settings.wishes)
+        frame = Frame(open_session=self._settings.requirements)
         request = frame.open_session
         request.engine = self._engine
-        request.named_no_engine = not self._settings.wishes.engine
+        request.named_no_engine = not self._settings.requirements.engine
         request.ticket = ticket
         request.avoid.extend(self._avoided)
         # A request that may wait never asks for "now or never", which has its own refusal.

@@ -1,20 +1,20 @@
 """One job in one server session: its uploads, and its events over any number of links."""
 
-import time
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from coptcluster._connection.jobs import JobMonitor, JobResult, Task
-from coptcluster._connection.link import Link
-from coptcluster._connection.seat import Seat
-from coptcluster._connection.session import Session
-from coptcluster._connection.stop import StopSignal
-from coptcluster._connection.stream import JobStream
 from coptcluster._errors import Code, CoptError
+from coptcluster._link.exchange import Exchange
+from coptcluster._link.server_link import DismissedError, ServerLink
+from coptcluster._link.stop import StopSignal
+from coptcluster._run.job_stream import JobStream
+from coptcluster._run.jobs import JobMonitor, JobResult, Task
+from coptcluster._session.cluster_session import ClusterSession
+from coptcluster._session.node_session import TOKEN_RETURNED, NodeSession
+from coptcluster._session.stray_job import StrayJob, interrupt
 from coptcluster._wire import uploads
 from coptcluster._wire.bundle import Bundle
-from coptcluster._wire.messages import Drop, Frame, Interrupt, Solve
+from coptcluster._wire.messages import Drop, Frame, Solve
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Footprint:
 
 
 def send_blob(
-    link: Link, blob_id: int, blob: uploads.Payload, base: Held, stop: StopSignal
+    link: ServerLink, blob_id: int, blob: uploads.Payload, base: Held, stop: StopSignal
 ) -> bool:
     """False if it was stopped before the end."""
     for number, frame in enumerate(uploads.frames(blob_id, blob, base.model_id, base.model)):
@@ -51,20 +51,24 @@ def send_blob(
 class Attempt:
     def __init__(
         self,
-        session: Session,
+        session: ClusterSession,
         footprint: Footprint,
-        seat: Seat,
+        place: NodeSession,
         task: Task,
         monitor: JobMonitor,
         stop: StopSignal,
     ) -> None:
-        self.session_id = seat.session_id
-        self.node = seat.opened.node
-        self.stream = JobStream(monitor)
+        self.session_id = place.session_id
+        self.node = place.opened.node
+        self.stream = JobStream(task, place.engine, monitor)
+        # How long the job has run, as far as the client knows.
+        self.seconds = 0.0
+        self._place = place
+        self._clock = session.context.clock
         self._session = session
         self._footprint = footprint
         self._task = task
-        self._send_incumbents = monitor.wants_incumbents or session.settings.failovers > 0
+        self._send_incumbents = monitor.wants_incumbents or session.context.settings.failovers > 0
         self._stop = stop
         # The blobs that the server may hold on this attempt's account.
         self._blobs: list[int] = []
@@ -75,11 +79,32 @@ class Attempt:
     def started(self) -> bool:
         return bool(self.stream.job_id)
 
-    def seconds(self) -> float:
-        return time.monotonic() - self._start_time if self.started else 0
-
-    def follow(self, link: Link) -> JobResult | None:
+    def follow(self, link: ServerLink) -> JobResult | None:
         """Starts the job or takes it up again on a new link. None if stopped while uploading."""
+        result = None
+        try:
+            result = self._start_or_resume(link)
+            return result
+        except CoptError:
+            if not self.started:
+                self._request = None  # It was refused, so there is no job.
+            raise
+        finally:
+            if result is not None:
+                self.seconds = result.seconds
+            elif self.started:
+                self.seconds = self._clock.now() - self._start_time
+            if link.loss is None:
+                self._settle(link, result)
+
+    def as_stray(self) -> StrayJob | None:
+        """The job, if it may still be running."""
+        if self._request is None or self.stream.ended:
+            return None
+        self.stream.mark_place(self._request)
+        return StrayJob(self.session_id, self._request, self._blobs)
+
+    def _start_or_resume(self, link: ServerLink) -> JobResult | None:
         if self._request is not None:
             try:
                 return self._await(link, self._request)
@@ -88,11 +113,11 @@ class Attempt:
                 if error.retcode != Code.NOT_FOUND or self.started:
                     raise
         self._request = None
-        self._outwait_stray(link)
+        self._stop_stray(link)
         self._request = self._upload(link)
         return None if self._request is None else self._await(link, self._request)
 
-    def settle(self, link: Link, result: JobResult | None) -> None:
+    def _settle(self, link: ServerLink, result: JobResult | None) -> None:
         """Keeps what the next run can build on, and lets the server forget the rest."""
         request, model = self._request, self._task.model
         kept = Held()
@@ -108,19 +133,18 @@ class Attempt:
             finished_key=request.retry_key if request and self.stream.ended else 0,
         )
         link.enqueue(Frame(drop=drop))
+        self._blobs = []
 
-    def _outwait_stray(self, link: Link) -> None:
-        """A session runs one job at a time, and one that was told to stop may take a moment."""
-        session_id, solve = self._session.stray or ("", None)
-        if solve is not None and session_id == self.session_id:
-            stream = JobStream(JobMonitor())
-            with suppress(CoptError), link.ask(Frame(solve=solve)) as exchange:
-                _interrupt(link, solve)
-                while not stream.take(exchange.next(), exchange):
-                    pass
+    def _stop_stray(self, link: ServerLink) -> None:
+        stray = self._session.stray
+        if stray is not None and stray.session_id == self.session_id:
+            stray.stop(link)
+            if stray.ended_session:
+                self._session.give_way(self._place)
+                raise DismissedError(TOKEN_RETURNED)
         self._session.stray = None
 
-    def _upload(self, link: Link) -> Solve | None:
+    def _upload(self, link: ServerLink) -> Solve | None:
         held = (
             self._footprint.held if self._footprint.held.session_id == self.session_id else Held()
         )
@@ -149,25 +173,25 @@ class Attempt:
         self._blobs.append(next(self._session.ids))
         return self._blobs[-1]
 
-    def _await(self, link: Link, solve: Solve) -> JobResult:
-        interrupt = partial(_interrupt, link, solve)
-        solve.after_sequence = self.stream.last_sequence
+    def _await(self, link: ServerLink, solve: Solve) -> JobResult:
+        stop_job = partial(interrupt, link, solve)
+        self.stream.mark_place(solve)
         try:
-            with link.ask(Frame(solve=solve)) as exchange, self._stop.calling(interrupt):
-                while True:
-                    frame = exchange.next()
-                    if not self.started:
-                        self._start_time = time.monotonic()
-                    if result := self.stream.take(frame, exchange):
-                        return result
+            with link.ask(Frame(solve=solve)) as exchange, self._stop.calling(stop_job):
+                return self._read(exchange)
         except (CoptError, OSError):
             raise
         except BaseException:
-            # As after a second Ctrl-C: nobody is left to take the result.
-            interrupt()
-            self._session.stray = (self.session_id, solve)
+            stop_job()  # As after a second Ctrl-C: nobody is left to take the result.
             raise
 
-
-def _interrupt(link: Link, solve: Solve) -> None:
-    link.post(Frame(interrupt=Interrupt(retry_key=solve.retry_key)))
+    def _read(self, exchange: Exchange) -> JobResult:
+        frame = exchange.next()
+        if not self.started:
+            self._start_time = self._clock.now()
+        try:
+            while (result := self.stream.take(frame, exchange)) is None:
+                frame = exchange.next()
+            return result
+        finally:
+            self.stream.news += exchange.heard_heartbeat

@@ -1,0 +1,1 @@
+"""Requests about batch jobs, which need no session."""

@@ -1,0 +1,65 @@
+"""What follows an attempt that was disrupted."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+# A client that keeps falling asleep must still come to an end.
+_MAX_ABSENCES = 20
+
+
+class Disruption(Enum):
+    NODE_LOST = auto()
+    NODE_LEAVING = auto()
+    # The server stopped the job because its client was away.
+    ABSENCE = auto()
+    CRASH = auto()
+    # Any other failure of the job.
+    FAILURE = auto()
+
+
+@dataclass(frozen=True)
+class Situation:
+    allowed_failovers: int
+    # How many this solve has had before.
+    failovers: int
+    absences: int
+    # Whether any attempt has found one.
+    has_solution: bool
+    stopped: bool
+
+
+class NextStep(Enum):
+    SOLVE_ON = auto()
+    # Return the attempt's own result.
+    RESULT = auto()
+    # Return the best solution as UNFINISHED.
+    BEST = auto()
+    FAIL = auto()
+
+    @classmethod
+    def after(cls, disruption: Disruption, now: Situation) -> "NextStep":
+        if not now.stopped and _is_worth_another_attempt(disruption, now):
+            return cls.SOLVE_ON
+        if disruption in (Disruption.NODE_LEAVING, Disruption.ABSENCE):
+            return cls.RESULT
+        return cls.giving_up(now)
+
+    @classmethod
+    def giving_up(cls, now: Situation) -> "NextStep":
+        """Hours of search are worth more than an error, unless the user has asked for errors."""
+        return cls.BEST if now.has_solution and now.allowed_failovers > 0 else cls.FAIL
+
+
+def _is_worth_another_attempt(disruption: Disruption, now: Situation) -> bool:
+    # Failovers are few, lest a model that kills its host visit them all.
+    may_fail_over = now.failovers < now.allowed_failovers
+    match disruption:
+        case Disruption.NODE_LOST | Disruption.NODE_LEAVING:
+            return may_fail_over
+        case Disruption.ABSENCE:
+            return now.absences < _MAX_ABSENCES
+        case Disruption.CRASH:
+            # With no solution to start from, it would only crash in the same way.
+            return may_fail_over and now.has_solution
+        case Disruption.FAILURE:
+            return False

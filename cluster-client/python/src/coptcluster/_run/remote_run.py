@@ -1,0 +1,199 @@
+"""Sees one task through to its result, by the rules of "Recovery" in docs/protocol.md."""
+
+from dataclasses import replace
+
+from coptcluster._constants import COPT
+from coptcluster._errors import Code, CoptError, describe, refusal
+from coptcluster._link.retry_budget import RetryBudget
+from coptcluster._link.server_link import DismissedError, require_no_fault
+from coptcluster._link.stop import StopSignal
+from coptcluster._run.attempt import Attempt, Footprint
+from coptcluster._run.carryover import Carryover, Setback
+from coptcluster._run.jobs import JobMonitor, JobResult, Task
+from coptcluster._run.next_step import Disruption, NextStep, Situation
+from coptcluster._session.cluster_session import ClusterSession
+from coptcluster._session.node_session import NodeSession
+
+
+class RemoteRun:
+    def __init__(
+        self,
+        session: ClusterSession,
+        footprint: Footprint,
+        task: Task,
+        monitor: JobMonitor,
+        stop: StopSignal,
+    ) -> None:
+        self._session = session
+        self._context = session.context
+        self._footprint = footprint
+        self._monitor = monitor
+        self._stop = stop
+        self._saves_results = task.saves_results
+        self._carryover = Carryover(task)
+        self._retries = RetryBudget()
+        self._attempt: Attempt | None = None
+        # Set when the attempt has ended and another is to follow.
+        self._disruption: Disruption | None = None
+        # The latest of the earlier attempts.
+        self._setback: Setback | None = None
+        # What a node gave as it shut down, which stands if no other node takes the task.
+        self._leaving_result: JobResult | None = None
+
+    def complete(self) -> JobResult:
+        try:
+            while (result := self._use_next_link()) is None:
+                pass
+            return result
+        finally:
+            if self._attempt is not None and (stray := self._attempt.as_stray()):
+                self._session.stray = stray
+
+    def stopped_early(self) -> JobResult:
+        """The result of a run that was stopped while no server could be told."""
+        return self._unfinished(COPT.INTERRUPTED, "client")
+
+    def _use_next_link(self) -> JobResult | None:
+        """Like the methods that it calls, it returns None if the run goes on."""
+        try:
+            place = self._session.connected(self._may_move(), self._stop)
+        except CoptError as error:
+            return self._give_up(error.retcode, error.message)
+        attempt = self._attempt_at(place)
+        news = attempt.stream.news
+        try:
+            ending = attempt.follow(place.link)
+        except OSError as lost:
+            return self._after_loss(place, attempt, lost, attempt.stream.news > news)
+        except CoptError as failure:
+            return self._after_failure(failure)
+        return self.stopped_early() if ending is None else self._after_result(place, ending)
+
+    def _after_loss(
+        self, place: NodeSession, attempt: Attempt, lost: OSError, news: bool
+    ) -> JobResult | None:
+        try:
+            require_no_fault(lost)
+        except CoptError as failure:
+            return self._after_failure(failure)
+        self._session.require_open()
+        fault = f"lost the connection to {place.address} ({describe(lost)})"
+        pause = self._retries.after_loss(news, self._stop.raised)
+        if pause is None:
+            return self._give_up(Code.CONNECTION_LOST, f"{fault} too many times")
+        if attempt.started or not isinstance(lost, DismissedError):
+            self._context.notices.warning(fault)
+        self._session.pause(pause, self._stop)
+        return None
+
+    def _after_failure(self, failure: CoptError) -> JobResult | None:
+        if failure.retcode == Code.SESSION_ENDED or self._is_session_over():
+            raise failure
+        crashed = failure.retcode == Code.ENGINE_CRASHED and self._attempt_has_begun()
+        disruption = Disruption.CRASH if crashed else Disruption.FAILURE
+        step = NextStep.after(disruption, self._situation())
+        if step is NextStep.SOLVE_ON:
+            self._disruption = disruption
+            return None
+        if step is NextStep.FAIL:
+            raise failure
+        return self._unfinished(COPT.UNFINISHED, "a failure of the job", failure.message)
+
+    def _after_result(self, place: NodeSession, ending: JobResult) -> JobResult | None:
+        result, disruption = self._result(ending), ending.disruption
+        if disruption is None:
+            return result
+        step = NextStep.after(disruption, self._situation())
+        solves_on = step is NextStep.SOLVE_ON and not self._is_session_over()
+        if solves_on or disruption is Disruption.ABSENCE:
+            self._session.give_way(place)
+        if not solves_on:
+            return result
+        if disruption is Disruption.NODE_LEAVING:
+            self._context.notices.warning(f"cluster server {place.address} is shutting down")
+            self._leaving_result = result
+        self._disruption = disruption
+        return None
+
+    def _give_up(self, code: int, message: str) -> JobResult:
+        if self._leaving_result is not None:
+            return self._leaving_result
+        if self._stop.raised and code in (Code.CANCELLED, Code.CONNECTION_LOST):
+            return self.stopped_early()
+        if code == Code.SESSION_ENDED:
+            raise refusal(code, message) from None
+        if self._attempt is not None and self._attempt.started and not self._attempt.stream.ended:
+            attach = f"'copt_cmd attach {self._attempt.stream.job_id}'"
+            message += f"\nif the server lives, {attach} may still get the result"
+        if NextStep.giving_up(self._situation()) is NextStep.FAIL:
+            raise refusal(code, message) from None
+        return self._unfinished(COPT.UNFINISHED, "loss of the server", message)
+
+    def _may_move(self) -> bool:
+        if self._is_session_over():
+            return False
+        if self._disruption is not None or not self._attempt_has_begun():
+            return True
+        return NextStep.after(Disruption.NODE_LOST, self._situation()) is NextStep.SOLVE_ON
+
+    def _is_session_over(self) -> bool:
+        revoked = bool(self._session.revocation) and not self._saves_results
+        return revoked or self._session.is_closed()
+
+    def _attempt_has_begun(self) -> bool:
+        return self._attempt is not None and self._attempt.started
+
+    def _situation(self) -> Situation:
+        found = self._attempt is not None and self._attempt.stream.best.kept is not None
+        return Situation(
+            allowed_failovers=self._context.settings.failovers,
+            failovers=self._carryover.failovers,
+            absences=self._carryover.absences,
+            has_solution=found or self._carryover.has_solution,
+            stopped=self._stop.raised,
+        )
+
+    def _attempt_at(self, place: NodeSession) -> Attempt:
+        last = self._attempt
+        if last is not None and last.session_id == place.session_id and self._disruption is None:
+            return last
+        if last is not None and last.started:
+            setback = self._setback = Setback(
+                self._disruption or Disruption.NODE_LOST,
+                last.stream.job_id,
+                last.node,
+                last.seconds,
+                last.stream.best.kept,
+            )
+            self._carryover.add(setback)
+            self._context.notices.warning(
+                f"{setback}; {self._carryover.describe_next(place.opened.node)}"
+            )
+        self._disruption = self._leaving_result = None
+        task = self._carryover.next_task()
+        self._attempt = Attempt(
+            self._session, self._footprint, place, task, self._monitor, self._stop
+        )
+        return self._attempt
+
+    def _unfinished(self, status: int, stopped_by: str, *causes: str) -> JobResult:
+        warnings = tuple(cause.replace("\n", "; ") for cause in causes)
+        result = JobResult(status, stopped_by=stopped_by, warnings=warnings)
+        if self._attempt is not None:
+            result = replace(
+                result, seconds=self._attempt.seconds, bound=self._attempt.stream.bound
+            )
+            if known := self._attempt.stream.best.kept:
+                result = replace(known.put_in(result), direction=known.direction)
+        return self._result(result)
+
+    def _result(self, ending: JobResult) -> JobResult:
+        ending = replace(ending, engine=ending.engine or self._session.engine)
+        if self._attempt is not None and self._attempt.started:
+            job, node = self._attempt.stream.job_id, self._attempt.node
+            ending = replace(ending, job=job, node=node, attempts=1)
+        elif self._setback is not None:
+            ending = replace(ending, job=self._setback.job, node=self._setback.node)
+        else:
+            ending = replace(ending, node=self._session.node)
+        return self._carryover.merge(ending)

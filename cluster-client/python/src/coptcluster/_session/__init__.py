@@ -1,0 +1,1 @@
+"""Getting a token, and keeping it when links and nodes are lost."""
