@@ -1,4 +1,14 @@
 package coptcluster;
+import org.junit.jupiter.params.provider.CsvSource;
+import coptcluster.link.SocketLink;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.params.ParameterizedTest;
+import coptcluster.link.SystemClock;
+import coptcluster.protocol.Wire;
+import coptcluster.link.Connector;
+import java.util.concurrent.TimeUnit;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -89,6 +99,32 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .belongToAnyOf(System.class, Thread.class, Clock.class, Instant.class)
         .check(PRODUCT);
+  }
+
+  @Test
+  void followingAJobNeedsNoClockSleepOrSocketOfItsOwn() {
+    noClasses()
+        .that()
+        .resideInAPackage("coptcluster.run..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("java.net..", "javax.net..", "java.nio.channels..", "java.util.concurrent.locks..")
+        .orShould()
+        .dependOnClassesThat()
+        .belongToAnyOf(
+            System.class, Clock.class, Instant.class, TimeUnit.class, CompletableFuture.class, SystemClock.class, Connector.class, SocketLink.class)
+        .orShould()
+        .callMethodWhere(target(nameMatching("sleep|wait|await")))
+        .check(PRODUCT);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"Solve, coptcluster.run.Attempt", "ResumeSession, coptcluster.session.NodeSession"})
+  void oneClassBuildsEachRequestOfRecovery(String message, String builder) {
+    assertThat(PRODUCT.get(Wire.class.getName() + "$" + message).getMethodCallsToSelf())
+        .filteredOn(call -> call.getName().matches("newBuilder|toBuilder") && !call.getOriginOwner().getName().startsWith(Wire.class.getName()))
+        .extracting(call -> call.getOriginOwner().getName())
+        .containsOnly(builder);
   }
 
   @Test

@@ -105,7 +105,7 @@ public final class Attempt implements AutoCloseable {
     }
     if (request != null) {
       try {
-        return await(link, request);
+        return awaitEnd(link, request);
       } catch (Refusal refusal) {
         if (refusal.code() != ErrorCode.NOT_FOUND || hasStarted()) {
           throw refusal;
@@ -126,10 +126,10 @@ public final class Attempt implements AutoCloseable {
             .setStartId(blobs.get().start())
             .setKeepId(blobs.get().result())
             .build();
-    return await(link, request);
+    return awaitEnd(link, request);
   }
 
-  private AttemptEnd await(ServerLink link, Wire.Solve solve) throws IOException {
+  private AttemptEnd awaitEnd(ServerLink link, Wire.Solve solve) throws IOException {
     Optional<AttemptEnd.Result> result = Optional.empty();
     while (result.isEmpty()) {
       Wire.Solve.Builder rest =

@@ -101,9 +101,7 @@ final class RemoteRun {
     if (end instanceof AttemptEnd.Result result) {
       return afterResult(attempt.session(), reached, Disruption.of(result.summary()));
     } else if (end instanceof AttemptEnd.Failed failed) {
-      return nextStep(Disruption.of(failed.cause()), reached) == NextStep.SOLVE_ON
-          ? solveOn(Disruption.CRASH, reached)
-          : Optional.of(giveUp(reached, failed.cause(), JOB_FAILED));
+      return afterFailure(reached, failed.cause());
     } else if (end instanceof AttemptEnd.Lost lost) {
       return Optional.of(giveUp(reached, lost.cause(), SERVER_LOST));
     } else if (end instanceof AttemptEnd.Stopped || stop.isRaised()) {
@@ -134,6 +132,14 @@ final class RemoteRun {
     return solveOn(disruption.get(), result);
   }
 
+  private Optional<JobResult> afterFailure(JobResult reached, Refusal failure) {
+    if (nextStep(Disruption.of(failure), reached) != NextStep.SOLVE_ON || reached.attempts() == 0) {
+      return Optional.of(giveUp(reached, failure, JOB_FAILED));
+    }
+    session.say(Notice.warning(failure.getMessage().replace("\n", "; ")));
+    return solveOn(Disruption.CRASH, reached);
+  }
+
   private NextStep nextStep(Disruption disruption, JobResult reached) {
     return NextStep.after(
         disruption,
@@ -152,11 +158,11 @@ final class RemoteRun {
   /** Returns the best solution with the cause as a warning, or throws the cause. */
   private JobResult giveUp(JobResult reached, Refusal refusal, StopReason reason) {
     String job = carryover.conclude(reached).job();
-    if (job.isEmpty() || refusal.code() == ErrorCode.SESSION_ENDED) {
+    if (job.isEmpty()) {
       throw refusal;
     }
     Refusal cause =
-        reason.equals(JOB_FAILED)
+        reason.equals(JOB_FAILED) || refusal.code() == ErrorCode.SESSION_ENDED
             ? refusal
             : new Refusal(
                 refusal.code(),

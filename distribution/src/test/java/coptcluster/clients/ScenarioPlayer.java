@@ -92,6 +92,9 @@ final class ScenarioPlayer implements AutoCloseable {
               FaultyProxy.Fault.valueOf(words[0]), words[1].equals("up"), Long.parseLong(words[2]));
       case "cut" -> proxy.strike(FaultyProxy.Fault.CUT);
       case "sleep", "wake" -> proxy.setAsleep(verb.equals("sleep"));
+      case "away", "back" -> proxy.setAway(verb.equals("away"));
+      case "limit" -> proxy.limitDownwards(FaultyProxy.Fault.CUT, Long.parseLong(rest));
+      case "crash" -> servers.get(rest).workers().forEach(ProcessHandle::destroyForcibly);
       case "gateway" -> proxy.cutWhenIdle(Duration.ofSeconds(Long.parseLong(rest)));
       case "faults" -> assertThat(proxy.faults()).isEqualTo(Integer.parseInt(rest));
       default -> throw new IllegalArgumentException("no step " + verb);

@@ -110,8 +110,8 @@ class LifeCycleIT {
   @Test
   void killingAWorkerFailsOnlyItsJob() {
     try (TestDaemon daemon = TestDaemon.start(folder);
-        ClusterSession first = daemon.open();
-        ClusterSession second = daemon.open()) {
+        ClusterSession first = daemon.open("Failovers=0");
+        ClusterSession second = daemon.open("Failovers=0")) {
       List<RunningSolve> solves =
           List.of(RunningSolve.endless(first), RunningSolve.endless(second));
 

@@ -1,4 +1,8 @@
 package coptcluster.tree;
+import java.util.concurrent.locks.LockSupport;
+import coptcluster.batch.BatchFixtures;
+import coptcluster.batch.BatchClient;
+import coptcluster.batch.Submission;
 
 import static coptcluster.kit.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -111,6 +115,35 @@ class ReconnectionIT {
         assertThat(solve.logLines()).filteredOn(logged -> logged.contains(line)).hasSize(1);
       }
     }
+  }
+
+  @Test
+  void aSolveGoesOnWhenItsLinkIsBackTenSecondsAfterAReset() {
+    try (ClusterSession session = daemon.open("Cluster=" + proxy.address())) {
+      RunningSolve solve = RunningSolve.endless(session);
+
+      proxy.setAway(true);
+      LockSupport.parkNanos(Duration.ofSeconds(10).toNanos());
+      proxy.setAway(false);
+
+      Program.eventually("its return", () -> daemon.states().equals(List.of("solving")));
+      JobResult result = solve.interrupt();
+      assertThat(result.stoppedBy()).isEqualTo("client");
+      assertThat(result.attempts()).isEqualTo(1);
+      assertThat(jobsRun(result)).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void fetchGetsALargeResultThroughAGatewayThatCutsEachConnection() {
+    Task task = RunningSolve.task(SampleProblems.wideLp(COLUMNS));
+    BatchClient batch = new BatchClient(daemon.settings("Cluster=" + proxy.address()), notice -> {});
+    String job = BatchFixtures.submit(batch, List.of(new Submission("key", "wide", "", task))).get(0);
+    BatchFixtures.end(batch, job);
+    proxy.limitDownwards(FaultyProxy.Fault.CUT, 200_000);
+
+    assertThat(batch.fetch(job).arrays().get(Section.VALUES).array()).hasSize(COLUMNS).containsOnly(1);
+    assertThat(proxy.faults()).isGreaterThan(1);
   }
 
   @Test
