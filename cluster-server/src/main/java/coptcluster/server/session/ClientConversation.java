@@ -126,8 +126,7 @@ final class ClientConversation implements Conversation {
                         id,
                         job,
                         Wire.JobStarted.newBuilder(),
-                        solve.getAfterSequence(),
-                        solve.getSendIncumbents())),
+                        solve)),
         refusal -> {
           if (refusal.code() == ErrorCode.SESSION_ENDED && !asked.isRevoked()) {
             peer.dismiss(refusal); // Which tells the client to open a new one.
@@ -175,8 +174,7 @@ final class ClientConversation implements Conversation {
         id,
         job,
         Wire.JobStarted.newBuilder().setSession(owner.opened().toBuilder().clearResumeSecret()),
-        0,
-        false);
+        Wire.Solve.getDefaultInstance());
   }
 
   private Wire.Frame redirect(long id, String jobId) {
@@ -203,14 +201,13 @@ final class ClientConversation implements Conversation {
       long id,
       Job job,
       Wire.JobStarted.Builder started,
-      long afterSequence,
-      boolean sendIncumbents) {
+      Wire.Solve asked) {
     if (pump != null) {
       pump.close();
     }
     if (!closed) {
       pump =
-          new EventPump(peer, id, job.events(), afterSequence, sendIncumbents, context.blocking());
+          new EventPump(peer, id, job.events(), asked, context.blocking());
       peer.write(Messages.frame(id).setJobStarted(started.setJobId(job.id())).build());
       pump.pump();
     }

@@ -19,29 +19,25 @@ final class EventPump {
   private final Peer peer;
   private final long requestId;
   private final JobEvents events;
-  private final boolean sendIncumbents;
+  private final Wire.Solve asked;
   private final Executor blocking;
   private final AtomicBoolean scheduled = new AtomicBoolean();
   private final Runnable wake = this::wake;
   private long lastSent;
   private JobEvents.@Nullable Entry current;
   private long offset;
+  private boolean begun;
   private boolean readingDisk;
   private boolean sentResult;
   private boolean closed;
 
-  EventPump(
-      Peer peer,
-      long requestId,
-      JobEvents events,
-      long afterSequence,
-      boolean sendIncumbents,
-      Executor blocking) {
+  /** {@code asked} says what the client has already, and whether it wants incumbents' solutions. */
+  EventPump(Peer peer, long requestId, JobEvents events, Wire.Solve asked, Executor blocking) {
     this.peer = peer;
     this.requestId = requestId;
     this.events = events;
-    this.lastSent = afterSequence;
-    this.sendIncumbents = sendIncumbents;
+    this.lastSent = asked.getAfterSequence();
+    this.asked = asked;
     this.blocking = blocking;
     events.subscribe(wake);
   }
@@ -60,12 +56,15 @@ final class EventPump {
     while (!closed && !readingDisk && peer.isWritable()) {
       if (current == null) {
         current = events.after(lastSent);
-        offset = 0;
+        begun = false;
       }
       if (current == null) {
         break;
       }
-      Payload data = sendIncumbents || !current.event().hasIncumbent() ? current.data() : null;
+      Payload data = asked.getSendIncumbents() || !current.event().hasIncumbent() ? current.data() : null;
+      if (!begun) {
+        offset = data == null ? 0 : bytesAtClient(current.event(), data);
+      }
       if (data == null) {
         send(current, ByteString.EMPTY, 0);
       } else if (data.file().isEmpty()) {
@@ -75,6 +74,11 @@ final class EventPump {
       }
     }
     peer.flush();
+  }
+
+  private long bytesAtClient(Wire.JobEvent event, Payload data) {
+    long bytes = event.getSequence() == asked.getPartialSequence() ? asked.getPartialBytes() : 0;
+    return bytes > 0 && bytes < data.size() ? bytes : 0;
   }
 
   private void readFromDisk(JobEvents.Entry entry, Payload data) {
@@ -110,14 +114,15 @@ final class EventPump {
 
   private void send(JobEvents.Entry entry, ByteString chunk, long size) {
     Wire.Frame.Builder frame = Messages.frame(requestId);
-    if (offset > 0) {
+    if (begun) {
       frame.setData(Wire.Data.newBuilder().setData(chunk));
     } else {
       frame.setJobEvent(
           size == 0
               ? entry.event()
-              : entry.event().toBuilder().setDataSize(size).setData(chunk).build());
+              : entry.event().toBuilder().setDataSize(size).setDataOffset(offset).setData(chunk).build());
     }
+    begun = true;
     offset += chunk.size();
     // Writing can close the connection and with it this pump, so the books are done first.
     if (offset >= size) {
