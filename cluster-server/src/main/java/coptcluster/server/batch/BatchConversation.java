@@ -1,4 +1,5 @@
 package coptcluster.server.batch;
+import coptcluster.server.network.Disconnect;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -269,7 +270,7 @@ final class BatchConversation implements Conversation {
   }
 
   @Override
-  public void onClosed(boolean silent) {
+  public void onClosed(Disconnect how) {
     replies.close();
     inbox.submit(() -> true, submissions::close);
   }

@@ -1,4 +1,5 @@
 package coptcluster.server.batch;
+import coptcluster.server.network.Disconnect;
 
 import coptcluster.batch.BatchIds;
 import coptcluster.model.ErrorCode;
@@ -70,8 +71,8 @@ public final class BatchService {
       }
 
       @Override
-      public void onClosed(boolean silent) {
-        Objects.requireNonNullElse(chosen, other).onClosed(silent);
+      public void onClosed(Disconnect how) {
+        Objects.requireNonNullElse(chosen, other).onClosed(how);
       }
     };
   }

@@ -1,4 +1,5 @@
 package coptcluster.server.command;
+import coptcluster.server.network.Disconnect;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
@@ -97,7 +98,7 @@ public final class ToolConversation implements Conversation {
   }
 
   @Override
-  public void onClosed(boolean silent) {
+  public void onClosed(Disconnect how) {
     unsent.clear();
   }
 }

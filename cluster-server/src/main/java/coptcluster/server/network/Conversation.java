@@ -12,6 +12,6 @@ public interface Conversation {
   /** What was sent has drained, so more may follow. */
   default void onWritable() {}
 
-  /** The connection is gone: because it fell {@code silent}, or else because it was closed. */
-  void onClosed(boolean silent);
+  /** The connection is gone. */
+  void onClosed(Disconnect how);
 }

@@ -1,4 +1,7 @@
 package coptcluster.server.network;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNullElse;
+import io.netty.handler.ssl.SslCloseCompletionEvent;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -19,7 +22,7 @@ public final class ConversationHandler extends FrameHandler {
 
   private final Peer peer;
   private final Conversation conversation;
-  private boolean silent;
+  private @Nullable Disconnect disconnect;
 
   ConversationHandler(Peer peer, Conversation conversation) {
     this.peer = peer;
@@ -35,6 +38,7 @@ public final class ConversationHandler extends FrameHandler {
     pipeline.addFirst(
         new IdleStateHandler(
             terms.getSilenceMillis(), terms.getHeartbeatMillis(), 0, MILLISECONDS));
+    pipeline.addFirst(new ResetDetector());
     pipeline.replace(
         handshake.handler(), "conversation", new ConversationHandler(peer, conversation));
   }
@@ -55,12 +59,25 @@ public final class ConversationHandler extends FrameHandler {
 
   @Override
   public void userEventTriggered(ChannelHandlerContext context, Object event) {
-    if (!(event instanceof IdleStateEvent idle)) {
-      return;
-    } else if (idle.state() == IdleState.WRITER_IDLE && peer.isWritable()) {
+    if (event instanceof IdleStateEvent idle) {
+      onIdle(context, idle);
+    } else if (event instanceof Disconnect how) {
+      note(how);
+    } else if (event instanceof SslCloseCompletionEvent farewell && farewell.isSuccess()) {
+      note(Disconnect.CLOSED);
+    }
+  }
+
+  /** The first sign counts, since a connection that is being closed may yet be reset. */
+  private void note(Disconnect how) {
+    disconnect = requireNonNullElse(disconnect, how);
+  }
+
+  private void onIdle(ChannelHandlerContext context, IdleStateEvent idle) {
+    if (idle.state() == IdleState.WRITER_IDLE && peer.isWritable()) {
       peer.send(Messages.HEARTBEAT);
     } else if (idle.state() == IdleState.READER_IDLE && context.channel().config().isAutoRead()) {
-      silent = true;
+      note(Disconnect.SILENT);
       peer.close();
     }
   }
@@ -74,6 +91,6 @@ public final class ConversationHandler extends FrameHandler {
 
   @Override
   public void channelInactive(ChannelHandlerContext context) {
-    conversation.onClosed(silent);
+    conversation.onClosed(requireNonNullElse(disconnect, Disconnect.CLOSED));
   }
 }

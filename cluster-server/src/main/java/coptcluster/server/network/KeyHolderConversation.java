@@ -54,7 +54,7 @@ final class KeyHolderConversation implements Conversation {
   }
 
   @Override
-  public void onClosed(boolean silent) {
-    inner.onClosed(silent);
+  public void onClosed(Disconnect how) {
+    inner.onClosed(how);
   }
 }

@@ -1,4 +1,5 @@
 package coptcluster.server.session;
+import coptcluster.server.network.Disconnect;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -262,16 +263,14 @@ final class ClientConversation implements Conversation {
   }
 
   @Override
-  public void onClosed(boolean silent) {
+  public void onClosed(Disconnect how) {
     closed = true;
+    boolean replaced = session != null && !session.unlink(peer, how);
     if (pump != null) {
-      pump.onClosed(silent);
+      pump.onDisconnect(how == Disconnect.CLOSED && !replaced);
     }
     if (pending != null) {
       pending.withdraw(() -> {});
-    }
-    if (session != null) {
-      session.unlink(peer, silent);
     }
   }
 }

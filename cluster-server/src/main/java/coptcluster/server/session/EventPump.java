@@ -137,9 +137,9 @@ final class EventPump {
     peer.write(frame.build());
   }
 
-  /** The connection has ended. What was written to one that fell silent may never have arrived. */
-  void onClosed(boolean silent) {
-    if (sentResult && !silent) {
+  /** The connection has ended. Unless its client closed it, what was written may not have arrived. */
+  void onDisconnect(boolean closedByClient) {
+    if (sentResult && closedByClient) {
       events.markDelivered();
     }
     close();

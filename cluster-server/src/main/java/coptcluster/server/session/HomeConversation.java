@@ -1,4 +1,5 @@
 package coptcluster.server.session;
+import coptcluster.server.network.Disconnect;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
@@ -112,11 +113,11 @@ final class HomeConversation implements Conversation {
   }
 
   @Override
-  public void onClosed(boolean silent) {
+  public void onClosed(Disconnect how) {
     closed = true;
     deadline.cancel(false);
     if (owner != null) {
-      owner.onClosed(silent);
+      owner.onClosed(how);
     }
   }
 }

@@ -1,4 +1,5 @@
 package coptcluster.server.session;
+import coptcluster.server.network.Disconnect;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
@@ -38,6 +39,7 @@ final class Session {
   private static final Logger LOG = LoggerFactory.getLogger(Session.class);
   private static final StopReason CLIENT_GONE =
       new StopReason(StopReason.Kind.ABSENCE, "loss of the client's connection");
+  private static final StopReason ORPHANED = new StopReason(StopReason.Kind.ABSENCE, "OrphanLimit");
   private static final StopReason DRAIN = StopReason.by("the draining of its node");
 
   /** A draining node waits this long for a program to write the solution that it has just got. */
@@ -62,6 +64,7 @@ final class Session {
   private long idleSinceMillis = now();
   private @Nullable StopReason endReason;
   private boolean releasing;
+  private boolean yielded;
   private boolean evacuating;
   private @Nullable Refusal revocation;
 
@@ -80,7 +83,7 @@ final class Session {
     this.context = context;
     this.waited = waited;
     this.timeouts =
-        new SessionTimeouts(context.settings().termsFor(lease.request()), keepRunning, now());
+        new SessionTimeouts(context.settings(), lease.request(), keepRunning, now());
     this.blobs = new Blobs(context.spool(), context.settings().maxModelBytes());
     this.inbox = new Inbox(context.blocking(), this::setReading);
     this.opened =
@@ -176,6 +179,7 @@ final class Session {
             lastRetryKey == 0 ? waited : Duration.ZERO,
             context.spool());
     job = started;
+    timeouts.solveStarted(now());
     lastRetryKey = solve.getRetryKey();
     context.blocking().execute(() -> run(started, task, solve.getKeepId()));
     return started;
@@ -312,19 +316,37 @@ final class Session {
         return;
       }
       reason =
-          verdict == SessionTimeouts.Verdict.END_ORPHAN ? SessionSettings.ORPHANED : CLIENT_GONE;
+          verdict == SessionTimeouts.Verdict.END_ORPHAN ? ORPHANED : CLIENT_GONE;
       endReason = reason;
     }
     end(reason);
   }
 
-  synchronized long yieldableMillis() {
-    return endReason != null ? -1 : timeouts.yieldableMillis(isSolving(), now());
+  /** What it would do for someone who wants its token. */
+  synchronized Optional<Yield> possibleYield() {
+    if (endReason != null) {
+      return yielded && !releasing ? Optional.of(Yield.UNDER_WAY) : Optional.empty();
+    }
+    long millis = timeouts.yieldableMillis(isSolving(), now());
+    Yield.Cost cost = isSolving() ? Yield.Cost.SOLVE : Yield.Cost.IDLE_SESSION;
+    return millis < 0 ? Optional.empty() : Optional.of(new Yield(cost, millis));
   }
 
-  /** Gives the token up, unless the session has become busy meanwhile. */
+  /** Gives the token up, unless the session has become busy or its client is back. */
   void yieldToken() {
-    giveWay(StopReason.by("IdleRelease"), () -> yieldableMillis() >= 0);
+    boolean stopsSolve;
+    synchronized (this) {
+      stopsSolve = endReason == null && isSolving() && possibleYield().isPresent();
+      if (stopsSolve) {
+        endReason = CLIENT_GONE;
+        yielded = true;
+      }
+    }
+    if (stopsSolve) {
+      end(CLIENT_GONE);
+    } else {
+      giveWay(StopReason.by("IdleRelease"), () -> !isSolving() && possibleYield().isPresent());
+    }
   }
 
   /** Makes room for a newer session of the same process. False if it is busy, or has ended. */
@@ -376,11 +398,14 @@ final class Session {
     }
   }
 
-  synchronized void unlink(Peer lost, boolean silent) {
-    if (lost.equals(peer)) {
-      peer = null;
-      timeouts.unlinked(silent, now());
+  /** False if another connection had taken its place. */
+  synchronized boolean unlink(Peer lost, Disconnect how) {
+    if (!lost.equals(peer)) {
+      return false;
     }
+    peer = null;
+    timeouts.unlinked(how, now());
+    return true;
   }
 
   /** Whether a client that was away should hear of a job, or of who has ended the session. */

@@ -17,31 +17,6 @@ import java.util.List;
  */
 public record SessionSettings(
     Duration orphanLimit, Duration keepResults, Duration idleRelease, long maxModelBytes) {
-  /** How long a connection that was closed has to come back. */
-  static final Duration RESUME_GRACE = Duration.ofSeconds(3);
-
-  /** What stopped a solve whose client stayed away. */
-  static final StopReason ORPHANED = new StopReason(StopReason.Kind.ABSENCE, "OrphanLimit");
-
-  /** By then a home has given the attempt up, and its result would not count. */
-  private static final Duration BATCH_ORPHAN_LIMIT = Duration.ofSeconds(30);
-
-  /** The terms of the session that this request opens. */
-  SessionSettings termsFor(Request request) {
-    if (request.batchJob().isPresent()) {
-      Duration limit = Collections.min(List.of(orphanLimit, BATCH_ORPHAN_LIMIT));
-      return new SessionSettings(limit, keepResults, Duration.ZERO, maxModelBytes);
-    }
-    // A program may use its counted resources between solves. A token from an allocation would only
-    // return to that allocation, which helps nobody who waits outside it.
-    boolean keepsToken =
-        !request.requirements().resources().isEmpty()
-            || request.requirements().allocationName().isPresent();
-    return keepsToken
-        ? new SessionSettings(orphanLimit, keepResults, Duration.ZERO, maxModelBytes)
-        : this;
-  }
-
   public static SessionSettings read(ConfigFile config) {
     IniSection main = config.section("Main");
     return new SessionSettings(

@@ -232,7 +232,7 @@ public final class Sessions implements AutoCloseable {
   private void review() {
     open.values().forEach(Session::review);
     expireParked();
-    long idle = open.values().stream().filter(session -> session.yieldableMillis() >= 0).count();
+    long idle = open.values().stream().filter(session -> session.possibleYield().isPresent()).count();
     if (idle != yieldable) {
       context.desk().execute(scheduler -> scheduler.setYieldable((int) idle));
       yieldable = idle;
@@ -257,8 +257,9 @@ public final class Sessions implements AutoCloseable {
   private void yieldOne() {
     synchronized (yielding) {
       open.values().stream()
-          .max(Comparator.comparingLong(Session::yieldableMillis))
-          .ifPresent(Session::yieldToken);
+          .flatMap(session -> session.possibleYield().map(offer -> Map.entry(offer, session)).stream())
+          .min(Map.Entry.comparingByKey())
+          .ifPresent(cheapest -> cheapest.getValue().yieldToken());
     }
   }
 

@@ -1,4 +1,5 @@
 package coptcluster.server.tree;
+import coptcluster.server.network.Disconnect;
 
 import static java.util.Objects.requireNonNull;
 
@@ -74,11 +75,11 @@ final class ChildLink implements Conversation {
   }
 
   @Override
-  public void onClosed(boolean silent) {
+  public void onClosed(Disconnect how) {
     Neighbour joined = child;
     if (joined != null) {
       joined.lost();
-      tree.disown(this, silent);
+      tree.disown(this, how == Disconnect.SILENT);
     }
   }
 

@@ -43,7 +43,7 @@ class InnerPortTest {
     }
 
     @Override
-    public void onClosed(boolean silent) {}
+    public void onClosed(Disconnect how) {}
   }
 
   @Test
