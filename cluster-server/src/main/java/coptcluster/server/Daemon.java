@@ -1,4 +1,5 @@
 package coptcluster.server;
+import coptcluster.server.session.ResultStore;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
@@ -138,7 +139,7 @@ final class Daemon implements AutoCloseable {
                     runner,
                     tree.queries()::locate,
                     spool,
-                    blocking)));
+                    blocking), new ResultStore(database, settings.store(), spool)));
     MemoryGuard guard =
         own(new MemoryGuard(settings.memory(), host, desk, sessions, workers::shrink));
 

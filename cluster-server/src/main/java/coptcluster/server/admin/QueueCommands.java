@@ -87,6 +87,14 @@ public final class QueueCommands {
       }
     }
     int left = status.used().tokens();
+    int unstored = wait ? sessions.storeResults() : 0;
+    if (unstored > 0) {
+      throw new Refusal(
+          ErrorCode.STORAGE,
+          "the server has drained, but a restart would lose results that wait for their clients: "
+              + unstored
+              + " cannot be stored; see the server's log");
+    }
     return Reply.headed("server is draining: it admits no new session (succeeded)")
         .note(left == 0 ? "no session is left" : "sessions that are still open: " + left)
         .note("this lasts until resume, or until the server restarts")

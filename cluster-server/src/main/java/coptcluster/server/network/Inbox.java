@@ -1,4 +1,5 @@
 package coptcluster.server.network;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -17,9 +18,9 @@ public final class Inbox {
 
   private final Executor blocking;
   private final Consumer<Boolean> setReading;
-  private final Queue<Runnable> waiting = new ArrayDeque<>();
-  private boolean busy;
-  private boolean heldBack;
+  @GuardedBy("this") private final Queue<Runnable> waiting = new ArrayDeque<>();
+  @GuardedBy("this") private boolean busy;
+  @GuardedBy("this") private boolean heldBack;
 
   public Inbox(Executor blocking, Consumer<Boolean> setReading) {
     this.blocking = blocking;

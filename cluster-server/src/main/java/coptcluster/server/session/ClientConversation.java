@@ -68,31 +68,31 @@ final class ClientConversation implements Conversation {
     }
   }
 
-  private void open(long id, Wire.OpenSession wish) {
+  private void open(long id, Wire.OpenSession asked) {
     requireNoSession();
-    ClientRequest waiting = new ClientRequest(peer, id, wish, context, sessions.requests());
+    ClientRequest waiting = new ClientRequest(peer, id, asked, context, sessions.requests());
     pending = waiting;
     waiting.apply(
-        sessions.lenders(wish.getLendersList(), peer),
+        sessions.lenders(asked.getLendersList(), peer),
         lease -> {
           pending = null;
           try {
             lease
-                .map(granted -> wish.getNamedNoEngine() ? granted.withEngineUnnamed() : granted)
+                .map(granted -> asked.getNamedNoEngine() ? granted.withEngineUnnamed() : granted)
                 .ifPresent(
                     granted ->
                         begin(
                             id,
-                            sessions.open(granted, peer, wish.getKeepRunning(), waiting.waited())));
+                            sessions.open(granted, peer, asked.getKeepRunning(), waiting.waited())));
           } catch (Refusal refusal) {
             waiting.withdraw(() -> peer.send(Messages.failure(id, refusal)));
           }
         });
   }
 
-  void begin(long id, Session opened) {
-    session = opened;
-    peer.send(Messages.frame(id).setSessionOpened(opened.opened()).build());
+  void begin(long id, Sessions.Linked linked) {
+    session = linked.session();
+    peer.send(Messages.frame(id).setSessionOpened(linked.answer()).build());
   }
 
   private void close(long id) {
@@ -168,13 +168,13 @@ final class ClientConversation implements Conversation {
               + jobId
               + " for user "
               + peer.caller().user()
-              + "; a result is kept until its client has it, for [Main] KeepResults, and not over a restart");
+              + "; a result is kept until its client has it, and for [Main] KeepResults at most");
     }
     attached = job;
     follow(
         id,
         job,
-        Wire.JobStarted.newBuilder().setSession(owner.opened().toBuilder().clearResumeSecret()),
+        Wire.JobStarted.newBuilder().setSession(owner.identity().describe(context.desk().address())),
         Wire.Solve.getDefaultInstance());
   }
 

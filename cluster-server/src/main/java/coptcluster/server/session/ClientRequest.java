@@ -1,4 +1,5 @@
 package coptcluster.server.session;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 
 import static java.util.Objects.requireNonNull;
 
@@ -29,29 +30,29 @@ final class ClientRequest {
 
   private final Peer peer;
   private final long requestId;
-  private final Wire.OpenSession wish;
+  private final Wire.OpenSession asked;
   private final Request request;
   private final SessionContext context;
   private final ClientRequests requests;
   private final long sinceMillis = Session.now();
-  private boolean withdrawn;
-  private boolean becameSession;
-  private @Nullable HeldPart held;
+  @GuardedBy("this") private boolean withdrawn;
+  @GuardedBy("this") private boolean becameSession;
+  @GuardedBy("this") private @Nullable HeldPart held;
 
   private record HeldPart(long number, Lease lease, long sinceMillis) {}
 
   ClientRequest(
       Peer peer,
       long requestId,
-      Wire.OpenSession wish,
+      Wire.OpenSession asked,
       SessionContext context,
       ClientRequests requests) {
     this.requests = requests;
     this.peer = peer;
     this.requestId = requestId;
-    this.wish = wish;
+    this.asked = asked;
     this.context = context;
-    request = SessionRequests.fromWire(context.desk().newRequestId(), peer.caller().who(), wish);
+    request = SessionRequests.fromWire(context.desk().newRequestId(), peer.caller().who(), asked);
   }
 
   /**
@@ -77,7 +78,7 @@ final class ClientRequest {
     if (withdrawn) {
       return;
     }
-    long waitMillis = wish.getWaitMillis() < 0 ? Long.MAX_VALUE : wish.getWaitMillis();
+    long waitMillis = asked.getWaitMillis() < 0 ? Long.MAX_VALUE : asked.getWaitMillis();
     long waitedMillis = waitedElsewhereMillis();
     context
         .desk()
@@ -86,9 +87,9 @@ final class ClientRequest {
             listener,
             scheduler -> {
               scheduler.changeInventory(context.engines()::describe);
-              if (!wish.getTicket().isEmpty()) {
-                scheduler.redeem(request, wish.getTicket());
-              } else if (wish.getLendersCount() > 0) {
+              if (!asked.getTicket().isEmpty()) {
+                scheduler.redeem(request, asked.getTicket());
+              } else if (asked.getLendersCount() > 0) {
                 scheduler.handOver(
                     request,
                     List.copyOf(lenders.keySet()),
@@ -164,7 +165,7 @@ final class ClientRequest {
     context.desk().release(request.id(), after);
   }
 
-  /** Withdraws it at an administrator's wish, and tells the client. False if it was too late. */
+  /** Withdraws it for an administrator, and tells the client. False if it was too late. */
   synchronized boolean revoke(String reason) {
     if (withdrawn || becameSession) {
       return false;
@@ -199,6 +200,6 @@ final class ClientRequest {
   }
 
   private long waitedElsewhereMillis() {
-    return Math.max(0, Math.min(wish.getWaitedMillis(), MAX_WAITED_MILLIS));
+    return Math.max(0, Math.min(asked.getWaitedMillis(), MAX_WAITED_MILLIS));
   }
 }

@@ -99,10 +99,10 @@ final class HomeConversation implements Conversation {
     return new Caller(Wire.Role.ROLE_CLIENT, address, who.user(), who.machine()).asProven();
   }
 
-  private void begin(long id, Peer acting, Session session) {
+  private void begin(long id, Peer acting, Sessions.Linked linked) {
     deadline.cancel(false);
     owner = new ClientConversation(acting, sessions, context);
-    owner.begin(id, session);
+    owner.begin(id, linked);
   }
 
   @Override

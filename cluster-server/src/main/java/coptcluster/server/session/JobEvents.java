@@ -1,4 +1,6 @@
 package coptcluster.server.session;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.util.ArrayList;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
@@ -37,6 +39,14 @@ final class JobEvents {
       return 128 + 64L * event.getLog().getLinesCount() + event.getSerializedSize() + bundle;
     }
 
+    long size() {
+      return event.getSerializedSize() + (data == null ? 0 : data.size());
+    }
+
+    Entry retain() {
+      return new Entry(event, data == null ? null : data.retain());
+    }
+
     boolean isLast() {
       return event.hasResult() || event.hasFailure();
     }
@@ -48,14 +58,14 @@ final class JobEvents {
     }
   }
 
-  private final NavigableMap<Long, Entry> entries = new TreeMap<>();
+  @GuardedBy("this") private final NavigableMap<Long, Entry> entries = new TreeMap<>();
   private final List<Runnable> readers = new CopyOnWriteArrayList<>();
-  private long sequence;
-  private long bestSolution;
-  private long bytes;
+  @GuardedBy("this") private long sequence;
+  @GuardedBy("this") private long bestSolution;
+  @GuardedBy("this") private long bytes;
   private volatile boolean retired;
-  private boolean discarded;
-  private boolean delivered;
+  @GuardedBy("this") private boolean discarded;
+  @GuardedBy("this") private boolean delivered;
 
   /** Takes over the caller's hold on {@code data}. */
   void add(Wire.JobEvent.Builder event, @Nullable Payload data) {
@@ -65,19 +75,29 @@ final class JobEvents {
         entry.release();
         return;
       }
-      entries.put(sequence, entry);
-      bytes += entry.cost();
-      bestSolution = event.hasIncumbent() ? sequence : bestSolution;
+      put(entry);
       trim(MAX_BYTES);
     }
     readers.forEach(Runnable::run);
+  }
+
+  @GuardedBy("this")
+  private void put(Entry entry) {
+    entries.put(sequence, entry);
+    bytes += entry.cost();
+    bestSolution = entry.event.hasIncumbent() ? sequence : bestSolution;
+  }
+
+  @GuardedBy("this")
+  private boolean isEssential(Entry entry) {
+    return entry.event.getSequence() == sequence || entry.event.getSequence() == bestSolution;
   }
 
   synchronized void trim(long limit) {
     for (Iterator<Entry> oldest = entries.values().iterator();
         bytes > limit && oldest.hasNext(); ) {
       Entry entry = oldest.next();
-      if (entry.event.getSequence() != sequence && entry.event.getSequence() != bestSolution) {
+      if (!isEssential(entry)) {
         oldest.remove();
         bytes -= entry.cost();
         entry.release();
@@ -100,11 +120,27 @@ final class JobEvents {
           null);
     }
     Map.Entry<Long, Entry> next = entries.higherEntry(seen);
-    if (next == null) {
-      return null;
+    return next == null ? null : next.getValue().retain();
+  }
+
+  /** What a waiting result keeps, oldest first. The caller releases each. */
+  synchronized List<Entry> snapshot() {
+    List<Entry> kept = new ArrayList<>();
+    long left = bytes;
+    for (Entry entry : entries.values()) {
+      if (left > PARKED_BYTES && !isEssential(entry)) {
+        left -= entry.cost();
+      } else {
+        kept.add(entry.retain());
+      }
     }
-    Entry entry = next.getValue();
-    return new Entry(entry.event, entry.data == null ? null : entry.data.retain());
+    return kept;
+  }
+
+  /** Puts back the next event of a {@link #snapshot}, under its old number. */
+  synchronized void restore(Entry entry) {
+    sequence = entry.event.getSequence();
+    put(entry);
   }
 
   /** {@code reader} is run, on the writer's thread, after each new event. */

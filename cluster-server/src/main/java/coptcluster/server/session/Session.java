@@ -1,100 +1,80 @@
 package coptcluster.server.session;
-import coptcluster.server.network.Disconnect;
-
-import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
-import com.google.protobuf.ByteString;
-import coptcluster.engine.Engine;
-import coptcluster.model.ErrorCode;
-import coptcluster.model.Refusal;
-import coptcluster.model.packed.Payload;
+import coptcluster.server.session.SessionTimeouts.Verdict;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.model.run.StopReason;
-import coptcluster.model.run.Task;
-import coptcluster.protocol.Messages;
-import coptcluster.protocol.Wire;
-import coptcluster.server.network.Caller;
-import coptcluster.server.network.Inbox;
+import coptcluster.model.Refusal;
 import coptcluster.server.network.Peer;
-import coptcluster.server.scheduling.Lease;
-import coptcluster.server.scheduling.Request;
-import coptcluster.server.scheduling.Requirements;
-import java.time.Duration;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
+import coptcluster.engine.Engine;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import java.util.function.Consumer;
+import coptcluster.server.network.Disconnect;
 import org.slf4j.LoggerFactory;
+import org.slf4j.Logger;
+import java.util.Optional;
+import coptcluster.server.scheduling.Requirements;
+import coptcluster.model.run.Task;
+import java.util.function.BooleanSupplier;
+import coptcluster.server.scheduling.Request;
+import java.util.concurrent.CompletableFuture;
+import coptcluster.protocol.Wire;
+import static java.util.Objects.requireNonNull;
+import java.time.Duration;
 
 /**
  * One client's hold on one token. It is not a connection: it lasts while links come and go, and
  * after it has ended it still hands out a result that its client never got.
  *
  * <p>It is open, then ending while its job stops, then ended, when the token is free. The token is
- * freed in {@link #releaseIfDue} and nowhere else.
+ * freed in {@link #releaseIfDue} and nowhere else. The lock is never held while a step is given to
+ * the inbox.
  */
 final class Session {
   private static final Logger LOG = LoggerFactory.getLogger(Session.class);
-  private static final StopReason CLIENT_GONE =
-      new StopReason(StopReason.Kind.ABSENCE, "loss of the client's connection");
-  private static final StopReason ORPHANED = new StopReason(StopReason.Kind.ABSENCE, "OrphanLimit");
-  private static final StopReason DRAIN = StopReason.by("the draining of its node");
 
   /** A draining node waits this long for a program to write the solution that it has just got. */
   private static final long DRAIN_IDLE_MILLIS = 1_000;
 
+  /** In place of the number that administrators see of a session with a token. */
+  private static final long RESTORED = 0;
+
   private final long number;
-  private final Lease lease;
-  private final Caller caller;
+  private final SessionIdentity identity;
   private final Duration waited;
   private final SessionContext context;
-  private final Wire.SessionOpened opened;
-  private final Engine engine;
-  private final Inbox inbox;
-  private final Blobs blobs;
+  private final SessionInbox inbox;
   private final CompletableFuture<Void> released = new CompletableFuture<>();
   private volatile @Nullable Peer peer;
 
-  // Guarded by this, which is never held while the inbox is called.
-  private final SessionTimeouts timeouts;
-  private @Nullable Job job;
-  private long lastRetryKey;
-  private long idleSinceMillis = now();
-  private @Nullable StopReason endReason;
-  private boolean releasing;
-  private boolean yielded;
-  private boolean evacuating;
-  private @Nullable Refusal revocation;
+  @GuardedBy("this") private final SessionTimeouts timeouts;
+  @GuardedBy("this") private final JobSlot slot = new JobSlot();
+  @GuardedBy("this") private @Nullable SessionEnd end;
+  @GuardedBy("this") private boolean releasing;
+  @GuardedBy("this") private boolean yielding;
+  @GuardedBy("this") private boolean evacuating;
+  @GuardedBy("this") private boolean closedByClient;
 
-  Session(
-      long number,
-      Lease lease,
-      Peer peer,
-      boolean keepRunning,
-      Duration waited,
-      ByteString secret,
-      SessionContext context) {
+  Session(long number, SessionIdentity identity, boolean keepRunning, Duration waited, SessionContext context) {
     this.number = number;
-    this.lease = lease;
-    this.caller = peer.caller();
-    this.peer = peer;
-    this.context = context;
+    this.identity = identity;
     this.waited = waited;
-    this.timeouts =
-        new SessionTimeouts(context.settings(), lease.request(), keepRunning, now());
-    this.blobs = new Blobs(context.spool(), context.settings().maxModelBytes());
-    this.inbox = new Inbox(context.blocking(), this::setReading);
-    this.opened =
-        Wire.SessionOpened.newBuilder()
-            .setSessionId(lease.request().id())
-            .setResumeSecret(secret)
-            .setNode(context.desk().address())
-            .setEngine(lease.engine().name())
-            .setEngineVersion(lease.engine().version())
-            .build();
-    this.engine = context.engines().engine(lease.engine(), lease.isEngineNamed());
+    this.context = context;
+    this.timeouts = new SessionTimeouts(context.settings(), request(), keepRunning, now());
+    this.inbox = new SessionInbox(context, this::setReading);
+  }
+
+  /** A session of an earlier start of the daemon. It has ended, and holds no token. */
+  static Session restore(WaitingResult result, SessionContext context) {
+    Session session = new Session(RESTORED, result.session(), false, Duration.ZERO, context);
+    synchronized (session) {
+      session.slot.put(result.job());
+      session.end = result.end();
+      session.releasing = true;
+    }
+    session.inbox.close();
+    session.released.complete(null);
+    return session;
   }
 
   static long now() {
@@ -110,25 +90,21 @@ final class Session {
 
   void upload(Wire.Upload upload) {
     synchronized (this) {
-      idleSinceMillis = now();
-      timeouts.active(idleSinceMillis);
+      timeouts.active(now());
     }
-    inbox.submit(() -> blobs.mayBlock(upload), () -> blobs.receive(upload));
+    inbox.upload(upload);
   }
 
   void drop(Wire.Drop drop) {
-    inbox.submit(blobs::isWriting, () -> drop.getBlobIdsList().forEach(blobs::drop));
+    inbox.drop(drop.getBlobIdsList());
     synchronized (this) {
-      if (job != null && job.retryKey() == drop.getFinishedKey() && !job.isRunning()) {
-        forgetJob();
-      }
+      slot.confirm(drop.getFinishedKey());
     }
   }
 
   /** Starts the job, or finds it again by its retry key. Either callback runs, on any thread. */
   void solve(Wire.Solve solve, Consumer<Job> follow, Consumer<Refusal> refuse) {
-    inbox.submit(
-        () -> false,
+    inbox.inTurn(
         () -> {
           try {
             follow.accept(findOrStart(solve));
@@ -140,76 +116,57 @@ final class Session {
   }
 
   private synchronized Job findOrStart(Wire.Solve solve) {
-    if (job != null && job.retryKey() == solve.getRetryKey()) {
-      return job;
-    } else if (revocation != null) {
-      throw revocation;
-    } else if (endReason != null) {
-      throw ended(endReason);
-    } else if (solve.getRetryKey() <= lastRetryKey) {
-      throw new Refusal(
-          ErrorCode.INVALID,
-          "retry key " + solve.getRetryKey() + " is not new, and its job is no longer kept");
-    } else if (isSolving()) {
-      throw new Refusal(
-          ErrorCode.INVALID,
-          "a session runs one job at a time, and " + requireNonNull(job).id() + " has not ended");
+    Job known = slot.find(solve.getRetryKey());
+    if (known != null) {
+      return known;
+    } else if (end != null) {
+      throw identity.isBatch() ? end.refusalForHome() : end.refusal();
     }
-    Task task =
-        Messages.fromWire(
-            solve.getOrder(),
-            blobs.get(solve.getModelId()),
-            solve.getStartId() == 0 ? null : blobs.get(solve.getStartId()));
+    slot.requireRoomFor(solve.getRetryKey());
+    Task task = inbox.task(solve);
     if (evacuating && !task.action().isConversion()) {
-      endReason = DRAIN;
-      throw ended(DRAIN);
+      end = SessionEnd.by(SessionEnd.DRAIN);
+      throw end.refusal();
     }
-    forgetJob();
     task.model().retain();
     if (task.start() != null) {
       task.start().retain();
     }
-    String jobId = lease.request().batchJob().orElse(id() + "-" + JobNumbers.next());
-    Job started =
+    Job job =
         new Job(
-            jobId,
+            request().batchJob().orElse(id() + "-" + JobNumbers.next()),
             solve.getRetryKey(),
-            lease,
-            caller,
-            lastRetryKey == 0 ? waited : Duration.ZERO,
+            identity.lease(),
+            identity.caller(),
+            slot.wasNeverUsed() ? waited : Duration.ZERO,
             context.spool());
-    job = started;
+    slot.put(job);
     timeouts.solveStarted(now());
-    lastRetryKey = solve.getRetryKey();
-    context.blocking().execute(() -> run(started, task, solve.getKeepId()));
-    return started;
+    Engine engine = engine();
+    context.blocking().execute(() -> run(job, engine, task, solve.getKeepId()));
+    return job;
   }
 
-  private void run(Job running, Task task, long keepId) {
-    JobExecution.End end = JobExecution.run(running, engine, task, context.runner());
-    if (keepId != 0 && end.arrays() != null) {
-      Payload result = end.arrays().retain();
-      inbox.submit(
-          () -> blobs.isWriting() || !blobs.fitsMemory(result.size()),
-          () -> blobs.keep(keepId, result));
+  private void run(Job job, Engine engine, Task task, long keepId) {
+    JobExecution.End last = JobExecution.run(job, engine, task, context.runner());
+    if (keepId != 0 && last.arrays() != null) {
+      inbox.keep(keepId, last.arrays().retain());
     }
     synchronized (this) {
       // The client may ask for its next job the moment that it sees the event.
-      running.markEnded();
-      idleSinceMillis = now();
-      timeouts.active(idleSinceMillis);
-      running.events().add(end.event(), end.arrays());
+      job.markEnded();
+      timeouts.active(now());
+      job.events().add(last.event(), last.arrays());
     }
     if (!task.action().isConversion()) {
-      JobExecution.log(running, end.event());
+      JobExecution.log(job, last.event());
     }
     releaseIfDue();
   }
 
   /** Goes through the inbox, so that it cannot overtake the job that it is meant for. */
   void interrupt(long retryKey) {
-    inbox.submit(
-        () -> false,
+    inbox.inTurn(
         () -> {
           Job current = job();
           if (current != null && current.retryKey() == retryKey) {
@@ -222,8 +179,8 @@ final class Session {
   void end(StopReason reason) {
     Job running;
     synchronized (this) {
-      endReason = endReason == null ? reason : endReason;
-      running = isSolving() ? job : null;
+      end = requireNonNullElse(end, SessionEnd.by(reason));
+      running = slot.running();
     }
     if (running != null) {
       running.stop().raise(reason);
@@ -231,16 +188,22 @@ final class Session {
     releaseIfDue();
   }
 
-  /** Ends the session for good, at an administrator's wish. False if that was done before. */
+  /** Ends the session for a client that wants nothing more of it, not even a result. */
+  void close() {
+    synchronized (this) {
+      closedByClient = true;
+    }
+    end(StopReason.CLIENT);
+  }
+
+  /** Ends the session for good, for an administrator. False if that was done before. */
   boolean revoke(String by) {
     StopReason reason = StopReason.by(by);
     synchronized (this) {
-      if (revocation != null) {
+      if (isRevoked()) {
         return false;
       }
-      // A home would take SESSION_ENDED for a crash, and start its batch job again.
-      revocation =
-          isBatch() ? new Refusal(ErrorCode.CANCELLED, ended(reason).getMessage()) : ended(reason);
+      end = new SessionEnd(reason, true);
       announceRevocation();
     }
     end(reason);
@@ -248,87 +211,52 @@ final class Session {
   }
 
   synchronized boolean isRevoked() {
-    return revocation != null;
+    return end != null && end.revoked();
   }
 
+  @GuardedBy("this")
   private void announceRevocation() {
     Peer current = peer;
-    if (revocation != null && current != null && !isBatch()) {
-      Wire.SessionRevoked.Builder news =
-          Wire.SessionRevoked.newBuilder().setMessage(revocation.getMessage());
-      current.send(Messages.frame(0).setSessionRevoked(news).build());
+    if (end != null && end.revoked() && current != null && !identity.isBatch()) {
+      current.send(end.revocation());
     }
-  }
-
-  /**
-   * Makes way for a drain: the session gives its token up once it is idle, and its next solve goes
-   * to another node. Returns false if it keeps its token, but the drain need not wait for that.
-   */
-  boolean evacuate() {
-    Requirements requirements = lease.request().requirements();
-    if (isBatch() || requirements.allocationName().isPresent()) {
-      return true; // These have no other node to go to.
-    }
-    synchronized (this) {
-      evacuating = true;
-      if (!isAtRest()) {
-        return true;
-      }
-    }
-    if (requirements.resources().isEmpty()) {
-      giveWay(DRAIN, this::isAtRest);
-      return true;
-    }
-    // The program may be using its counted resources, so they stay its own until its next solve.
-    return false;
-  }
-
-  synchronized void cancelEvacuation() {
-    evacuating = false;
-  }
-
-  private boolean isAtRest() {
-    boolean resultUnderWay = job != null && (peer == null || job.events().hasReaders());
-    return !isSolving() && !resultUnderWay && now() - idleSinceMillis >= DRAIN_IDLE_MILLIS;
   }
 
   private void releaseIfDue() {
     StopReason reason;
     synchronized (this) {
-      if (endReason == null || releasing || isSolving()) {
+      if (end == null || releasing || slot.isSolving()) {
         return;
       }
       releasing = true;
-      reason = endReason;
+      reason = end.reason();
     }
-    inbox.submit(blobs::isWriting, blobs::close);
+    inbox.close();
     context.desk().release(id(), () -> released.complete(null));
-    LOG.info("session {} of {} ended by {}", id(), caller, reason);
+    LOG.info("session {} of {} ended by {}", id(), identity.caller(), reason);
   }
 
   /** Ends the session if its client has been away for too long. */
   void review() {
     StopReason reason;
     synchronized (this) {
-      SessionTimeouts.Verdict verdict =
-          endReason != null ? SessionTimeouts.Verdict.STAY : timeouts.verdict(isSolving(), now());
-      if (verdict == SessionTimeouts.Verdict.STAY) {
+      Verdict verdict = end != null ? Verdict.STAY : timeouts.verdict(slot.isSolving(), now());
+      if (verdict == Verdict.STAY) {
         return;
       }
-      reason =
-          verdict == SessionTimeouts.Verdict.END_ORPHAN ? ORPHANED : CLIENT_GONE;
-      endReason = reason;
+      reason = verdict == Verdict.END_ORPHAN ? SessionEnd.ORPHANED : SessionEnd.CLIENT_GONE;
+      end = SessionEnd.by(reason);
     }
     end(reason);
   }
 
   /** What it would do for someone who wants its token. */
   synchronized Optional<Yield> possibleYield() {
-    if (endReason != null) {
-      return yielded && !releasing ? Optional.of(Yield.UNDER_WAY) : Optional.empty();
+    if (end != null) {
+      return yielding ? Optional.of(Yield.UNDER_WAY) : Optional.empty();
     }
-    long millis = timeouts.yieldableMillis(isSolving(), now());
-    Yield.Cost cost = isSolving() ? Yield.Cost.SOLVE : Yield.Cost.IDLE_SESSION;
+    long millis = timeouts.yieldableMillis(slot.isSolving(), now());
+    Yield.Cost cost = slot.isSolving() ? Yield.Cost.SOLVE : Yield.Cost.IDLE_SESSION;
     return millis < 0 ? Optional.empty() : Optional.of(new Yield(cost, millis));
   }
 
@@ -336,37 +264,71 @@ final class Session {
   void yieldToken() {
     boolean stopsSolve;
     synchronized (this) {
-      stopsSolve = endReason == null && isSolving() && possibleYield().isPresent();
+      stopsSolve = end == null && slot.isSolving() && possibleYield().isPresent();
       if (stopsSolve) {
-        endReason = CLIENT_GONE;
-        yielded = true;
+        end = SessionEnd.by(SessionEnd.CLIENT_GONE);
+        yielding = true;
       }
     }
     if (stopsSolve) {
-      end(CLIENT_GONE);
+      end(SessionEnd.CLIENT_GONE);
     } else {
-      giveWay(StopReason.by("IdleRelease"), () -> !isSolving() && possibleYield().isPresent());
+      giveWay(SessionEnd.IDLE, () -> possibleYield().isPresent());
     }
   }
 
   /** Makes room for a newer session of the same process. False if it is busy, or has ended. */
   boolean lend() {
     synchronized (this) {
-      if (endReason == null && !isSolving()) {
-        forgetJob(); // A client offers a session only once it has the result.
+      if (end == null && !slot.isSolving()) {
+        slot.clear(); // A client offers a session only once it has the result.
       }
     }
-    return giveWay(StopReason.by("another Envr of its program"), () -> job == null);
+    return giveWay(SessionEnd.LENT, () -> job() == null);
+  }
+
+  /**
+   * Makes way for a drain: the session gives its token up once it is idle, and its next solve goes
+   * to another node. Returns false if it keeps its token, but the drain need not wait for that.
+   */
+  boolean evacuate() {
+    Requirements requirements = request().requirements();
+    if (identity.isBatch() || !requirements.allocation().isEmpty()) {
+      return true; // These have no other node to go to.
+    }
+    synchronized (this) {
+      evacuating = true;
+    }
+    if (requirements.resources().isEmpty()) {
+      giveWay(SessionEnd.DRAIN, this::isAtRest);
+      return true;
+    }
+    // The program may be using its counted resources, so they stay its own until its next solve.
+    return !isAtRest();
+  }
+
+  synchronized boolean isEvacuating() {
+    return evacuating;
+  }
+
+  synchronized void cancelEvacuation() {
+    evacuating = false;
+  }
+
+  private synchronized boolean isAtRest() {
+    Job job = slot.job();
+    boolean resultUnderWay = job != null && (peer == null || job.events().hasReaders());
+    return !slot.isSolving() && !resultUnderWay && timeouts.idleMillis(now()) >= DRAIN_IDLE_MILLIS;
   }
 
   /** Tells an idle client that only a drain has ended its session, so that it awaits the node. */
   void announceRestart() {
     Peer current;
     synchronized (this) {
-      current = isAtRest() && revocation == null ? peer : null;
+      current = isAtRest() && !isRevoked() ? peer : null;
     }
     if (current != null) {
-      current.dismiss(ended(DRAIN));
+      current.dismiss(SessionEnd.by(SessionEnd.DRAIN).refusal());
     }
   }
 
@@ -374,21 +336,25 @@ final class Session {
   private boolean giveWay(StopReason reason, BooleanSupplier isIdle) {
     Peer current;
     synchronized (this) {
-      if (endReason != null || !isIdle.getAsBoolean()) {
+      if (end != null || slot.isSolving() || !isIdle.getAsBoolean()) {
         return false;
       }
-      endReason = reason;
+      end = SessionEnd.by(reason);
       // A client that is still taking its result would take a dismissal for the loss of the job.
-      current = job == null ? peer : null;
+      current = slot.isEmpty() ? peer : null;
     }
     releaseIfDue();
     if (current != null) {
-      current.dismiss(ended(reason));
+      current.dismiss(SessionEnd.by(reason).refusal());
     }
     return true;
   }
 
+  /** Takes a connection in the place of the last, unless the session has ended and has no news. */
   synchronized void link(Peer next) {
+    if (end != null && !hasNewsForClient()) {
+      throw end.refusal();
+    }
     Peer previous = peer;
     peer = next;
     timeouts.linked();
@@ -410,80 +376,67 @@ final class Session {
 
   /** Whether a client that was away should hear of a job, or of who has ended the session. */
   synchronized boolean hasNewsForClient() {
-    return job != null || (revocation != null && !isBatch());
+    return !slot.isEmpty() || (isRevoked() && !identity.isBatch());
   }
 
-  synchronized void requireResumable() {
-    if (endReason != null && !hasNewsForClient()) {
-      throw ended(endReason);
-    }
-  }
-
-  private static Refusal ended(StopReason reason) {
-    return new Refusal(ErrorCode.SESSION_ENDED, "the session was ended by " + reason);
-  }
-
-  synchronized void forgetJob() {
-    if (job != null) {
-      job.events().retire();
-      job = null;
-    }
+  /** The result that its client has not confirmed. A home runs its job again rather than wait. */
+  synchronized Optional<WaitingResult> waitingResult() {
+    SessionEnd afterRestart = requireNonNullElse(end, SessionEnd.by(StopReason.SHUTDOWN));
+    return Optional.ofNullable(closedByClient || identity.isBatch() ? null : slot.ended())
+        .map(job -> new WaitingResult(identity, afterRestart, job));
   }
 
   /** Whether a client may come back: not one that has the result, or let the solve be stopped. */
-  synchronized boolean isAwaited() {
-    return job != null
-        && !isBatch()
-        && !job.events().isDelivered()
-        && !job.stop().reason().equals(Optional.of(CLIENT_GONE));
+  boolean isAwaited() {
+    return waitingResult()
+        .map(WaitingResult::job)
+        .filter(job -> !job.events().isDelivered())
+        .filter(job -> !job.stop().reason().equals(Optional.of(SessionEnd.CLIENT_GONE)))
+        .isPresent();
   }
 
-  private boolean isBatch() {
-    return lease.request().batchJob().isPresent();
-  }
-
-  private boolean isSolving() {
-    return job != null && job.isRunning();
+  synchronized void forgetJob() {
+    slot.clear();
   }
 
   /** The running job, or the last one until its client has the result. */
   synchronized @Nullable Job job() {
-    return job;
+    return slot.job();
   }
 
   synchronized SessionView view() {
-    Job running = isSolving() ? job : null;
+    Job running = slot.running();
     return new SessionView(
         number,
-        lease,
-        caller,
-        running != null ? running.age() : Duration.ofMillis(now() - idleSinceMillis),
+        identity.lease(),
+        identity.caller(),
+        running != null ? running.age() : Duration.ofMillis(timeouts.idleMillis(now())),
         running,
         peer != null,
-        blobs.isReceiving());
+        inbox.isReceiving());
   }
 
   CompletableFuture<Void> released() {
     return released;
   }
 
+  SessionIdentity identity() {
+    return identity;
+  }
+
   String id() {
-    return lease.request().id();
+    return identity.id();
   }
 
   Request request() {
-    return lease.request();
+    return identity.lease().request();
   }
 
-  Caller caller() {
-    return caller;
-  }
-
-  Engine engine() {
-    return engine;
-  }
-
-  Wire.SessionOpened opened() {
-    return opened;
+  /** A session that was restored has none: its engine may have gone since. */
+  synchronized Engine engine() {
+    if (number == RESTORED) {
+      throw requireNonNull(end).refusal();
+    }
+    return context.engines().engine(identity.lease().engine(), identity.lease().isEngineNamed());
   }
 }

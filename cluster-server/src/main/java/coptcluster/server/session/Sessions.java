@@ -1,4 +1,5 @@
 package coptcluster.server.session;
+import java.time.Instant;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -41,28 +42,36 @@ import org.slf4j.LoggerFactory;
 public final class Sessions implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Sessions.class);
   private static final Duration REVIEW_PAUSE = Duration.ofMillis(100);
-  private static final int MAX_PARKED = 1_000;
 
   /** How long jobs get to stop, and their clients to take the results, when the daemon stops. */
   private static final Duration SHUTDOWN_PATIENCE = Duration.ofSeconds(15);
 
-  private record Parked(Session session, long sinceMillis) {}
+  /** A session that a connection has just taken, and what to tell its client. */
+  record Linked(Session session, Wire.SessionOpened answer) {}
 
   private final SessionContext context;
-  private final SecureRandom random = new SecureRandom();
   private final AtomicLong numbers = new AtomicLong();
-  private final Map<String, Session> open = new ConcurrentHashMap<>();
-  private final Map<String, Parked> parked = new LinkedHashMap<>();
+  private final SessionTable table = new SessionTable();
   private final ClientRequests requests = new ClientRequests(numbers::incrementAndGet);
   private final Object yielding = new Object();
+  private final ResultKeeper results;
   private final Routine reviewer;
+  private final Routine storer;
   private volatile boolean closing;
   private volatile boolean evacuated;
   private long yieldable;
 
-  public Sessions(SessionContext context) {
+  /** Reads back the results that an earlier start has left, so it blocks. */
+  public Sessions(SessionContext context, ResultStore store) {
     this.context = context;
+    results = new ResultKeeper(store, Session::now);
+    for (ResultStore.Stored stored : results.restore(context.settings().keepResults())) {
+      long ageMillis = Math.max(0, Duration.between(stored.since(), Instant.now()).toMillis());
+      table.park(Session.restore(stored.result(), context), Session.now() - ageMillis);
+    }
+    expireParked();
     reviewer = Routine.start("sessions", REVIEW_PAUSE, REVIEW_PAUSE, this::review);
+    storer = Routine.start("results", REVIEW_PAUSE, REVIEW_PAUSE, () -> results.update(this::waitingResults));
     context
         .desk()
         .onOtherEffects(
@@ -85,66 +94,40 @@ public final class Sessions implements AutoCloseable {
 
   /** The owner of a batch job's session. */
   Caller batchOwner(String sessionId) {
-    Session session = find(sessionId);
-    if (session == null || session.request().batchJob().isEmpty()) {
-      throw gone();
-    }
-    return session.caller();
+    return table.find(sessionId).map(Session::identity).filter(SessionIdentity::isBatch).orElseThrow(Sessions::gone).caller();
   }
 
   private static Refusal gone() {
     return new Refusal(ErrorCode.SESSION_ENDED, "the server no longer has the session");
   }
 
-  Session open(Lease lease, Peer peer, boolean keepRunning, Duration waited) {
+  Linked open(Lease lease, Peer peer, boolean keepRunning, Duration waited) {
     if (closing) {
       throw Listener.shuttingDown();
     }
-    byte[] secret = new byte[16];
-    random.nextBytes(secret);
-    Session session =
-        new Session(
-            numbers.incrementAndGet(),
-            lease,
-            peer,
-            keepRunning,
-            waited,
-            ByteString.copyFrom(secret),
-            context);
-    open.put(session.id(), session);
-    var unused = session.released().thenRun(() -> park(session));
+    ByteString secret = SessionSecret.generate();
+    SessionIdentity identity = new SessionIdentity(lease, peer.caller(), SessionSecret.of(secret));
+    Session session = new Session(numbers.incrementAndGet(), identity, keepRunning, waited, context);
+    Linked linked = link(session, peer, secret);
+    var unused = session.released().thenRun(() -> table.park(session, Session.now()));
+    table.add(session);
     LOG.info("session {} opened for {} on {}", session.id(), peer.caller(), lease.engine());
-    return session;
+    return linked;
   }
 
-  private synchronized void park(Session session) {
-    open.remove(session.id());
-    Job job = session.job();
-    if (job != null) {
-      job.events().trim(JobEvents.PARKED_BYTES);
-    }
-    if (session.hasNewsForClient()) {
-      parked.put(session.id(), new Parked(session, Session.now()));
-    }
+  Linked resume(Wire.ResumeSession request, Peer peer) {
+    return link(findOwn(request, peer).orElseThrow(Sessions::gone), peer, request.getResumeSecret());
   }
 
-  /** Ends a session at its client's wish, so that nothing of it is kept. */
-  CompletableFuture<Void> close(Session session) {
-    session.end(StopReason.CLIENT);
-    return session.released().thenRun(() -> unpark(session));
-  }
-
-  private synchronized void unpark(Session session) {
-    open.remove(session.id());
-    parked.remove(session.id());
-    session.forgetJob();
-  }
-
-  Session resume(Wire.ResumeSession request, Peer peer) {
-    Session session = findOwn(request, peer).orElseThrow(Sessions::gone);
-    session.requireResumable();
+  private Linked link(Session session, Peer peer, ByteString secret) {
     session.link(peer);
-    return session;
+    return new Linked(session, session.identity().describe(context.desk().address()).setResumeSecret(secret).build());
+  }
+
+  /** Ends a session for its client, so that nothing of it is kept. */
+  CompletableFuture<Void> close(Session session) {
+    session.close();
+    return session.released().thenRun(() -> table.remove(session));
   }
 
   /** The caller's own among the sessions that it offers to end, by id and in its order. */
@@ -155,30 +138,20 @@ public final class Sessions implements AutoCloseable {
   }
 
   private Optional<Session> findOwn(Wire.ResumeSession proof, Peer peer) {
-    return Optional.ofNullable(find(proof.getSessionId()))
-        .filter(session -> peer.caller().isSameUser(session.caller().who()))
-        .filter(
-            session ->
-                MessageDigest.isEqual(
-                    session.opened().getResumeSecret().toByteArray(),
-                    proof.getResumeSecret().toByteArray()));
+    return table.find(proof.getSessionId())
+        .filter(session -> session.identity().isOwnedBy(peer.caller(), proof.getResumeSecret()));
   }
 
   /** The session of a job that this node still has. A job's id is its session's and a number. */
   @Nullable Session findByJob(String jobId) {
-    Session session = find(jobId.substring(0, Math.max(0, jobId.lastIndexOf('-'))));
+    Session session = table.find(jobId.substring(0, Math.max(0, jobId.lastIndexOf('-')))).orElse(null);
     Job job = session == null ? null : session.job();
     return job != null && job.id().equals(jobId) ? session : null;
   }
 
-  private synchronized @Nullable Session find(String sessionId) {
-    Parked ended = parked.get(sessionId);
-    return ended != null ? ended.session : open.get(sessionId);
-  }
-
   /** The sessions that hold a token, oldest first. */
   public List<SessionView> views() {
-    return open.values().stream()
+    return table.open().stream()
         .map(Session::view)
         .sorted(Comparator.comparingLong(SessionView::number))
         .toList();
@@ -197,7 +170,7 @@ public final class Sessions implements AutoCloseable {
   public List<Request> revoke(Predicate<Request> chosen, String reason) {
     // Waiting requests go first, or they would take the tokens that the others free.
     List<Request> revoked = new ArrayList<>(requests.revoke(chosen, reason));
-    for (Session session : open.values()) {
+    for (Session session : table.open()) {
       if (chosen.test(session.request()) && session.revoke(reason)) {
         revoked.add(session.request());
       }
@@ -212,7 +185,7 @@ public final class Sessions implements AutoCloseable {
   public int evacuate() {
     evacuated = true;
     int staying = 0;
-    for (Session session : open.values()) {
+    for (Session session : table.open()) {
       staying += session.evacuate() ? 0 : 1;
     }
     return staying;
@@ -221,57 +194,60 @@ public final class Sessions implements AutoCloseable {
   /** Lets the sessions that are still here solve here again. */
   public void cancelEvacuation() {
     evacuated = false;
-    open.values().forEach(Session::cancelEvacuation);
+    table.open().forEach(Session::cancelEvacuation);
   }
 
   /** Whether a session that has ended keeps a result for a client that is away. */
   public boolean hasAwaitedResult() {
-    return parkedSessions().stream().anyMatch(Session::isAwaited);
+    return table.parked().stream().anyMatch(Session::isAwaited);
   }
 
   private void review() {
-    open.values().forEach(Session::review);
+    table.open().forEach(Session::review);
     expireParked();
-    long idle = open.values().stream().filter(session -> session.possibleYield().isPresent()).count();
+    long idle = table.open().stream().filter(session -> session.possibleYield().isPresent()).count();
     if (idle != yieldable) {
       context.desk().execute(scheduler -> scheduler.setYieldable((int) idle));
       yieldable = idle;
     }
   }
 
-  private synchronized void expireParked() {
-    long keptSince = Session.now() - context.settings().keepResults().toMillis();
-    for (Parked ended : List.copyOf(parked.values())) {
-      if (parked.size() > MAX_PARKED
-          || ended.sinceMillis <= keptSince
-          || !ended.session.hasNewsForClient()) {
-        unpark(ended.session);
-      }
-    }
+  private void expireParked() {
+    table.expire(Session.now() - context.settings().keepResults().toMillis());
   }
 
-  private synchronized List<Session> parkedSessions() {
-    return parked.values().stream().map(Parked::session).toList();
+  /**
+   * Stores every result that waits for its client, and returns how many the store could not take.
+   * It blocks.
+   */
+  public int storeResults() {
+    return results.flush(this::waitingResults);
+  }
+
+  /** An open session's client confirms its result in a moment, so that is stored only before a restart. */
+  private List<WaitingResult> waitingResults() {
+    expireParked();
+    return table.all().stream().filter(session -> closing || session.released().isDone() || session.isEvacuating()).flatMap(session -> session.waitingResult().stream()).toList();
   }
 
   private void yieldOne() {
     synchronized (yielding) {
-      open.values().stream()
+      table.open().stream()
           .flatMap(session -> session.possibleYield().map(offer -> Map.entry(offer, session)).stream())
           .min(Map.Entry.comparingByKey())
           .ifPresent(cheapest -> cheapest.getValue().yieldToken());
     }
   }
 
-  /** Stops every job, and gives each client the time to take its best solution. */
+  /** Stops every job, and gives each client the time to take its best solution. The rest is stored. */
   @Override
   public void close() {
     closing = true;
     reviewer.close();
-    List<Session> all = List.copyOf(open.values());
+    List<Session> all = List.copyOf(table.open());
     if (evacuated) {
       all.forEach(Session::announceRestart);
-      parkedSessions().forEach(Session::announceRestart);
+      table.parked().forEach(Session::announceRestart);
     }
     // Also those that have ended, since their results may still be on the way.
     List<Job> jobs = all.stream().map(Session::job).filter(Objects::nonNull).toList();
@@ -281,5 +257,7 @@ public final class Sessions implements AutoCloseable {
         && jobs.stream().anyMatch(job -> job.isRunning() || job.events().hasReaders())) {
       LockSupport.parkNanos(MILLISECONDS.toNanos(10));
     }
+    storer.close();
+    storeResults();
   }
 }

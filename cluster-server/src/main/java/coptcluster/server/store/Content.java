@@ -1,4 +1,5 @@
 package coptcluster.server.store;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 
 import coptcluster.model.packed.Payload;
 import coptcluster.server.config.DataFolder;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Content {
   private final String id = UUID.randomUUID().toString();
   private final Payload bytes;
-  private @Nullable String checksum;
+  @GuardedBy("this") private @Nullable String checksum;
 
   private Content(Payload bytes) {
     this.bytes = bytes;

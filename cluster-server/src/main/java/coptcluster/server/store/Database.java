@@ -1,4 +1,5 @@
 package coptcluster.server.store;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -60,7 +61,7 @@ public final class Database implements AutoCloseable {
   private final ExecutorService thread =
       Executors.newSingleThreadExecutor(new DefaultThreadFactory("store", true));
   private @Nullable Sql writer;
-  private boolean prepared;
+  @GuardedBy("this") private boolean prepared;
   private boolean failing;
 
   public Database(Path folder) {

@@ -74,7 +74,31 @@ final class Schema {
           ALTER TABLE history ADD COLUMN fingerprint TEXT NOT NULL DEFAULT '';
           CREATE INDEX history_by_fingerprint ON history (fingerprint, ended);
           """,
-          "ALTER TABLE history ADD COLUMN checked TEXT NOT NULL DEFAULT ''");
+          "ALTER TABLE history ADD COLUMN checked TEXT NOT NULL DEFAULT ''",
+          """
+          CREATE TABLE waiting_result (
+            session TEXT PRIMARY KEY,
+            since INTEGER NOT NULL,
+            size INTEGER NOT NULL,
+            verifier BLOB NOT NULL,
+            user TEXT NOT NULL,
+            machine TEXT NOT NULL,
+            address BLOB NOT NULL,
+            proven INTEGER NOT NULL,
+            fingerprint TEXT NOT NULL,
+            engine TEXT NOT NULL,
+            ended_by TEXT NOT NULL,
+            revoked INTEGER NOT NULL,
+            job TEXT NOT NULL,
+            retry_key INTEGER NOT NULL);
+
+          CREATE TABLE waiting_event (
+            session TEXT NOT NULL,
+            sequence INTEGER NOT NULL,
+            event BLOB NOT NULL,
+            content TEXT,
+            PRIMARY KEY (session, sequence));
+          """);
 
   private Schema() {}
 

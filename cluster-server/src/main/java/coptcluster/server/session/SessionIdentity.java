@@ -1,0 +1,29 @@
+package coptcluster.server.session;
+import coptcluster.protocol.Wire;
+import com.google.protobuf.ByteString;
+import coptcluster.server.scheduling.Lease;
+import coptcluster.server.network.Caller;
+
+/** What never changes about a session: whose it is, and what it was granted. */
+record SessionIdentity(Lease lease, Caller caller, SessionSecret secret) {
+  String id() {
+    return lease.request().id();
+  }
+
+  boolean isBatch() {
+    return lease.request().batchJob().isPresent();
+  }
+
+  boolean isOwnedBy(Caller other, ByteString shownSecret) {
+    return other.isSameUser(caller.who()) && secret.matches(shownSecret);
+  }
+
+  /** The session as a client is told of it, but for the secret. */
+  Wire.SessionOpened.Builder describe(String nodeAddress) {
+    return Wire.SessionOpened.newBuilder()
+        .setSessionId(id())
+        .setNode(nodeAddress)
+        .setEngine(lease.engine().name())
+        .setEngineVersion(lease.engine().version());
+  }
+}

@@ -1,0 +1,55 @@
+package coptcluster.server.session;
+import java.util.List;
+import coptcluster.server.network.Inbox;
+import coptcluster.protocol.Wire;
+import java.util.function.Consumer;
+import coptcluster.model.packed.Payload;
+import coptcluster.protocol.Messages;
+import coptcluster.model.run.Task;
+
+/** Runs a session's uploads, drops and requests in the order sent, and owns its {@link Blobs}. */
+final class SessionInbox {
+  private final Inbox inbox;
+  private final Blobs blobs;
+
+  SessionInbox(SessionContext context, Consumer<Boolean> setReading) {
+    blobs = new Blobs(context.spool(), context.settings().maxModelBytes());
+    inbox = new Inbox(context.blocking(), setReading);
+  }
+
+  void upload(Wire.Upload upload) {
+    inbox.submit(() -> blobs.mayBlock(upload), () -> blobs.receive(upload));
+  }
+
+  void drop(List<Long> blobIds) {
+    inbox.submit(blobs::isWriting, () -> blobIds.forEach(blobs::drop));
+  }
+
+  /** Keeps a job's result as a blob, and takes over the caller's hold on it. */
+  void keep(long blobId, Payload result) {
+    inbox.submit(
+        () -> blobs.isWriting() || !blobs.fitsMemory(result.size()),
+        () -> blobs.keep(blobId, result));
+  }
+
+  /** Runs a step that cannot block, after all that the client sent before it. */
+  void inTurn(Runnable step) {
+    inbox.submit(() -> false, step);
+  }
+
+  /** Only for a step that runs {@link #inTurn}. The task's payloads are not yet retained. */
+  Task task(Wire.Solve solve) {
+    return Messages.fromWire(
+        solve.getOrder(),
+        blobs.get(solve.getModelId()),
+        solve.getStartId() == 0 ? null : blobs.get(solve.getStartId()));
+  }
+
+  boolean isReceiving() {
+    return blobs.isReceiving();
+  }
+
+  void close() {
+    inbox.submit(blobs::isWriting, blobs::close);
+  }
+}
