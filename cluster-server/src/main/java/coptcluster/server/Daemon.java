@@ -137,7 +137,7 @@ final class Daemon implements AutoCloseable {
                     desk,
                     engines,
                     runner,
-                    tree.queries()::locate,
+                    tree.queries(),
                     spool,
                     blocking), new ResultStore(database, settings.store(), spool)));
     MemoryGuard guard =

@@ -107,6 +107,17 @@ public final class RawClient implements AutoCloseable {
     return failure;
   }
 
+  /** Ends the connection without the reset that {@link #close} causes if input is unread. */
+  public void closeInOrder() throws IOException {
+    socket.shutdownOutput();
+  }
+
+  /** Ends the connection with a TCP reset, as a gateway may. */
+  public void reset() throws IOException {
+    socket.setSoLinger(true, 0);
+    socket.close();
+  }
+
   @Override
   public void close() throws IOException {
     socket.close();

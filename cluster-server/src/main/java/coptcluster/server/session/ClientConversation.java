@@ -55,7 +55,10 @@ final class ClientConversation implements Conversation {
       }
       case CLOSE_SESSION -> close(id);
       case UPLOAD -> session().upload(frame.getUpload());
-      case DROP -> session().drop(frame.getDrop());
+      case DROP -> {
+        session().drop(frame.getDrop());
+        sessions.abandoned().add(frame.getDrop().getAbandonedList(), peer.caller());
+      }
       case SOLVE -> solve(id, frame.getSolve());
       case INTERRUPT -> interrupt(frame.getInterrupt().getRetryKey());
       case DESCRIBE_PARAMETER -> describe(id, frame.getDescribeParameter().getName());
@@ -180,7 +183,7 @@ final class ClientConversation implements Conversation {
 
   private Wire.Frame redirect(long id, String jobId) {
     return context
-        .locator()
+        .tree()
         .locate(jobId, peer.caller())
         .map(
             address ->

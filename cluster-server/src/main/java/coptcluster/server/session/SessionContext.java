@@ -1,4 +1,5 @@
 package coptcluster.server.session;
+import coptcluster.server.tree.TreeQueries;
 
 import coptcluster.model.packed.Spool;
 import coptcluster.server.admission.TokenDesk;
@@ -15,6 +16,6 @@ public record SessionContext(
     TokenDesk desk,
     InstalledEngines engines,
     JobRunner runner,
-    JobLocator locator,
+    TreeQueries tree,
     Spool spool,
     Executor blocking) {}

@@ -55,6 +55,7 @@ public final class Sessions implements AutoCloseable {
   private final ClientRequests requests = new ClientRequests(numbers::incrementAndGet);
   private final Object yielding = new Object();
   private final ResultKeeper results;
+  private final AbandonedSessions abandoned;
   private final Routine reviewer;
   private final Routine storer;
   private volatile boolean closing;
@@ -70,6 +71,7 @@ public final class Sessions implements AutoCloseable {
       table.park(Session.restore(stored.result(), context), Session.now() - ageMillis);
     }
     expireParked();
+    abandoned = new AbandonedSessions(context, this::endAbandoned);
     reviewer = Routine.start("sessions", REVIEW_PAUSE, REVIEW_PAUSE, this::review);
     storer = Routine.start("results", REVIEW_PAUSE, REVIEW_PAUSE, () -> results.update(this::waitingResults));
     context
@@ -128,6 +130,18 @@ public final class Sessions implements AutoCloseable {
   CompletableFuture<Void> close(Session session) {
     session.close();
     return session.released().thenRun(() -> table.remove(session));
+  }
+
+  private void endAbandoned(Abandonment left) {
+    Session session = table.find(left.sessionId()).orElse(null);
+    if (session != null && session.identity().secret().matchesDigest(left.secretDigest())) {
+      LOG.info("session {} was abandoned by its client", session.id());
+      var unused = close(session);
+    }
+  }
+
+  AbandonedSessions abandoned() {
+    return abandoned;
   }
 
   /** The caller's own among the sessions that it offers to end, by id and in its order. */
@@ -244,6 +258,7 @@ public final class Sessions implements AutoCloseable {
   public void close() {
     closing = true;
     reviewer.close();
+    abandoned.close();
     List<Session> all = List.copyOf(table.open());
     if (evacuated) {
       all.forEach(Session::announceRestart);
