@@ -1,4 +1,5 @@
 package coptcluster.tree;
+import coptcluster.kit.Program;
 import java.util.List;
 import coptcluster.kit.TestCluster;
 import coptcluster.model.run.Task;
@@ -97,10 +98,12 @@ class ReturningClientIT {
       daemon.awaitLog("job " + closed.job + " waits for its client");
       assertThat(daemon.states()).containsExactly("orphaned");
 
-      try (ClusterSession first = daemon.open("WaitTime=0");
-          ClusterSession second = daemon.open("WaitTime=0")) {
-        assertThat(result(resume(daemon, reset)).getResult().getStopKind()).isEqualTo(Wire.StopKind.STOP_KIND_ABSENCE);
-      }
+      assertThat(connect(daemon, "bob").open(Wire.OpenSession.newBuilder()).hasSessionOpened()).isTrue();
+      // One who will not wait may be turned away before the solve has stopped.
+      Program.eventually(
+          "the token of the solve that was reset",
+          () -> connect(daemon, "bob").open(Wire.OpenSession.newBuilder()).hasSessionOpened());
+      assertThat(result(resume(daemon, reset)).getResult().getStopKind()).isEqualTo(Wire.StopKind.STOP_KIND_ABSENCE);
     }
   }
 

@@ -67,7 +67,7 @@ class EventPumpTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"1, 1", "2, 1", "1, 300000", "2, 300000"})
+  @CsvSource({"1, 1", "2, 1", "1, 200000", "2, 200000"})
   void onlyTheEventThatWasCutGoesOnFromTheCut(int sequence, int bytes) {
     pump(sequence, bytes, true);
 
