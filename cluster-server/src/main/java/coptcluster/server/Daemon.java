@@ -1,4 +1,5 @@
 package coptcluster.server;
+import coptcluster.server.session.ResultStore;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
@@ -136,9 +137,9 @@ final class Daemon implements AutoCloseable {
                     desk,
                     engines,
                     runner,
-                    tree.queries()::locate,
+                    tree.queries(),
                     spool,
-                    blocking)));
+                    blocking), new ResultStore(database, settings.store(), spool)));
     MemoryGuard guard =
         own(new MemoryGuard(settings.memory(), host, desk, sessions, workers::shrink));
 

@@ -1,4 +1,5 @@
 package coptcluster.server.session;
+import coptcluster.server.network.Disconnect;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -54,7 +55,10 @@ final class ClientConversation implements Conversation {
       }
       case CLOSE_SESSION -> close(id);
       case UPLOAD -> session().upload(frame.getUpload());
-      case DROP -> session().drop(frame.getDrop());
+      case DROP -> {
+        session().drop(frame.getDrop());
+        sessions.abandoned().add(frame.getDrop().getAbandonedList(), peer.caller());
+      }
       case SOLVE -> solve(id, frame.getSolve());
       case INTERRUPT -> interrupt(frame.getInterrupt().getRetryKey());
       case DESCRIBE_PARAMETER -> describe(id, frame.getDescribeParameter().getName());
@@ -67,31 +71,31 @@ final class ClientConversation implements Conversation {
     }
   }
 
-  private void open(long id, Wire.OpenSession wish) {
+  private void open(long id, Wire.OpenSession asked) {
     requireNoSession();
-    ClientRequest waiting = new ClientRequest(peer, id, wish, context, sessions.requests());
+    ClientRequest waiting = new ClientRequest(peer, id, asked, context, sessions.requests());
     pending = waiting;
     waiting.apply(
-        sessions.lenders(wish.getLendersList(), peer),
+        sessions.lenders(asked.getLendersList(), peer),
         lease -> {
           pending = null;
           try {
             lease
-                .map(granted -> wish.getNamedNoEngine() ? granted.withEngineUnnamed() : granted)
+                .map(granted -> asked.getNamedNoEngine() ? granted.withEngineUnnamed() : granted)
                 .ifPresent(
                     granted ->
                         begin(
                             id,
-                            sessions.open(granted, peer, wish.getKeepRunning(), waiting.waited())));
+                            sessions.open(granted, peer, asked.getKeepRunning(), waiting.waited())));
           } catch (Refusal refusal) {
             waiting.withdraw(() -> peer.send(Messages.failure(id, refusal)));
           }
         });
   }
 
-  void begin(long id, Session opened) {
-    session = opened;
-    peer.send(Messages.frame(id).setSessionOpened(opened.opened()).build());
+  void begin(long id, Sessions.Linked linked) {
+    session = linked.session();
+    peer.send(Messages.frame(id).setSessionOpened(linked.answer()).build());
   }
 
   private void close(long id) {
@@ -126,8 +130,7 @@ final class ClientConversation implements Conversation {
                         id,
                         job,
                         Wire.JobStarted.newBuilder(),
-                        solve.getAfterSequence(),
-                        solve.getSendIncumbents())),
+                        solve)),
         refusal -> {
           if (refusal.code() == ErrorCode.SESSION_ENDED && !asked.isRevoked()) {
             peer.dismiss(refusal); // Which tells the client to open a new one.
@@ -168,20 +171,19 @@ final class ClientConversation implements Conversation {
               + jobId
               + " for user "
               + peer.caller().user()
-              + "; a result is kept until its client has it, for [Main] KeepResults, and not over a restart");
+              + "; a result is kept until its client has it, and for [Main] KeepResults at most");
     }
     attached = job;
     follow(
         id,
         job,
-        Wire.JobStarted.newBuilder().setSession(owner.opened().toBuilder().clearResumeSecret()),
-        0,
-        false);
+        Wire.JobStarted.newBuilder().setSession(owner.identity().describe(context.desk().address())),
+        Wire.Solve.getDefaultInstance());
   }
 
   private Wire.Frame redirect(long id, String jobId) {
     return context
-        .locator()
+        .tree()
         .locate(jobId, peer.caller())
         .map(
             address ->
@@ -203,14 +205,13 @@ final class ClientConversation implements Conversation {
       long id,
       Job job,
       Wire.JobStarted.Builder started,
-      long afterSequence,
-      boolean sendIncumbents) {
+      Wire.Solve asked) {
     if (pump != null) {
       pump.close();
     }
     if (!closed) {
       pump =
-          new EventPump(peer, id, job.events(), afterSequence, sendIncumbents, context.blocking());
+          new EventPump(peer, id, job.events(), asked, context.blocking());
       peer.write(Messages.frame(id).setJobStarted(started.setJobId(job.id())).build());
       pump.pump();
     }
@@ -265,16 +266,14 @@ final class ClientConversation implements Conversation {
   }
 
   @Override
-  public void onClosed(boolean silent) {
+  public void onClosed(Disconnect how) {
     closed = true;
+    boolean replaced = session != null && !session.unlink(peer, how);
     if (pump != null) {
-      pump.onClosed(silent);
+      pump.onDisconnect(how == Disconnect.CLOSED && !replaced);
     }
     if (pending != null) {
       pending.withdraw(() -> {});
-    }
-    if (session != null) {
-      session.unlink(peer, silent);
     }
   }
 }

@@ -1,4 +1,5 @@
 package coptcluster.server.session;
+import coptcluster.server.network.Disconnect;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
@@ -98,10 +99,10 @@ final class HomeConversation implements Conversation {
     return new Caller(Wire.Role.ROLE_CLIENT, address, who.user(), who.machine()).asProven();
   }
 
-  private void begin(long id, Peer acting, Session session) {
+  private void begin(long id, Peer acting, Sessions.Linked linked) {
     deadline.cancel(false);
     owner = new ClientConversation(acting, sessions, context);
-    owner.begin(id, session);
+    owner.begin(id, linked);
   }
 
   @Override
@@ -112,11 +113,11 @@ final class HomeConversation implements Conversation {
   }
 
   @Override
-  public void onClosed(boolean silent) {
+  public void onClosed(Disconnect how) {
     closed = true;
     deadline.cancel(false);
     if (owner != null) {
-      owner.onClosed(silent);
+      owner.onClosed(how);
     }
   }
 }
