@@ -1,4 +1,5 @@
 package coptcluster.server.session;
+import coptcluster.server.config.DataFolder;
 import org.slf4j.LoggerFactory;
 import org.slf4j.Logger;
 import java.util.Map;
@@ -84,8 +85,7 @@ public final class ResultStore {
                 return true;
               }));
     } catch (IOException e) {
-      throw new Refusal(
-          ErrorCode.STORAGE, "cannot write to [Main] DataFolder: " + Failures.describe(e), e);
+      throw DataFolder.writeFailure(e);
     } finally {
       held.forEach(Payload::close);
       events.forEach(JobEvents.Entry::release);

@@ -293,7 +293,7 @@ final class Session {
    */
   boolean evacuate() {
     Requirements requirements = request().requirements();
-    if (identity.isBatch() || !requirements.allocation().isEmpty()) {
+    if (identity.isBatch() || requirements.allocationName().isPresent()) {
       return true; // These have no other node to go to.
     }
     synchronized (this) {

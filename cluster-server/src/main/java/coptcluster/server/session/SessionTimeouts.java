@@ -50,7 +50,7 @@ final class SessionTimeouts {
     this.yields =
         !batch
             && request.requirements().resources().isEmpty()
-            && request.requirements().allocation().isEmpty();
+            && request.requirements().allocationName().isEmpty();
     this.activeMillis = now;
   }
 

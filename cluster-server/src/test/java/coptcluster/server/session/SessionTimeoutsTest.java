@@ -101,7 +101,7 @@ class SessionTimeoutsTest {
     for (Requirements held :
         List.of(
             Requirements.ANY.withResources(Map.of("seat", 1)),
-            Requirements.ANY.withAllocation("name", 0))) {
+            Requirements.ANY.inAllocation("name"))) {
       SessionTimeouts timeouts = openedAtZero(held, "");
       lose(timeouts, Disconnect.RESET, 100_000);
 
