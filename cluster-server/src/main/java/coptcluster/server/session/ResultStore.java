@@ -1,45 +1,47 @@
 package coptcluster.server.session;
-import coptcluster.server.config.DataFolder;
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
-import java.util.Map;
-import coptcluster.model.run.StopReason;
-import java.io.IOException;
-import coptcluster.model.Refusal;
-import coptcluster.server.network.SecretClaim;
-import coptcluster.model.ErrorCode;
-import java.util.Collection;
-import java.util.HashMap;
-import coptcluster.server.admission.SessionRequests;
-import coptcluster.model.run.EngineVersion;
-import coptcluster.model.packed.Payload;
-import java.util.ArrayList;
-import coptcluster.model.packed.Spool;
-import coptcluster.server.store.Sql;
-import java.util.List;
-import java.time.Instant;
-import coptcluster.server.scheduling.Lease;
-import coptcluster.settings.Failures;
-import coptcluster.server.store.Database;
-import coptcluster.server.network.Caller;
-import coptcluster.server.scheduling.Request;
-import java.net.InetAddress;
-import coptcluster.server.store.StoreSettings;
-import coptcluster.protocol.Wire;
+
 import com.google.protobuf.ByteString;
-import java.nio.file.Files;
+import coptcluster.model.ErrorCode;
+import coptcluster.model.Refusal;
+import coptcluster.model.packed.Payload;
+import coptcluster.model.packed.Spool;
+import coptcluster.model.run.EngineVersion;
+import coptcluster.model.run.StopReason;
+import coptcluster.protocol.Wire;
+import coptcluster.server.admission.SessionRequests;
+import coptcluster.server.config.DataFolder;
+import coptcluster.server.network.Caller;
+import coptcluster.server.network.SecretClaim;
+import coptcluster.server.scheduling.Lease;
+import coptcluster.server.scheduling.Request;
 import coptcluster.server.store.Content;
 import coptcluster.server.store.Contents;
+import coptcluster.server.store.Database;
+import coptcluster.server.store.Sql;
+import coptcluster.server.store.StoreSettings;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
-
-import java.sql.ResultSet;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The results that wait for their clients, as rows of the database. Every call blocks. */
 public final class ResultStore {
   private static final Logger LOG = LoggerFactory.getLogger(ResultStore.class);
 
-  /** Waiting results take at most this part of {@code [Batch] QuotaMB}, so that batch jobs have room. */
+  /**
+   * Waiting results take at most this part of {@code [Batch] QuotaMB}, so that batch jobs have
+   * room.
+   */
   private static final int QUOTA_DIVISOR = 4;
 
   /** A result as it was read back, and when it began to wait. */
@@ -93,14 +95,17 @@ public final class ResultStore {
   }
 
   private void requireRoom(Sql sql, String sessionId, long size) throws SQLException {
-    if (sql.number("SELECT sum(size) FROM waiting_result WHERE session <> ?", sessionId) + size > maxBytes) {
+    if (sql.number("SELECT sum(size) FROM waiting_result WHERE session <> ?", sessionId) + size
+        > maxBytes) {
       throw new Refusal(
           ErrorCode.STORAGE,
-          "waiting results may take %d MB of the store; raise [Batch] QuotaMB".formatted(maxBytes >> 20));
+          "waiting results may take %d MB of the store; raise [Batch] QuotaMB"
+              .formatted(maxBytes >> 20));
     }
   }
 
-  private static void insertResult(Sql sql, WaitingResult result, Instant since, long size) throws SQLException {
+  private static void insertResult(Sql sql, WaitingResult result, Instant since, long size)
+      throws SQLException {
     Caller caller = result.session().caller();
     sql.update(
         "INSERT INTO waiting_result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -120,7 +125,8 @@ public final class ResultStore {
         result.job().retryKey());
   }
 
-  private void insertEvents(Sql sql, String sessionId, List<JobEvents.Entry> events, Map<Long, Content> bundles)
+  private void insertEvents(
+      Sql sql, String sessionId, List<JobEvents.Entry> events, Map<Long, Content> bundles)
       throws SQLException, IOException {
     for (JobEvents.Entry entry : events) {
       Content bundle = bundles.get(entry.event().getSequence());
@@ -140,7 +146,8 @@ public final class ResultStore {
     Database.await(database.write(sql -> deleteAll(sql, sessionIds)));
   }
 
-  private boolean deleteAll(Sql sql, Collection<String> sessionIds) throws SQLException, IOException {
+  private boolean deleteAll(Sql sql, Collection<String> sessionIds)
+      throws SQLException, IOException {
     for (String sessionId : sessionIds) {
       delete(sql, sessionId);
     }
@@ -166,13 +173,19 @@ public final class ResultStore {
     }
     List<Stored> all = new ArrayList<>();
     for (Stored stored :
-        database.read(sql -> sql.query("SELECT * FROM waiting_result ORDER BY since", this::readResult))) {
+        database.read(
+            sql -> sql.query("SELECT * FROM waiting_result ORDER BY since", this::readResult))) {
       WaitingResult result = stored.result();
       try {
-        database.read(sql -> readEvents(sql, result.session().id())).forEach(result.job().events()::restore);
+        database
+            .read(sql -> readEvents(sql, result.session().id()))
+            .forEach(result.job().events()::restore);
         all.add(stored);
       } catch (Refusal refusal) {
-        LOG.error("the result of job {} cannot be read back: {}", result.job().id(), refusal.getMessage().replace("\n", "; "));
+        LOG.error(
+            "the result of job {} cannot be read back: {}",
+            result.job().id(),
+            refusal.getMessage().replace("\n", "; "));
         if (stored.since().isBefore(keptSince)) {
           var unused = database.write(sql -> deleteAll(sql, List.of(result.session().id())));
         }
@@ -192,18 +205,23 @@ public final class ResultStore {
             false,
             new SecretClaim(row.getString("fingerprint"), false));
     Request request =
-        SessionRequests.fromWire(row.getString("session"), caller.who(), Wire.OpenSession.getDefaultInstance());
+        SessionRequests.fromWire(
+            row.getString("session"), caller.who(), Wire.OpenSession.getDefaultInstance());
     Lease lease = new Lease(request, EngineVersion.parse(row.getString("engine")), false);
-    Job job = new Job(row.getString("job"), row.getLong("retry_key"), lease, caller, Duration.ZERO, spool);
+    Job job =
+        new Job(
+            row.getString("job"), row.getLong("retry_key"), lease, caller, Duration.ZERO, spool);
     job.markEnded();
     SessionSecret secret = new SessionSecret(ByteString.copyFrom(row.getBytes("verifier")));
-    SessionEnd end = new SessionEnd(StopReason.by(row.getString("ended_by")), row.getBoolean("revoked"));
+    SessionEnd end =
+        new SessionEnd(StopReason.by(row.getString("ended_by")), row.getBoolean("revoked"));
     return new Stored(
         new WaitingResult(new SessionIdentity(lease, caller, secret), end, job),
         Instant.ofEpochMilli(row.getLong("since")));
   }
 
-  private List<JobEvents.Entry> readEvents(Sql sql, String sessionId) throws SQLException, IOException {
+  private List<JobEvents.Entry> readEvents(Sql sql, String sessionId)
+      throws SQLException, IOException {
     return sql.query(
         "SELECT event, content FROM waiting_event WHERE session = ? ORDER BY sequence",
         row ->

@@ -1,26 +1,28 @@
 package coptcluster.server.session;
-import coptcluster.server.session.SessionTimeouts.Verdict;
-import com.google.errorprone.annotations.concurrent.GuardedBy;
-import coptcluster.model.run.StopReason;
-import coptcluster.model.Refusal;
-import coptcluster.server.network.Peer;
-import coptcluster.engine.Engine;
-import org.jspecify.annotations.Nullable;
+
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import java.util.function.Consumer;
-import coptcluster.server.network.Disconnect;
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
-import java.util.Optional;
-import coptcluster.server.scheduling.Requirements;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import coptcluster.engine.Engine;
+import coptcluster.model.Refusal;
+import coptcluster.model.run.StopReason;
 import coptcluster.model.run.Task;
-import java.util.function.BooleanSupplier;
-import coptcluster.server.scheduling.Request;
-import java.util.concurrent.CompletableFuture;
 import coptcluster.protocol.Wire;
-import static java.util.Objects.requireNonNull;
+import coptcluster.server.network.Disconnect;
+import coptcluster.server.network.Peer;
+import coptcluster.server.scheduling.Request;
+import coptcluster.server.scheduling.Requirements;
+import coptcluster.server.session.SessionTimeouts.Verdict;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One client's hold on one token. It is not a connection: it lasts while links come and go, and
@@ -47,15 +49,33 @@ final class Session {
   private final CompletableFuture<Void> released = new CompletableFuture<>();
   private volatile @Nullable Peer peer;
 
-  @GuardedBy("this") private final SessionTimeouts timeouts;
-  @GuardedBy("this") private final JobSlot slot = new JobSlot();
-  @GuardedBy("this") private @Nullable SessionEnd end;
-  @GuardedBy("this") private boolean releasing;
-  @GuardedBy("this") private boolean yielding;
-  @GuardedBy("this") private boolean evacuating;
-  @GuardedBy("this") private boolean closedByClient;
+  @GuardedBy("this")
+  private final SessionTimeouts timeouts;
 
-  Session(long number, SessionIdentity identity, boolean keepRunning, Duration waited, SessionContext context) {
+  @GuardedBy("this")
+  private final JobSlot slot = new JobSlot();
+
+  @GuardedBy("this")
+  private @Nullable SessionEnd end;
+
+  @GuardedBy("this")
+  private boolean releasing;
+
+  @GuardedBy("this")
+  private boolean yielding;
+
+  @GuardedBy("this")
+  private boolean evacuating;
+
+  @GuardedBy("this")
+  private boolean closedByClient;
+
+  Session(
+      long number,
+      SessionIdentity identity,
+      boolean keepRunning,
+      Duration waited,
+      SessionContext context) {
     this.number = number;
     this.identity = identity;
     this.waited = waited;

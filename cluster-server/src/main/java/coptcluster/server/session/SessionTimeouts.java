@@ -1,7 +1,8 @@
 package coptcluster.server.session;
-import org.jspecify.annotations.Nullable;
-import coptcluster.server.scheduling.Request;
+
 import coptcluster.server.network.Disconnect;
+import coptcluster.server.scheduling.Request;
+import org.jspecify.annotations.Nullable;
 
 /**
  * When a session must give up its token, or its solve. Policy alone: times are passed in, in
@@ -114,7 +115,9 @@ final class SessionTimeouts {
       return -1;
     } else if (solving) {
       long away = now - unlinkedMillis;
-      return disconnect == Disconnect.RESET && !keepRunning && away >= shortWaitMillis() ? away : -1;
+      return disconnect == Disconnect.RESET && !keepRunning && away >= shortWaitMillis()
+          ? away
+          : -1;
     }
     long idle = idleMillis(now);
     return idleReleaseMillis > 0 && idle >= idleReleaseMillis ? idle : -1;

@@ -1,24 +1,24 @@
 package coptcluster.server.session;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.List;
-import java.util.stream.Stream;
-import coptcluster.server.network.Disconnect;
-import coptcluster.server.session.SessionTimeouts.Verdict;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import coptcluster.server.config.ConfigFile;
+import coptcluster.server.network.Disconnect;
 import coptcluster.server.scheduling.Request;
 import coptcluster.server.scheduling.Requirements;
 import coptcluster.server.scheduling.Who;
+import coptcluster.server.session.SessionTimeouts.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SessionTimeoutsTest {
   private static final long A_DAY_MILLIS = 86_400_000;
@@ -31,8 +31,8 @@ class SessionTimeoutsTest {
     return openedAtZero(requirements, mainKeys, false);
   }
 
-  private SessionTimeouts openedAtZero(Requirements requirements, String mainKeys, boolean keepRunning)
-      throws IOException {
+  private SessionTimeouts openedAtZero(
+      Requirements requirements, String mainKeys, boolean keepRunning) throws IOException {
     Path file = Files.writeString(folder.resolve("cls.ini"), "[Main]\n" + mainKeys);
     Request request =
         new Request("id", new Who("127.0.0.1", "ann", "desk"), 0, requirements, Set.of());
@@ -89,7 +89,8 @@ class SessionTimeoutsTest {
 
   @ParameterizedTest
   @CsvSource({"SILENT, false", "RESET, true"})
-  void aSolveThatMayRunUnattendedNeverYields(Disconnect how, boolean keepRunning) throws IOException {
+  void aSolveThatMayRunUnattendedNeverYields(Disconnect how, boolean keepRunning)
+      throws IOException {
     SessionTimeouts timeouts = openedAtZero(Requirements.ANY, "", keepRunning);
     lose(timeouts, how, 0);
 
