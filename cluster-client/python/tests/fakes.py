@@ -133,6 +133,8 @@ class FakeNode:
         self.state = "up"
         # As release 0.1.0 does not.
         self.resumes_data = True
+        # The code with which it refuses new sessions, if it does.
+        self.refusal = None
         self.sessions = {}
         self.links = []
         self.dialled_at = []
@@ -239,6 +241,8 @@ class FakeLink(ServerLink):
             self._answers += [first, *_data(data[offset + CHUNK_BYTES :], request.request_id)]
 
     def _on_open_session(self, *_):
+        if self._node.refusal:
+            return _refused(self._node.refusal)
         session = Session(f"s{next(self._cluster.ids)}")
         self._node.sessions[session.id] = session
         return self._enter(session)

@@ -85,10 +85,6 @@ def time_limit(job):
     return job.solve.order.parameters.values[0].value
 
 
-def starts(cluster):
-    return [line for line in cluster.warnings if "starts on" in line]
-
-
 # Each is the scripts of a solve's attempts, and the solve's status and objective.
 STORIES = {
     "plain": (
@@ -242,6 +238,24 @@ def test_a_node_that_stays_down_is_given_up(connect, failovers, patience):
     assert cluster.clock.now() == pytest.approx(5 + patience, abs=1)
 
 
+@pytest.mark.parametrize(
+    ("code", "seconds", "expected", "ends_at"),
+    [
+        (Code.ENGINE_UNAVAILABLE, 100, (COPT.OPTIMAL, 8), 106),
+        (Code.LIMIT_EXCEEDED, 1000, (COPT.UNFINISHED, 10), 305),
+        (Code.FILTERED, 100, (COPT.UNFINISHED, 10), 5),
+    ],
+)
+def test_a_solve_waits_for_a_node_that_suits_it(connect, code, seconds, expected, ends_at):
+    cluster = FakeCluster(ENDLESS, [result(1, COPT.OPTIMAL, 8)])
+    client = connect(cluster, Cluster="a")
+    cluster.a.refusal = code
+    cluster.clock.after(5, lambda: cluster.a.fail("up", forget=True))
+    cluster.clock.after(5 + seconds, lambda: setattr(cluster.a, "refusal", None))
+    assert outcome(client.solve()) == expected
+    assert cluster.clock.now() == pytest.approx(ends_at, abs=2)
+
+
 def test_a_leaving_nodes_result_stands_if_no_other_node_comes(connect):
     cluster = FakeCluster([shutdown(4, 10)])
     cluster.clock.after(3, lambda: setattr(cluster.a, "state", "closed"))
@@ -362,9 +376,10 @@ def test_a_crash_fails_over_in_the_same_session_until_no_failover_is_left(connec
 
     assert (outcome(ended), ended.stopped_by) == ((COPT.UNFINISHED, 9), "a failure of the job")
     assert ended.warnings == ("the solver died; see the log", f"{AGAIN} its solver crashed")
-    assert starts(cluster)[0] == (
-        "job j1 crashed on a; attempt 2 starts on a from the best solution so far, 10.0"
-    )
+    assert cluster.warnings[:2] == [
+        "the solver died; see the log",
+        "job j1 crashed on a; attempt 2 starts on a from the best solution so far, 10.0",
+    ]
     assert [job.solve.order.failed_over for job in cluster.jobs] == [False, True, True]
     assert list(cluster.a.sessions) == ["s1"]
 

@@ -93,6 +93,7 @@ class RemoteRun:
         disruption = Disruption.CRASH if crashed else Disruption.FAILURE
         step = NextStep.after(disruption, self._situation())
         if step is NextStep.SOLVE_ON:
+            self._context.notices.warning(failure.message.replace("\n", "; "))
             self._disruption = disruption
             return None
         if step is NextStep.FAIL:
@@ -118,7 +119,7 @@ class RemoteRun:
     def _give_up(self, code: int, message: str) -> JobResult:
         if self._leaving_result is not None:
             return self._leaving_result
-        if self._stop.raised and code in (Code.CANCELLED, Code.CONNECTION_LOST):
+        if self._stop.raised and code != Code.SESSION_ENDED:
             return self.stopped_early()
         if code == Code.SESSION_ENDED:
             raise refusal(code, message) from None

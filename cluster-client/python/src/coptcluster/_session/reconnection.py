@@ -12,8 +12,8 @@ from coptcluster._session.token_request import TokenRequest, cancelled
 from coptcluster._session.wait_clock import WaitClock
 from coptcluster._wire.messages import Failure
 
-# How long a tree that forms again may lack the nodes that have the engine.
-_FORMING_SECONDS = 20
+# No node in the tree suits the request, but one that is restarting may.
+_NO_SUITABLE_NODE = (Code.ENGINE_UNAVAILABLE, Code.LIMIT_EXCEEDED, Code.NOT_FOUND)
 
 
 class Reconnection:
@@ -29,7 +29,8 @@ class Reconnection:
         self._request = TokenRequest(context, lost.engine, self._clock, self._unwanted)
         self._node = Node.SILENT if ending is None else Node.answering(ending.code)
         self._fault = "" if ending is None else ending.message
-        self._engine_missed_at = math.inf
+        # The code and message with which the last request for a new session was refused.
+        self._refusal: tuple[int, str] | None = None
 
     @property
     def lost_may_live(self) -> bool:
@@ -49,8 +50,13 @@ class Reconnection:
                 if found.session_id == self._lost.session_id:
                     notices.info(f"reconnected to cluster server {found.address}")
                 return found
-            elapsed, faults = self._clock.elapsed(), self._request.faults()
+            elapsed = self._clock.elapsed()
+            faults = (
+                self._refusal[1].replace("\n", "; ") if self._refusal else self._request.faults()
+            )
             if policy.gives_up(self._node, elapsed - max(0, self._request.last_queued)):
+                if self._refusal:
+                    raise refusal(*self._refusal)
                 message = f"lost cluster server {self._lost.address} ({self._fault})\n{faults}"
                 raise refusal(Code.CONNECTION_LOST, message.rstrip())
             if faults and not told:
@@ -70,21 +76,18 @@ class Reconnection:
             return None
 
     def _move(self) -> NodeSession | None:
+        self._refusal = None
         try:
             with self._stop.calling(self._unwanted.set):
                 return self._either() if self.lost_may_live else self._request.try_each_server()
         except CoptError as error:
-            # That no other node will do is no reason to give up one that may still be solving.
-            may_pass = self._node is Node.SILENT or self._is_tree_forming(error)
+            # That no other node will do is no reason to give up one that may be solving, or
+            # restarting.
+            may_pass = self.lost_may_live or error.retcode in _NO_SUITABLE_NODE
             if error.retcode == Code.CANCELLED or not may_pass:
                 raise
+            self._refusal = error.retcode, error.message
             return None
-
-    def _is_tree_forming(self, error: CoptError) -> bool:
-        if error.retcode != Code.ENGINE_UNAVAILABLE:
-            return False
-        self._engine_missed_at = min(self._engine_missed_at, self._clock.elapsed())
-        return self._clock.elapsed() - self._engine_missed_at <= _FORMING_SECONDS
 
     def _either(self) -> NodeSession | None:
         """A new session, unless the lost one answers first: its solve may be hours ahead."""
