@@ -7,68 +7,55 @@ import coptcluster.kit.Program;
 import coptcluster.kit.TestDaemon;
 import coptcluster.session.ClusterSession;
 import coptcluster.testing.Prerequisites;
+import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Each daemon gets one processor as its machine, and an outside program keeps one of them busy. */
+/** Each daemon gets one processor as its machine, and the test makes one of them seem busy. */
 class LoadSteeringIT {
   @TempDir Path folder;
 
-  private TestDaemon pinned(int processor, String... lines) {
+  private TestDaemon pinned(SimulatedProcessors processors, int processor, String... lines) {
     Path home = folder.resolve("node" + processor);
-    ProcessBuilder builder = TestDaemon.configure(home, lines);
-    builder.command().addAll(0, List.of("taskset", "-c", "" + processor));
-    return TestDaemon.start(home, builder);
+    return TestDaemon.start(home, processors.pin(TestDaemon.configure(home, lines), processor));
   }
 
-  private static double cpuLoad(TestDaemon daemon) {
-    return daemon.command("getnodes").get("load").get("cpu").asDouble();
+  /** Asked through the root, so that the child's answer comes behind its report. */
+  private static void awaitLoads(TestDaemon root, int busy) {
+    List<Double> expected = List.of(busy == 0 ? 1.0 : 0.0, busy == 1 ? 1.0 : 0.0);
+    await()
+        .atMost(Program.PATIENCE)
+        .untilAsserted(
+            () ->
+                assertThat(root.command("getnodes", "--all").findValues("load"))
+                    .allMatch(load -> load.required("jobs").asInt() == 0)
+                    .map(load -> load.required("cpu").asDouble())
+                    .isEqualTo(expected));
   }
 
   @Test
-  void sessionsGoToTheNodeThatReportsTheLighterLoad() {
+  void sessionsGoToTheNodeThatReportsTheLighterLoad() throws IOException {
     Prerequisites.program("taskset");
     Prerequisites.require(
         Program.run(new ProcessBuilder("taskset", "-c", "1", "true")).code() == 0,
         "processors 0 and 1");
-    try (TestDaemon root = pinned(0, "[Cluster]", "ReportInterval = 1");
+    try (SimulatedProcessors processors = new SimulatedProcessors(folder);
+        TestDaemon root = pinned(processors, 0, "[Cluster]", "ReportInterval = 1");
         TestDaemon child =
-            pinned(1, "[Cluster]", "ReportInterval = 1", "Parent = " + root.address())) {
-      List<TestDaemon> nodes = List.of(root, child);
-      for (int busy = 0; busy < 2; busy++) {
-        TestDaemon loaded = nodes.get(busy);
-        TestDaemon quiet = nodes.get(1 - busy);
-        try (Program unused =
-            new Program(
-                new ProcessBuilder(
-                    "taskset",
-                    "-c",
-                    "" + busy,
-                    "timeout",
-                    "100",
-                    "sh",
-                    "-c",
-                    "while :; do :; done"))) {
-          // Twice, since taking turns would also hit the quiet node once.
-          for (int round = 0; round < 2; round++) {
-            await()
-                .atMost(Program.PATIENCE)
-                .pollInterval(Duration.ofMillis(300))
-                .until(
-                    () ->
-                        quiet.command("getnodes").get("load").get("jobs").asInt() == 0
-                            && cpuLoad(loaded) > cpuLoad(quiet) + 0.5);
-            try (ClusterSession session = root.open()) {
-              assertThat(session.node()).isEqualTo(quiet.address());
-            }
-            Program.eventually(
-                "the session's report",
-                () -> quiet.command("getnodes").get("load").get("jobs").asInt() == 1);
-          }
+            pinned(
+                processors, 1, "[Cluster]", "ReportInterval = 1", "Parent = " + root.address())) {
+      // Each twice, since taking turns would also hit the quiet node once.
+      for (int busy : new int[] {0, 0, 1, 1}) {
+        processors.setBusy(busy);
+        awaitLoads(root, busy);
+        try (ClusterSession session = root.open()) {
+          assertThat(session.node()).isEqualTo((busy == 0 ? child : root).address());
         }
+        // The next reports of a busy processor are then newer than this session.
+        processors.setBusy(SimulatedProcessors.NONE);
+        awaitLoads(root, SimulatedProcessors.NONE);
       }
     }
   }
