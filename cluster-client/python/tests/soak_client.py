@@ -32,7 +32,11 @@ def solve(config, puzzle, chance):
         model.read(puzzle)
         for _ in range(chance.randint(1, 2)):
             bonus = model.getVar(0).ub = chance.randrange(1000)
-            model.solve()
+            try:
+                model.solve()
+            except cp.CoptError as error:
+                say("failed solve", error.retcode, error.message)
+                return
             solution = [model.objval, *model.getValues()] if model.hassol else []
             say("answer session", puzzle, bonus, status_name(model.status), *solution)
 
@@ -56,6 +60,7 @@ def work(chance, servers):
         config = cp.EnvrConfig()
         config.set("Cluster", ";".join(chance.sample(servers, len(servers))))
         config.set("WaitTime", "30")
+        config.set("Failovers", "10")
         config.set("NoBanner", "1")
         try:
             if batch:

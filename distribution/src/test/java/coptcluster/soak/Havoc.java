@@ -1,5 +1,7 @@
 package coptcluster.soak;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import coptcluster.kit.FaultyProxy;
 import coptcluster.kit.Program;
 import java.time.Duration;
@@ -34,10 +36,20 @@ final class Havoc implements Callable<Void> {
     this.referee = referee;
   }
 
+  /** The faults that may cost no solve. Give each node another to begin with, so that all occur. */
+  Havoc harmlessOn(SoakNode node, int first) {
+    FaultyProxy links = node.proxy();
+    add("links reset", () -> during(() -> links.setAway(true), () -> links.setAway(false)));
+    add("node shut down", () -> during(() -> node.stop("TERM"), node::start));
+    add("node drained and restarted", () -> during(node::drainAndStop, node::start));
+    Collections.rotate(faults, -first);
+    return this;
+  }
+
   Havoc on(SoakNode node) {
     FaultyProxy links = node.proxy();
+    harmlessOn(node, 0);
     add("node killed", () -> during(() -> node.stop("KILL"), node::start));
-    add("node shut down", () -> during(() -> node.stop("TERM"), node::start));
     add("node paused", () -> pause(List.of(node.daemon().program().handle())));
     add("workers killed", () -> node.daemon().workers().forEach(ProcessHandle::destroyForcibly));
     add("workers paused", () -> pause(node.daemon().workers()));
@@ -68,6 +80,7 @@ final class Havoc implements Callable<Void> {
                 () -> node.command("addblackrule", "127.0.0.1"),
                 () -> node.command("resetfilters")));
     add("node drained", () -> during(() -> node.command("drain"), () -> node.command("resume")));
+    Collections.shuffle(faults, random);
     return this;
   }
 
@@ -76,6 +89,7 @@ final class Havoc implements Callable<Void> {
       add("clients killed", () -> during(crowd::kill, () -> crowd.start(random.nextLong())));
       add("clients paused", () -> pause(List.of(crowd.handle())));
     }
+    Collections.shuffle(faults, random);
     return this;
   }
 
@@ -86,21 +100,22 @@ final class Havoc implements Callable<Void> {
   @Override
   public Void call() throws Exception {
     long end = System.nanoTime() + length.toNanos();
-    for (int next = 0; ; next = (next + 1) % faults.size()) {
-      if (next == 0) {
-        Collections.shuffle(faults, random);
+    while (true) {
+      for (Fault fault : faults) {
+        int pauseMillis = random.nextInt(6_000);
+        if (System.nanoTime() + MILLISECONDS.toNanos(pauseMillis) - end >= 0) {
+          return null;
+        }
+        Thread.sleep(pauseMillis);
+        referee.count("fault: " + fault.name);
+        fault.action.run();
       }
-      Thread.sleep(random.nextInt(6_000));
-      if (System.nanoTime() - end >= 0) {
-        return null;
-      }
-      referee.count("fault: " + faults.get(next).name);
-      faults.get(next).action.run();
+      Collections.shuffle(faults, random);
     }
   }
 
   private void during(Action harm, Action mend) throws Exception {
-    long longest = random.nextInt(10) == 0 ? Math.min(LONGEST_MILLIS, length.toMillis() / 6) : 0;
+    long longest = random.nextInt(10) == 0 ? Math.min(LONGEST_MILLIS, length.toMillis() / 3) : 0;
     long millis = Math.max(longest, random.nextInt(6_000));
     harm.run();
     Thread.sleep(millis);

@@ -1,7 +1,6 @@
 package coptcluster.soak;
 
-import static java.util.stream.Collectors.joining;
-
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.model.ErrorCode;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,7 +18,7 @@ import java.util.TreeMap;
  * answer session|batch PUZZLE BONUS STATUS [OBJECTIVE VALUE...]
  * submitted PUZZLE JOB
  * abandoned JOB REASON
- * failed session|batch CODE MESSAGE
+ * failed session|solve|batch CODE MESSAGE
  * crashed STACK
  * </pre>
  */
@@ -27,17 +26,33 @@ final class Referee {
   /** Tells a whole line from the last words of a client that was killed. */
   static final String LINE_END = " ;";
 
-  /** How a solve may end whose client stayed away, or that ran out of nodes to move to. */
+  /** How a solve may end that ran out of nodes to move to. */
   private static final Set<String> CUT_SHORT = Set.of("INTERRUPTED", "UNFINISHED");
 
   private final Map<String, Puzzle> puzzles;
+
+  @GuardedBy("this")
   private final Map<String, String> acknowledged = new LinkedHashMap<>();
+
+  @GuardedBy("this")
   private final Map<String, Integer> counts = new TreeMap<>();
+
+  @GuardedBy("this")
   private final Map<String, String> examples = new TreeMap<>();
+
+  @GuardedBy("this")
   private final List<String> breaches = new ArrayList<>();
+
+  @GuardedBy("this")
+  private boolean lossesExcused;
 
   Referee(Map<String, Puzzle> puzzles) {
     this.puzzles = puzzles;
+  }
+
+  /** Until now, every solve that began had to reach its end. */
+  synchronized void excuseLosses() {
+    lossesExcused = true;
   }
 
   synchronized void hear(String source, String line) {
@@ -53,19 +68,22 @@ final class Referee {
                   .map(earlier -> "an id was given out twice");
           case "abandoned" -> {
             count(source + " batch FAILED");
-            yield Optional.of("a job failed").filter(any -> !line.contains("after 3 crashes"));
+            boolean explained = lossesExcused && line.contains("after 3 crashes");
+            yield Optional.of("a job failed").filter(any -> !explained);
           }
           case "failed" -> {
             ErrorCode code = ErrorCode.of(Integer.parseInt(words[2]));
             examples.putIfAbsent(count(source + " " + words[1] + " error " + code), line);
-            yield Optional.of("no fault explains this error").filter(any -> !isDueToFault(code));
+            boolean lost = words[1].equals("solve") || code == ErrorCode.ENGINE_CRASHED;
+            boolean explained = isDueToFault(code) && (lossesExcused || !lost);
+            yield Optional.of("no fault explains this error").filter(any -> !explained);
           }
           default -> Optional.of("a client broke down");
         };
-    breach.ifPresent(
-        what ->
-            breaches.add(
-                what + ": " + source + " " + line.substring(0, Math.min(2_000, line.length()))));
+    if (breach.isPresent()) {
+      breaches.add(
+          breach.get() + ": " + source + " " + line.substring(0, Math.min(2_000, line.length())));
+    }
   }
 
   /** An outage must not pass for a bug, nor for a mistake of the user's. */
@@ -73,13 +91,14 @@ final class Referee {
     return code == ErrorCode.ENGINE_CRASHED || code.exitCode() == ErrorCode.UNREACHABLE.exitCode();
   }
 
+  @GuardedBy("this")
   private Optional<String> judgeAnswer(String[] words) {
     Puzzle puzzle = puzzles.get(words[2]);
     String status = words[4];
     boolean optimal = status.equals("OPTIMAL");
     if (!optimal
         && !(status.equals("TIMEOUT") && puzzle.isEndless())
-        && !(CUT_SHORT.contains(status) && words[1].equals("session"))) {
+        && !(lossesExcused && CUT_SHORT.contains(status) && words[1].equals("session"))) {
       return Optional.of("a wrong status");
     } else if (words.length == 5) {
       return Optional.of("no solution").filter(any -> optimal);
@@ -111,12 +130,11 @@ final class Referee {
   }
 
   synchronized String report() {
-    return counts.entrySet().stream()
-        .map(
-            each ->
-                "%7d  %s  %s%n"
-                    .formatted(
-                        each.getValue(), each.getKey(), examples.getOrDefault(each.getKey(), "")))
-        .collect(joining());
+    StringBuilder text = new StringBuilder();
+    for (Map.Entry<String, Integer> each : counts.entrySet()) {
+      String example = examples.getOrDefault(each.getKey(), "");
+      text.append("%7d  %s  %s%n".formatted(each.getValue(), each.getKey(), example));
+    }
+    return text.toString();
   }
 }

@@ -75,6 +75,8 @@ public final class SoakClient {
     EnvrConfig config = new EnvrConfig();
     config.set("Cluster", String.join(";", servers));
     config.set("WaitTime", "30");
+    // Each shutdown under a solve takes one, and all three nodes restart every few seconds.
+    config.set("Failovers", "10");
     config.set("NoBanner", "1");
     return config;
   }
@@ -97,7 +99,12 @@ public final class SoakClient {
       for (int solves = 1 + random.nextInt(2); solves > 0; solves--) {
         int bonus = random.nextInt(1_000);
         model.getVar(0).set(DblInfo.UB, bonus);
-        model.solve();
+        try {
+          model.solve();
+        } catch (CoptException e) {
+          say("failed solve " + e.getCode() + " " + e.getMessage());
+          return;
+        }
         String solution =
             model.getIntAttr("HasSol") == 1
                 ? solution(model.getDblAttr("ObjVal"), Arrays.stream(model.getSolution()))

@@ -34,7 +34,8 @@ import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Three nodes in a chain serve 50 clients through a seeded series of faults. The properties {@code
+ * Three nodes in a chain serve 50 clients through a seeded series of faults: first only resets and
+ * orderly restarts, which may cost no solve, and then all kinds. The properties {@code
  * soak.seconds} and {@code soak.seed} set its length and its faults. A failure keeps the logs.
  */
 class SoakIT {
@@ -70,7 +71,10 @@ class SoakIT {
       crowd.start(random.nextLong());
     }
     awaitAnswersOfEveryKind();
-    wreakHavoc();
+    wreakHavoc(harmlessFaults(LENGTH.dividedBy(3)));
+    awaitAnswersOfEveryKind();
+    referee.excuseLosses();
+    wreakHavoc(allFaults(LENGTH.minus(LENGTH.dividedBy(3))));
     awaitAnswersOfEveryKind();
     for (Crowd crowd : crowds) {
       crowd.askToEnd();
@@ -165,10 +169,22 @@ class SoakIT {
                 .until(() -> referee.times(event) > times));
   }
 
-  private void wreakHavoc() throws Exception {
+  private List<Havoc> harmlessFaults(Duration length) {
     List<Havoc> series = new ArrayList<>();
-    nodes.forEach(node -> series.add(new Havoc(random.nextLong(), LENGTH, referee).on(node)));
-    series.add(new Havoc(random.nextLong(), LENGTH, referee).on(crowds));
+    for (SoakNode node : nodes) {
+      series.add(new Havoc(random.nextLong(), length, referee).harmlessOn(node, series.size()));
+    }
+    return series;
+  }
+
+  private List<Havoc> allFaults(Duration length) {
+    List<Havoc> series = new ArrayList<>();
+    nodes.forEach(node -> series.add(new Havoc(random.nextLong(), length, referee).on(node)));
+    series.add(new Havoc(random.nextLong(), length, referee).on(crowds));
+    return series;
+  }
+
+  private static void wreakHavoc(List<Havoc> series) throws Exception {
     ExecutorService threads = Executors.newCachedThreadPool();
     try {
       for (Future<Void> each : threads.invokeAll(series)) {

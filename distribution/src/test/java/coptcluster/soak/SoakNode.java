@@ -53,6 +53,12 @@ final class SoakNode implements AutoCloseable {
     daemon.close();
   }
 
+  /** As the steps of an upgrade have it. */
+  void drainAndStop() {
+    command("drain", "--wait");
+    stop("TERM");
+  }
+
   /** The workers of earlier starts that still run. One that nobody has reaped has no command. */
   List<ProcessHandle> orphans() {
     return orphans.stream()
