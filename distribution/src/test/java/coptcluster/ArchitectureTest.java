@@ -1,16 +1,8 @@
 package coptcluster;
-import org.junit.jupiter.params.provider.CsvSource;
-import coptcluster.link.SocketLink;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.params.ParameterizedTest;
-import coptcluster.link.SystemClock;
-import coptcluster.protocol.Wire;
-import coptcluster.link.Connector;
-import java.util.concurrent.TimeUnit;
-import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
-import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -19,12 +11,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import coptcluster.link.Connector;
+import coptcluster.link.SocketLink;
+import coptcluster.link.SystemClock;
+import coptcluster.protocol.Wire;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
   private static final JavaClasses PRODUCT =
@@ -108,11 +108,19 @@ class ArchitectureTest {
         .resideInAPackage("coptcluster.run..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("java.net..", "javax.net..", "java.nio.channels..", "java.util.concurrent.locks..")
+        .resideInAnyPackage(
+            "java.net..", "javax.net..", "java.nio.channels..", "java.util.concurrent.locks..")
         .orShould()
         .dependOnClassesThat()
         .belongToAnyOf(
-            System.class, Clock.class, Instant.class, TimeUnit.class, CompletableFuture.class, SystemClock.class, Connector.class, SocketLink.class)
+            System.class,
+            Clock.class,
+            Instant.class,
+            TimeUnit.class,
+            CompletableFuture.class,
+            SystemClock.class,
+            Connector.class,
+            SocketLink.class)
         .orShould()
         .callMethodWhere(target(nameMatching("sleep|wait|await")))
         .check(PRODUCT);
@@ -122,7 +130,10 @@ class ArchitectureTest {
   @CsvSource({"Solve, coptcluster.run.Attempt", "ResumeSession, coptcluster.session.NodeSession"})
   void oneClassBuildsEachRequestOfRecovery(String message, String builder) {
     assertThat(PRODUCT.get(Wire.class.getName() + "$" + message).getMethodCallsToSelf())
-        .filteredOn(call -> call.getName().matches("newBuilder|toBuilder") && !call.getOriginOwner().getName().startsWith(Wire.class.getName()))
+        .filteredOn(
+            call ->
+                call.getName().matches("newBuilder|toBuilder")
+                    && !call.getOriginOwner().getName().startsWith(Wire.class.getName()))
         .extracting(call -> call.getOriginOwner().getName())
         .containsOnly(builder);
   }

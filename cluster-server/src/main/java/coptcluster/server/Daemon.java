@@ -1,5 +1,4 @@
 package coptcluster.server;
-import coptcluster.server.session.ResultStore;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
@@ -38,6 +37,7 @@ import coptcluster.server.resources.ResourceCommands;
 import coptcluster.server.resources.ResourceKeeper;
 import coptcluster.server.scheduling.Inventory;
 import coptcluster.server.session.JobRunner;
+import coptcluster.server.session.ResultStore;
 import coptcluster.server.session.SessionContext;
 import coptcluster.server.session.Sessions;
 import coptcluster.server.store.Database;
@@ -133,13 +133,8 @@ final class Daemon implements AutoCloseable {
         own(
             new Sessions(
                 new SessionContext(
-                    settings.sessions(),
-                    desk,
-                    engines,
-                    runner,
-                    tree.queries(),
-                    spool,
-                    blocking), new ResultStore(database, settings.store(), spool)));
+                    settings.sessions(), desk, engines, runner, tree.queries(), spool, blocking),
+                new ResultStore(database, settings.store(), spool)));
     MemoryGuard guard =
         own(new MemoryGuard(settings.memory(), host, desk, sessions, workers::shrink));
 

@@ -1,38 +1,40 @@
 package coptcluster.access;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.Optional;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
-import io.netty.channel.EventLoopGroup;
-import coptcluster.settings.TlsSetup;
-import coptcluster.protocol.Messages;
-import coptcluster.server.network.Peer;
-import coptcluster.server.network.Caller;
-import coptcluster.server.network.FrameCodec;
-import io.netty.channel.ChannelHandlerContext;
-import java.net.InetSocketAddress;
-import java.io.DataOutputStream;
-import coptcluster.protocol.Wire;
-import coptcluster.kit.Program;
-import coptcluster.server.network.Disconnect;
-import coptcluster.protocol.FrameStreams;
-import org.junit.jupiter.api.AfterEach;
-import io.netty.bootstrap.ServerBootstrap;
-import coptcluster.server.network.FrameHandler;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.netty.channel.ChannelInitializer;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.io.TempDir;
-import coptcluster.server.network.ServerTls;
-import coptcluster.server.network.Conversation;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import coptcluster.server.network.ConversationHandler;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.net.InetAddress;
-import io.netty.channel.nio.NioIoHandler;
+
 import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import coptcluster.kit.Program;
+import coptcluster.protocol.FrameStreams;
+import coptcluster.protocol.Messages;
+import coptcluster.protocol.Wire;
+import coptcluster.server.network.Caller;
+import coptcluster.server.network.Conversation;
+import coptcluster.server.network.ConversationHandler;
+import coptcluster.server.network.Disconnect;
+import coptcluster.server.network.FrameCodec;
+import coptcluster.server.network.FrameHandler;
+import coptcluster.server.network.Peer;
+import coptcluster.server.network.ServerTls;
+import coptcluster.settings.TlsSetup;
+import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import java.io.DataOutputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Real sockets on loopback, since only the system decides where a reset shows. */
 class DisconnectTest {
@@ -59,7 +61,10 @@ class DisconnectTest {
   private final class Greeter extends FrameHandler implements Conversation {
     @Override
     protected void onFrame(ChannelHandlerContext context, Wire.Frame frame) {
-      Peer peer = new Peer(context.channel(), new Caller(Wire.Role.ROLE_CLIENT, InetAddress.getLoopbackAddress(), "", ""));
+      Peer peer =
+          new Peer(
+              context.channel(),
+              new Caller(Wire.Role.ROLE_CLIENT, InetAddress.getLoopbackAddress(), "", ""));
       ConversationHandler.takeOver(context, Wire.Welcome.getDefaultInstance(), peer, this);
       peer.execute(() -> greeted.complete(peer));
     }
@@ -82,7 +87,11 @@ class DisconnectTest {
                 new ChannelInitializer<Channel>() {
                   @Override
                   protected void initChannel(Channel channel) {
-                    tls.ifPresent(setup -> channel.pipeline().addLast(new ServerTls(setup, false, Runnable::run).newHandler()));
+                    tls.ifPresent(
+                        setup ->
+                            channel
+                                .pipeline()
+                                .addLast(new ServerTls(setup, false, Runnable::run).newHandler()));
                     channel.pipeline().addLast(new FrameCodec(), new Greeter());
                   }
                 })
@@ -97,11 +106,17 @@ class DisconnectTest {
     "false, CLOSED, false", "false, RESET, false", "false, RESET, true",
     "true, CLOSED, false", "true, RESET, false", "true, RESET, true"
   })
-  void aResetIsToldFromAnOrderlyClose(boolean encrypted, Disconnect how, boolean showsOnWrite) throws Exception {
+  void aResetIsToldFromAnOrderlyClose(boolean encrypted, Disconnect how, boolean showsOnWrite)
+      throws Exception {
     Optional<TlsSetup> tls = encrypted ? Optional.of(tls()) : Optional.empty();
     Socket wire = new Socket(InetAddress.getLoopbackAddress(), listen(tls));
     try (Socket client =
-        encrypted ? tls.get().context().getSocketFactory().createSocket(wire, "127.0.0.1", wire.getPort(), true) : wire) {
+        encrypted
+            ? tls.get()
+                .context()
+                .getSocketFactory()
+                .createSocket(wire, "127.0.0.1", wire.getPort(), true)
+            : wire) {
       FrameStreams.write(new DataOutputStream(client.getOutputStream()), Messages.HEARTBEAT);
       Peer peer = greeted.get(60, SECONDS);
       loop.submit(() -> peer.setReading(!showsOnWrite)).sync();

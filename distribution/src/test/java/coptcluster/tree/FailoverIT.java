@@ -204,7 +204,8 @@ class FailoverIT {
     first.command("setparent", "none");
     cluster.node("middle").command("setparent", "none");
     FaultyProxy proxy = new FaultyProxy(cluster.node("root").port());
-    try (ClusterSession session = open("Cluster=" + first.address() + ";" + proxy.address(), "ReconnectTime=3")) {
+    try (ClusterSession session =
+        open("Cluster=" + first.address() + ";" + proxy.address(), "ReconnectTime=3")) {
       RunningSolve solve = RunningSolve.endless(session);
       proxy.plan(FaultyProxy.Fault.STALL, true, 1_000);
 

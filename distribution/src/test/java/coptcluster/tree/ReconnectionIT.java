@@ -1,13 +1,12 @@
 package coptcluster.tree;
-import java.util.concurrent.locks.LockSupport;
-import coptcluster.batch.BatchFixtures;
-import coptcluster.batch.BatchClient;
-import coptcluster.batch.Submission;
 
 import static coptcluster.kit.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import coptcluster.batch.BatchClient;
+import coptcluster.batch.BatchFixtures;
+import coptcluster.batch.Submission;
 import coptcluster.kit.FaultyProxy;
 import coptcluster.kit.Program;
 import coptcluster.kit.RunningSolve;
@@ -25,6 +24,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -137,12 +137,16 @@ class ReconnectionIT {
   @Test
   void fetchGetsALargeResultThroughAGatewayThatCutsEachConnection() {
     Task task = RunningSolve.task(SampleProblems.wideLp(COLUMNS));
-    BatchClient batch = new BatchClient(daemon.settings("Cluster=" + proxy.address()), notice -> {});
-    String job = BatchFixtures.submit(batch, List.of(new Submission("key", "wide", "", task))).get(0);
+    BatchClient batch =
+        new BatchClient(daemon.settings("Cluster=" + proxy.address()), notice -> {});
+    String job =
+        BatchFixtures.submit(batch, List.of(new Submission("key", "wide", "", task))).get(0);
     BatchFixtures.end(batch, job);
     proxy.limitDownwards(FaultyProxy.Fault.CUT, 200_000);
 
-    assertThat(batch.fetch(job).arrays().get(Section.VALUES).array()).hasSize(COLUMNS).containsOnly(1);
+    assertThat(batch.fetch(job).arrays().get(Section.VALUES).array())
+        .hasSize(COLUMNS)
+        .containsOnly(1);
     assertThat(proxy.faults()).isGreaterThan(1);
   }
 

@@ -1,25 +1,26 @@
 package coptcluster.tree;
-import coptcluster.kit.Program;
-import java.util.List;
-import coptcluster.kit.TestCluster;
-import coptcluster.model.run.Task;
-import java.util.ArrayList;
-import coptcluster.session.ClusterSession;
-import coptcluster.model.ErrorCode;
-import coptcluster.kit.TestDaemon;
-import coptcluster.protocol.Messages;
-import org.junit.jupiter.api.Test;
-import coptcluster.kit.RunningSolve;
-import coptcluster.protocol.Wire;
-import org.junit.jupiter.api.AfterEach;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import com.google.protobuf.ByteString;
-import coptcluster.kit.RawClient;
-import static org.assertj.core.api.Assertions.within;
-import java.io.IOException;
+
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.google.protobuf.ByteString;
+import coptcluster.kit.Program;
+import coptcluster.kit.RawClient;
+import coptcluster.kit.RunningSolve;
+import coptcluster.kit.TestCluster;
+import coptcluster.kit.TestDaemon;
+import coptcluster.model.ErrorCode;
+import coptcluster.model.run.Task;
+import coptcluster.protocol.Messages;
+import coptcluster.protocol.Wire;
 import coptcluster.testing.SampleProblems;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What a node keeps for a client that has lost its link, and for how long. */
 class ReturningClientIT {
@@ -49,7 +50,11 @@ class ReturningClientIT {
     Wire.SessionOpened opened = link.open(Wire.OpenSession.newBuilder()).getSessionOpened();
     link.upload(1, task.model());
     Wire.Solve solve =
-        Wire.Solve.newBuilder().setRetryKey(1).setModelId(1).setOrder(Messages.toWire(task)).build();
+        Wire.Solve.newBuilder()
+            .setRetryKey(1)
+            .setModelId(1)
+            .setOrder(Messages.toWire(task))
+            .build();
     String job = link.ask(Messages.frame(2).setSolve(solve)).getJobStarted().getJobId();
     link.next(frame -> frame.getJobEvent().hasIncumbent() || frame.getJobEvent().hasResult());
     Wire.ResumeSession proof =
@@ -62,7 +67,10 @@ class ReturningClientIT {
 
   private RawClient resume(TestDaemon daemon, Solving solving) throws IOException {
     RawClient link = connect(daemon, "ann");
-    assertThat(link.ask(Messages.frame(1).setResumeSession(solving.proof)).getSessionOpened().getResumeSecret())
+    assertThat(
+            link.ask(Messages.frame(1).setResumeSession(solving.proof))
+                .getSessionOpened()
+                .getResumeSecret())
         .isEqualTo(solving.proof.getResumeSecret());
     assertThat(link.ask(Messages.frame(2).setSolve(solving.solve)).getJobStarted().getJobId())
         .isEqualTo(solving.job);
@@ -73,8 +81,13 @@ class ReturningClientIT {
     return link.next(frame -> frame.getJobEvent().hasResult()).getJobEvent();
   }
 
-  private void assertCannotResume(TestDaemon daemon, String user, Wire.ResumeSession proof) throws IOException {
-    assertThat(connect(daemon, user).ask(Messages.frame(1).setResumeSession(proof)).getFailure().getCode())
+  private void assertCannotResume(TestDaemon daemon, String user, Wire.ResumeSession proof)
+      throws IOException {
+    assertThat(
+            connect(daemon, user)
+                .ask(Messages.frame(1).setResumeSession(proof))
+                .getFailure()
+                .getCode())
         .isEqualTo(ErrorCode.SESSION_ENDED.number());
   }
 
@@ -98,12 +111,14 @@ class ReturningClientIT {
       daemon.awaitLog("job " + closed.job + " waits for its client");
       assertThat(daemon.states()).containsExactly("orphaned");
 
-      assertThat(connect(daemon, "bob").open(Wire.OpenSession.newBuilder()).hasSessionOpened()).isTrue();
+      assertThat(connect(daemon, "bob").open(Wire.OpenSession.newBuilder()).hasSessionOpened())
+          .isTrue();
       // One who will not wait may be turned away before the solve has stopped.
       Program.eventually(
           "the token of the solve that was reset",
           () -> connect(daemon, "bob").open(Wire.OpenSession.newBuilder()).hasSessionOpened());
-      assertThat(result(resume(daemon, reset)).getResult().getStopKind()).isEqualTo(Wire.StopKind.STOP_KIND_ABSENCE);
+      assertThat(result(resume(daemon, reset)).getResult().getStopKind())
+          .isEqualTo(Wire.StopKind.STOP_KIND_ABSENCE);
     }
   }
 
@@ -118,7 +133,8 @@ class ReturningClientIT {
 
       assertCannotResume(daemon, "bob", asleep.proof);
       assertCannotResume(daemon, "ann", withWrongSecret(asleep));
-      assertThat(daemon.cmd("attach", asleep.job, "--json").json().get("status").asText()).isEqualTo("OPTIMAL");
+      assertThat(daemon.cmd("attach", asleep.job, "--json").json().get("status").asText())
+          .isEqualTo("OPTIMAL");
       RawClient link = resume(daemon, asleep);
       assertThat(result(link).getResult().getFigures().getObjective()).isCloseTo(36, within(1e-9));
       link.send(Messages.frame(0).setDrop(Wire.Drop.newBuilder().setFinishedKey(1)));
@@ -149,7 +165,12 @@ class ReturningClientIT {
 
       RawClient movedOn = connect(next, "ann");
       assertThat(movedOn.open(Wire.OpenSession.newBuilder()).hasSessionOpened()).isTrue();
-      movedOn.send(Messages.frame(0).setDrop(Wire.Drop.newBuilder().addAbandoned(withWrongSecret(other)).addAbandoned(left.proof)));
+      movedOn.send(
+          Messages.frame(0)
+              .setDrop(
+                  Wire.Drop.newBuilder()
+                      .addAbandoned(withWrongSecret(other))
+                      .addAbandoned(left.proof)));
       movedOn.ask(Messages.frame(2).setCloseSession(Wire.CloseSession.getDefaultInstance()));
       movedOn.close();
       cutOff.command("setparent", root.address());

@@ -1,5 +1,4 @@
 package coptcluster.server.batch;
-import coptcluster.server.network.Disconnect;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -13,6 +12,7 @@ import coptcluster.protocol.Protocol;
 import coptcluster.protocol.Wire;
 import coptcluster.server.network.Caller;
 import coptcluster.server.network.Conversation;
+import coptcluster.server.network.Disconnect;
 import coptcluster.server.network.Inbox;
 import coptcluster.server.network.Peer;
 import java.util.Comparator;

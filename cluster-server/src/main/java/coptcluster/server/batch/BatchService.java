@@ -1,5 +1,4 @@
 package coptcluster.server.batch;
-import coptcluster.server.network.Disconnect;
 
 import coptcluster.batch.BatchIds;
 import coptcluster.model.ErrorCode;
@@ -7,6 +6,7 @@ import coptcluster.model.Refusal;
 import coptcluster.protocol.Wire;
 import coptcluster.server.network.Caller;
 import coptcluster.server.network.Conversation;
+import coptcluster.server.network.Disconnect;
 import coptcluster.server.network.Peer;
 import coptcluster.server.tree.Query;
 import coptcluster.server.tree.TreeQueries;

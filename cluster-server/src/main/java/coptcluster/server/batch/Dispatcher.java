@@ -177,9 +177,10 @@ final class Dispatcher implements LiveJob.Home, AutoCloseable {
     long queuedMillis = job.isAdmitted() ? record.getQueuedMillis() : Long.MAX_VALUE;
     Request request =
         SessionRequests.fromWire(
-            context.desk().newRequestId(),
-            JobRecords.owner(record),
-            record.getWishes().toBuilder().addAllAvoid(avoided).build()).forBatchJob(job.id());
+                context.desk().newRequestId(),
+                JobRecords.owner(record),
+                record.getWishes().toBuilder().addAllAvoid(avoided).build())
+            .forBatchJob(job.id());
     context
         .desk()
         .submit(

@@ -1,11 +1,11 @@
 package coptcluster.server.command;
-import coptcluster.server.network.Disconnect;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
 import coptcluster.server.network.Conversation;
+import coptcluster.server.network.Disconnect;
 import coptcluster.server.network.Peer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,8 +1,6 @@
 package coptcluster.server.network;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
-import io.netty.handler.ssl.SslCloseCompletionEvent;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import coptcluster.model.ErrorCode;
@@ -11,9 +9,11 @@ import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPipeline;
+import io.netty.handler.ssl.SslCloseCompletionEvent;
 import io.netty.handler.timeout.IdleState;
 import io.netty.handler.timeout.IdleStateEvent;
 import io.netty.handler.timeout.IdleStateHandler;
+import org.jspecify.annotations.Nullable;
 
 /** Carries a {@link Conversation}, and keeps its connection alive or finds it dead. */
 public final class ConversationHandler extends FrameHandler {

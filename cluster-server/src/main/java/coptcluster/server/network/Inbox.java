@@ -1,6 +1,6 @@
 package coptcluster.server.network;
-import com.google.errorprone.annotations.concurrent.GuardedBy;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.Executor;
@@ -18,9 +18,15 @@ public final class Inbox {
 
   private final Executor blocking;
   private final Consumer<Boolean> setReading;
-  @GuardedBy("this") private final Queue<Runnable> waiting = new ArrayDeque<>();
-  @GuardedBy("this") private boolean busy;
-  @GuardedBy("this") private boolean heldBack;
+
+  @GuardedBy("this")
+  private final Queue<Runnable> waiting = new ArrayDeque<>();
+
+  @GuardedBy("this")
+  private boolean busy;
+
+  @GuardedBy("this")
+  private boolean heldBack;
 
   public Inbox(Executor blocking, Consumer<Boolean> setReading) {
     this.blocking = blocking;

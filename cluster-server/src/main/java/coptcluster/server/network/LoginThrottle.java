@@ -1,6 +1,6 @@
 package coptcluster.server.network;
-import com.google.errorprone.annotations.concurrent.GuardedBy;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import java.net.InetAddress;
@@ -26,7 +26,9 @@ public final class LoginThrottle {
   private record History(int failures, long failedAtMillis, long lastTurnMillis) {}
 
   private final LongSupplier clockMillis;
-  @GuardedBy("this") private final Map<Attempts, History> histories = new LinkedHashMap<>();
+
+  @GuardedBy("this")
+  private final Map<Attempts, History> histories = new LinkedHashMap<>();
 
   public LoginThrottle(LongSupplier clockMillis) {
     this.clockMillis = clockMillis;
@@ -66,7 +68,8 @@ public final class LoginThrottle {
     }
   }
 
-  @GuardedBy("this") private History recent(Attempts attempts) {
+  @GuardedBy("this")
+  private History recent(Attempts attempts) {
     History history = histories.get(attempts);
     return history == null || clockMillis.getAsLong() - history.failedAtMillis > MEMORY_MILLIS
         ? new History(0, 0, Long.MIN_VALUE)

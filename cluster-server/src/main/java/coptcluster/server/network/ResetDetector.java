@@ -1,13 +1,13 @@
 package coptcluster.server.network;
-import io.netty.channel.ChannelDuplexHandler;
-import io.netty.channel.ChannelHandlerContext;
-import java.nio.channels.ClosedChannelException;
-import io.netty.channel.ChannelPromise;
-import org.jspecify.annotations.Nullable;
-import io.netty.channel.Channel;
-import java.io.IOException;
 
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelPromise;
+import java.io.IOException;
+import java.nio.channels.ClosedChannelException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Passes {@link Disconnect#RESET} down the pipeline as an event. The system reports a reset just

@@ -1,19 +1,20 @@
 package coptcluster.server.session;
-import java.util.List;
-import java.util.HexFormat;
-import java.util.function.Consumer;
-import coptcluster.server.routine.Routine;
-import coptcluster.server.network.Caller;
-import coptcluster.server.tree.QueryCodec;
-import coptcluster.protocol.Wire;
-import java.util.regex.Pattern;
-import java.time.Duration;
-import java.util.Set;
+
 import com.google.protobuf.ByteString;
-import java.net.InetAddress;
+import coptcluster.protocol.Wire;
+import coptcluster.server.network.Caller;
+import coptcluster.server.routine.Routine;
 import coptcluster.server.tree.Query;
+import coptcluster.server.tree.QueryCodec;
 import coptcluster.server.tree.TreeQueries;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Ends the sessions that clients have left behind, on this node or on any other of the tree. */
 final class AbandonedSessions implements AutoCloseable {
@@ -48,10 +49,12 @@ final class AbandonedSessions implements AutoCloseable {
     this.nodeName = context.desk().nodeName();
     this.endHere = endHere;
     outbox = new AbandonmentOutbox(context.settings().orphanLimit());
-    tree.answer(END, (caller, all) -> {
-      all.forEach(endHere);
-      return new Receipt(nodeName);
-    });
+    tree.answer(
+        END,
+        (caller, all) -> {
+          all.forEach(endHere);
+          return new Receipt(nodeName);
+        });
     sender = Routine.start("abandoned", LOOK_PAUSE, LOOK_PAUSE, this::send);
   }
 
@@ -79,7 +82,11 @@ final class AbandonedSessions implements AutoCloseable {
 
   private static List<String> write(List<Abandonment> all) {
     return all.stream()
-        .map(left -> left.sessionId() + ":" + HexFormat.of().formatHex(left.secretDigest().toByteArray()))
+        .map(
+            left ->
+                left.sessionId()
+                    + ":"
+                    + HexFormat.of().formatHex(left.secretDigest().toByteArray()))
         .toList();
   }
 

@@ -1,4 +1,5 @@
 package coptcluster.server.session;
+
 import com.google.protobuf.ByteString;
 import coptcluster.protocol.Wire;
 

@@ -1,14 +1,15 @@
 package coptcluster.server.session;
-import java.util.List;
-import java.util.function.Predicate;
-import java.util.Iterator;
-import java.util.Map;
-import java.util.Collections;
-import java.net.InetAddress;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.time.Duration;
+
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 
 /**
  * The abandoned sessions whose nodes have not answered yet, and when to try them again. Policy
@@ -23,9 +24,11 @@ final class AbandonmentOutbox {
   private final long keepMillis;
 
   /** Oldest first. */
-  @GuardedBy("this") private final Map<Abandonment, Origin> pending = new LinkedHashMap<>();
+  @GuardedBy("this")
+  private final Map<Abandonment, Origin> pending = new LinkedHashMap<>();
 
-  @GuardedBy("this") private long nextTryMillis = Long.MIN_VALUE;
+  @GuardedBy("this")
+  private long nextTryMillis = Long.MIN_VALUE;
 
   /** After {@code keep}, a session's node has stopped its solve by itself. */
   AbandonmentOutbox(Duration keep) {

@@ -1,5 +1,4 @@
 package coptcluster.server.session;
-import coptcluster.server.network.Disconnect;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -12,6 +11,7 @@ import coptcluster.protocol.Protocol;
 import coptcluster.protocol.Wire;
 import coptcluster.server.logging.Audit;
 import coptcluster.server.network.Conversation;
+import coptcluster.server.network.Disconnect;
 import coptcluster.server.network.Inbox;
 import coptcluster.server.network.Owner;
 import coptcluster.server.network.Peer;
@@ -62,7 +62,7 @@ final class ClientConversation implements Conversation {
       case SOLVE -> solve(id, frame.getSolve());
       case INTERRUPT -> interrupt(frame.getInterrupt().getRetryKey());
       case DESCRIBE_PARAMETER -> describe(id, frame.getDescribeParameter().getName());
-      case ATTACH -> attach(id, frame.getAttach().getJobId());
+      case ATTACH -> attach(id, frame.getAttach());
       case BODY_NOT_SET ->
           throw new Refusal(
               ErrorCode.UNSUPPORTED, "this server does not know the request; upgrade it");
@@ -86,7 +86,8 @@ final class ClientConversation implements Conversation {
                     granted ->
                         begin(
                             id,
-                            sessions.open(granted, peer, asked.getKeepRunning(), waiting.waited())));
+                            sessions.open(
+                                granted, peer, asked.getKeepRunning(), waiting.waited())));
           } catch (Refusal refusal) {
             waiting.withdraw(() -> peer.send(Messages.failure(id, refusal)));
           }
@@ -125,12 +126,7 @@ final class ClientConversation implements Conversation {
         solve,
         job ->
             peer.runOnLoop(
-                () ->
-                    follow(
-                        id,
-                        job,
-                        Wire.JobStarted.newBuilder(),
-                        solve)),
+                () -> follow(id, job, Wire.JobStarted.newBuilder(), EventPump.Start.of(solve))),
         refusal -> {
           if (refusal.code() == ErrorCode.SESSION_ENDED && !asked.isRevoked()) {
             peer.dismiss(refusal); // Which tells the client to open a new one.
@@ -152,7 +148,8 @@ final class ClientConversation implements Conversation {
     }
   }
 
-  private void attach(long id, String jobId) {
+  private void attach(long id, Wire.Attach attach) {
+    String jobId = attach.getJobId();
     requireNoSession();
     attaching = true;
     if (jobId.length() > Protocol.MAX_NAME_CHARS) {
@@ -177,8 +174,9 @@ final class ClientConversation implements Conversation {
     follow(
         id,
         job,
-        Wire.JobStarted.newBuilder().setSession(owner.identity().describe(context.desk().address())),
-        Wire.Solve.getDefaultInstance());
+        Wire.JobStarted.newBuilder()
+            .setSession(owner.identity().describe(context.desk().address())),
+        EventPump.Start.of(attach));
   }
 
   private Wire.Frame redirect(long id, String jobId) {
@@ -201,17 +199,12 @@ final class ClientConversation implements Conversation {
                             + " is not in the cluster now; check the id, or try again when that node is back")));
   }
 
-  private void follow(
-      long id,
-      Job job,
-      Wire.JobStarted.Builder started,
-      Wire.Solve asked) {
+  private void follow(long id, Job job, Wire.JobStarted.Builder started, EventPump.Start start) {
     if (pump != null) {
       pump.close();
     }
     if (!closed) {
-      pump =
-          new EventPump(peer, id, job.events(), asked, context.blocking());
+      pump = new EventPump(peer, id, job.events(), start, context.blocking());
       peer.write(Messages.frame(id).setJobStarted(started.setJobId(job.id())).build());
       pump.pump();
     }

@@ -1,8 +1,8 @@
 package coptcluster.server.session;
-import com.google.errorprone.annotations.concurrent.GuardedBy;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.protocol.Messages;
@@ -35,9 +35,15 @@ final class ClientRequest {
   private final SessionContext context;
   private final ClientRequests requests;
   private final long sinceMillis = Session.now();
-  @GuardedBy("this") private boolean withdrawn;
-  @GuardedBy("this") private boolean becameSession;
-  @GuardedBy("this") private @Nullable HeldPart held;
+
+  @GuardedBy("this")
+  private boolean withdrawn;
+
+  @GuardedBy("this")
+  private boolean becameSession;
+
+  @GuardedBy("this")
+  private @Nullable HeldPart held;
 
   private record HeldPart(long number, Lease lease, long sinceMillis) {}
 

@@ -16,10 +16,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends one job's events to one client, no faster than it reads. It lives on that event loop. */
 final class EventPump {
+  /** What a client has of the events already, and whether it wants incumbents' solutions. */
+  record Start(
+      long afterSequence, long partialSequence, long partialBytes, boolean sendIncumbents) {
+    static Start of(Wire.Solve solve) {
+      return new Start(
+          solve.getAfterSequence(),
+          solve.getPartialSequence(),
+          solve.getPartialBytes(),
+          solve.getSendIncumbents());
+    }
+
+    static Start of(Wire.Attach attach) {
+      return new Start(
+          attach.getAfterSequence(), attach.getPartialSequence(), attach.getPartialBytes(), false);
+    }
+  }
+
   private final Peer peer;
   private final long requestId;
   private final JobEvents events;
-  private final Wire.Solve asked;
+  private final Start start;
   private final Executor blocking;
   private final AtomicBoolean scheduled = new AtomicBoolean();
   private final Runnable wake = this::wake;
@@ -31,13 +48,12 @@ final class EventPump {
   private boolean sentResult;
   private boolean closed;
 
-  /** {@code asked} says what the client has already, and whether it wants incumbents' solutions. */
-  EventPump(Peer peer, long requestId, JobEvents events, Wire.Solve asked, Executor blocking) {
+  EventPump(Peer peer, long requestId, JobEvents events, Start start, Executor blocking) {
     this.peer = peer;
     this.requestId = requestId;
     this.events = events;
-    this.lastSent = asked.getAfterSequence();
-    this.asked = asked;
+    this.lastSent = start.afterSequence();
+    this.start = start;
     this.blocking = blocking;
     events.subscribe(wake);
   }
@@ -61,7 +77,8 @@ final class EventPump {
       if (current == null) {
         break;
       }
-      Payload data = asked.getSendIncumbents() || !current.event().hasIncumbent() ? current.data() : null;
+      Payload data =
+          start.sendIncumbents() || !current.event().hasIncumbent() ? current.data() : null;
       if (!begun) {
         offset = data == null ? 0 : bytesAtClient(current.event(), data);
       }
@@ -77,7 +94,7 @@ final class EventPump {
   }
 
   private long bytesAtClient(Wire.JobEvent event, Payload data) {
-    long bytes = event.getSequence() == asked.getPartialSequence() ? asked.getPartialBytes() : 0;
+    long bytes = event.getSequence() == start.partialSequence() ? start.partialBytes() : 0;
     return bytes > 0 && bytes < data.size() ? bytes : 0;
   }
 
@@ -120,7 +137,11 @@ final class EventPump {
       frame.setJobEvent(
           size == 0
               ? entry.event()
-              : entry.event().toBuilder().setDataSize(size).setDataOffset(offset).setData(chunk).build());
+              : entry.event().toBuilder()
+                  .setDataSize(size)
+                  .setDataOffset(offset)
+                  .setData(chunk)
+                  .build());
     }
     begun = true;
     offset += chunk.size();
@@ -137,7 +158,9 @@ final class EventPump {
     peer.write(frame.build());
   }
 
-  /** The connection has ended. Unless its client closed it, what was written may not have arrived. */
+  /**
+   * The connection has ended. Unless its client closed it, what was written may not have arrived.
+   */
   void onDisconnect(boolean closedByClient) {
     if (sentResult && closedByClient) {
       events.markDelivered();

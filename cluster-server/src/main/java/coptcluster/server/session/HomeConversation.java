@@ -1,5 +1,4 @@
 package coptcluster.server.session;
-import coptcluster.server.network.Disconnect;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
@@ -8,6 +7,7 @@ import coptcluster.protocol.Wire;
 import coptcluster.server.admission.TokenDesk;
 import coptcluster.server.network.Caller;
 import coptcluster.server.network.Conversation;
+import coptcluster.server.network.Disconnect;
 import coptcluster.server.network.Peer;
 import coptcluster.server.scheduling.Lease;
 import coptcluster.server.scheduling.SchedulerSettings;

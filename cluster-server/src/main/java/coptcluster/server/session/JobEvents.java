@@ -1,12 +1,12 @@
 package coptcluster.server.session;
-import com.google.errorprone.annotations.concurrent.GuardedBy;
-import java.util.ArrayList;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.model.packed.Payload;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -58,14 +58,27 @@ final class JobEvents {
     }
   }
 
-  @GuardedBy("this") private final NavigableMap<Long, Entry> entries = new TreeMap<>();
+  @GuardedBy("this")
+  private final NavigableMap<Long, Entry> entries = new TreeMap<>();
+
   private final List<Runnable> readers = new CopyOnWriteArrayList<>();
-  @GuardedBy("this") private long sequence;
-  @GuardedBy("this") private long bestSolution;
-  @GuardedBy("this") private long bytes;
+
+  @GuardedBy("this")
+  private long sequence;
+
+  @GuardedBy("this")
+  private long bestSolution;
+
+  @GuardedBy("this")
+  private long bytes;
+
   private volatile boolean retired;
-  @GuardedBy("this") private boolean discarded;
-  @GuardedBy("this") private boolean delivered;
+
+  @GuardedBy("this")
+  private boolean discarded;
+
+  @GuardedBy("this")
+  private boolean delivered;
 
   /** Takes over the caller's hold on {@code data}. */
   void add(Wire.JobEvent.Builder event, @Nullable Payload data) {

@@ -1,7 +1,8 @@
 package coptcluster.server.session;
-import org.jspecify.annotations.Nullable;
-import coptcluster.model.Refusal;
+
 import coptcluster.model.ErrorCode;
+import coptcluster.model.Refusal;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A session's one job: the running one, or the last until its client has the result. The session's
@@ -43,10 +44,12 @@ final class JobSlot {
   void requireRoomFor(long retryKey) {
     if (retryKey <= lastRetryKey) {
       throw new Refusal(
-          ErrorCode.INVALID, "retry key " + retryKey + " is not new, and its job is no longer kept");
+          ErrorCode.INVALID,
+          "retry key " + retryKey + " is not new, and its job is no longer kept");
     } else if (job != null && job.isRunning()) {
       throw new Refusal(
-          ErrorCode.INVALID, "a session runs one job at a time, and " + job.id() + " has not ended");
+          ErrorCode.INVALID,
+          "a session runs one job at a time, and " + job.id() + " has not ended");
     }
   }
 

@@ -1,17 +1,18 @@
 package coptcluster.server.session;
+
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import java.util.function.Supplier;
-import java.util.Map;
-import org.slf4j.Logger;
 import coptcluster.model.Refusal;
-import java.util.HashSet;
-import java.util.HashMap;
-import java.util.List;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.time.Duration;
 
 /**
  * Makes the store follow the results that wait in memory. Clients are only ever served from memory,
@@ -25,13 +26,18 @@ final class ResultKeeper {
   private final LongSupplier clockMillis;
 
   /** By session. */
-  @GuardedBy("this") private final Map<String, WaitingResult> stored = new HashMap<>();
+  @GuardedBy("this")
+  private final Map<String, WaitingResult> stored = new HashMap<>();
 
   /** When each result that the store has refused began to wait. */
-  @GuardedBy("this") private final Map<WaitingResult, Instant> refused = new HashMap<>();
+  @GuardedBy("this")
+  private final Map<WaitingResult, Instant> refused = new HashMap<>();
 
-  @GuardedBy("this") private long retryMillis;
-  @GuardedBy("this") private boolean deletionFailed;
+  @GuardedBy("this")
+  private long retryMillis;
+
+  @GuardedBy("this")
+  private boolean deletionFailed;
 
   ResultKeeper(ResultStore store, LongSupplier clockMillis) {
     this.store = store;
@@ -46,7 +52,9 @@ final class ResultKeeper {
       all.forEach(each -> stored.put(each.result().session().id(), each.result()));
       return all;
     } catch (RuntimeException | LinkageError e) {
-      LOG.error("no waiting result can be read back: {}", String.valueOf(e.getMessage()).replace("\n", "; "));
+      LOG.error(
+          "no waiting result can be read back: {}",
+          String.valueOf(e.getMessage()).replace("\n", "; "));
       return List.of();
     }
   }
@@ -66,7 +74,8 @@ final class ResultKeeper {
       delete(gone);
     }
     for (WaitingResult result : results) {
-      if (!result.equals(stored.get(result.session().id())) && (retry || !refused.containsKey(result))) {
+      if (!result.equals(stored.get(result.session().id()))
+          && (retry || !refused.containsKey(result))) {
         put(result);
       }
     }

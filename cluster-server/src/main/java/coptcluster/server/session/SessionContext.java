@@ -1,9 +1,9 @@
 package coptcluster.server.session;
-import coptcluster.server.tree.TreeQueries;
 
 import coptcluster.model.packed.Spool;
 import coptcluster.server.admission.TokenDesk;
 import coptcluster.server.engines.InstalledEngines;
+import coptcluster.server.tree.TreeQueries;
 import java.util.concurrent.Executor;
 
 /**

@@ -1,9 +1,10 @@
 package coptcluster.server.session;
-import coptcluster.protocol.Wire;
+
+import coptcluster.model.ErrorCode;
+import coptcluster.model.Refusal;
 import coptcluster.model.run.StopReason;
 import coptcluster.protocol.Messages;
-import coptcluster.model.Refusal;
-import coptcluster.model.ErrorCode;
+import coptcluster.protocol.Wire;
 
 /**
  * Why a session takes no more jobs.

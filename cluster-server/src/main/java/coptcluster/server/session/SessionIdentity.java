@@ -1,8 +1,9 @@
 package coptcluster.server.session;
-import coptcluster.protocol.Wire;
+
 import com.google.protobuf.ByteString;
-import coptcluster.server.scheduling.Lease;
+import coptcluster.protocol.Wire;
 import coptcluster.server.network.Caller;
+import coptcluster.server.scheduling.Lease;
 
 /** What never changes about a session: whose it is, and what it was granted. */
 record SessionIdentity(Lease lease, Caller caller, SessionSecret secret) {

@@ -1,11 +1,12 @@
 package coptcluster.server.session;
-import java.util.List;
-import coptcluster.server.network.Inbox;
-import coptcluster.protocol.Wire;
-import java.util.function.Consumer;
+
 import coptcluster.model.packed.Payload;
-import coptcluster.protocol.Messages;
 import coptcluster.model.run.Task;
+import coptcluster.protocol.Messages;
+import coptcluster.protocol.Wire;
+import coptcluster.server.network.Inbox;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** Runs a session's uploads, drops and requests in the order sent, and owns its {@link Blobs}. */
 final class SessionInbox {

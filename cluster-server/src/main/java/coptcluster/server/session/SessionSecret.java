@@ -1,7 +1,8 @@
 package coptcluster.server.session;
-import java.security.NoSuchAlgorithmException;
+
 import com.google.protobuf.ByteString;
 import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 
 /**

@@ -1,12 +1,8 @@
 package coptcluster.server.session;
 
-import coptcluster.model.run.StopReason;
 import coptcluster.server.config.ConfigFile;
-import coptcluster.server.scheduling.Request;
 import coptcluster.settings.IniSection;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 
 /**
  * How long sessions last without their clients, and how much they may keep.

@@ -1,14 +1,18 @@
 package coptcluster.server.session;
-import java.util.stream.Stream;
-import java.util.List;
+
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Collection;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.LinkedHashMap;
+import java.util.stream.Stream;
 
-/** The sessions that hold a token, and the parked ones: those that have ended with news for their clients. */
+/**
+ * The sessions that hold a token, and the parked ones: those that have ended with news for their
+ * clients.
+ */
 final class SessionTable {
   private static final int MAX_PARKED = 1_000;
 
@@ -17,7 +21,8 @@ final class SessionTable {
   private final Map<String, Session> open = new ConcurrentHashMap<>();
 
   /** Oldest first. */
-  @GuardedBy("this") private final Map<String, Parked> parked = new LinkedHashMap<>();
+  @GuardedBy("this")
+  private final Map<String, Parked> parked = new LinkedHashMap<>();
 
   void add(Session session) {
     open.put(session.id(), session);

@@ -1,5 +1,4 @@
 package coptcluster.server.session;
-import java.time.Instant;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -16,9 +15,8 @@ import coptcluster.server.routine.Routine;
 import coptcluster.server.scheduling.Effect;
 import coptcluster.server.scheduling.Lease;
 import coptcluster.server.scheduling.Request;
-import java.security.MessageDigest;
-import java.security.SecureRandom;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -27,7 +25,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
@@ -73,7 +70,9 @@ public final class Sessions implements AutoCloseable {
     expireParked();
     abandoned = new AbandonedSessions(context, this::endAbandoned);
     reviewer = Routine.start("sessions", REVIEW_PAUSE, REVIEW_PAUSE, this::review);
-    storer = Routine.start("results", REVIEW_PAUSE, REVIEW_PAUSE, () -> results.update(this::waitingResults));
+    storer =
+        Routine.start(
+            "results", REVIEW_PAUSE, REVIEW_PAUSE, () -> results.update(this::waitingResults));
     context
         .desk()
         .onOtherEffects(
@@ -96,7 +95,12 @@ public final class Sessions implements AutoCloseable {
 
   /** The owner of a batch job's session. */
   Caller batchOwner(String sessionId) {
-    return table.find(sessionId).map(Session::identity).filter(SessionIdentity::isBatch).orElseThrow(Sessions::gone).caller();
+    return table
+        .find(sessionId)
+        .map(Session::identity)
+        .filter(SessionIdentity::isBatch)
+        .orElseThrow(Sessions::gone)
+        .caller();
   }
 
   private static Refusal gone() {
@@ -109,7 +113,8 @@ public final class Sessions implements AutoCloseable {
     }
     ByteString secret = SessionSecret.generate();
     SessionIdentity identity = new SessionIdentity(lease, peer.caller(), SessionSecret.of(secret));
-    Session session = new Session(numbers.incrementAndGet(), identity, keepRunning, waited, context);
+    Session session =
+        new Session(numbers.incrementAndGet(), identity, keepRunning, waited, context);
     Linked linked = link(session, peer, secret);
     var unused = session.released().thenRun(() -> table.park(session, Session.now()));
     table.add(session);
@@ -118,12 +123,15 @@ public final class Sessions implements AutoCloseable {
   }
 
   Linked resume(Wire.ResumeSession request, Peer peer) {
-    return link(findOwn(request, peer).orElseThrow(Sessions::gone), peer, request.getResumeSecret());
+    return link(
+        findOwn(request, peer).orElseThrow(Sessions::gone), peer, request.getResumeSecret());
   }
 
   private Linked link(Session session, Peer peer, ByteString secret) {
     session.link(peer);
-    return new Linked(session, session.identity().describe(context.desk().address()).setResumeSecret(secret).build());
+    return new Linked(
+        session,
+        session.identity().describe(context.desk().address()).setResumeSecret(secret).build());
   }
 
   /** Ends a session for its client, so that nothing of it is kept. */
@@ -152,13 +160,15 @@ public final class Sessions implements AutoCloseable {
   }
 
   private Optional<Session> findOwn(Wire.ResumeSession proof, Peer peer) {
-    return table.find(proof.getSessionId())
+    return table
+        .find(proof.getSessionId())
         .filter(session -> session.identity().isOwnedBy(peer.caller(), proof.getResumeSecret()));
   }
 
   /** The session of a job that this node still has. A job's id is its session's and a number. */
   @Nullable Session findByJob(String jobId) {
-    Session session = table.find(jobId.substring(0, Math.max(0, jobId.lastIndexOf('-')))).orElse(null);
+    Session session =
+        table.find(jobId.substring(0, Math.max(0, jobId.lastIndexOf('-')))).orElse(null);
     Job job = session == null ? null : session.job();
     return job != null && job.id().equals(jobId) ? session : null;
   }
@@ -219,7 +229,8 @@ public final class Sessions implements AutoCloseable {
   private void review() {
     table.open().forEach(Session::review);
     expireParked();
-    long idle = table.open().stream().filter(session -> session.possibleYield().isPresent()).count();
+    long idle =
+        table.open().stream().filter(session -> session.possibleYield().isPresent()).count();
     if (idle != yieldable) {
       context.desk().execute(scheduler -> scheduler.setYieldable((int) idle));
       yieldable = idle;
@@ -238,22 +249,31 @@ public final class Sessions implements AutoCloseable {
     return results.flush(this::waitingResults);
   }
 
-  /** An open session's client confirms its result in a moment, so that is stored only before a restart. */
+  /**
+   * An open session's client confirms its result in a moment, so that is stored only before a
+   * restart.
+   */
   private List<WaitingResult> waitingResults() {
     expireParked();
-    return table.all().stream().filter(session -> closing || session.released().isDone() || session.isEvacuating()).flatMap(session -> session.waitingResult().stream()).toList();
+    return table.all().stream()
+        .filter(session -> closing || session.released().isDone() || session.isEvacuating())
+        .flatMap(session -> session.waitingResult().stream())
+        .toList();
   }
 
   private void yieldOne() {
     synchronized (yielding) {
       table.open().stream()
-          .flatMap(session -> session.possibleYield().map(offer -> Map.entry(offer, session)).stream())
+          .flatMap(
+              session -> session.possibleYield().map(offer -> Map.entry(offer, session)).stream())
           .min(Map.Entry.comparingByKey())
           .ifPresent(cheapest -> cheapest.getValue().yieldToken());
     }
   }
 
-  /** Stops every job, and gives each client the time to take its best solution. The rest is stored. */
+  /**
+   * Stops every job, and gives each client the time to take its best solution. The rest is stored.
+   */
   @Override
   public void close() {
     closing = true;

@@ -1,6 +1,6 @@
 package coptcluster.server.store;
-import com.google.errorprone.annotations.concurrent.GuardedBy;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.model.packed.Payload;
 import coptcluster.server.config.DataFolder;
 import java.io.IOException;
@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
 public final class Content {
   private final String id = UUID.randomUUID().toString();
   private final Payload bytes;
-  @GuardedBy("this") private @Nullable String checksum;
+
+  @GuardedBy("this")
+  private @Nullable String checksum;
 
   private Content(Payload bytes) {
     this.bytes = bytes;

@@ -1,8 +1,8 @@
 package coptcluster.server.store;
-import com.google.errorprone.annotations.concurrent.GuardedBy;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.server.config.Folders;
@@ -61,7 +61,10 @@ public final class Database implements AutoCloseable {
   private final ExecutorService thread =
       Executors.newSingleThreadExecutor(new DefaultThreadFactory("store", true));
   private @Nullable Sql writer;
-  @GuardedBy("this") private boolean prepared;
+
+  @GuardedBy("this")
+  private boolean prepared;
+
   private boolean failing;
 
   public Database(Path folder) {

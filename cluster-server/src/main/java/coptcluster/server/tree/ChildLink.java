@@ -1,5 +1,4 @@
 package coptcluster.server.tree;
-import coptcluster.server.network.Disconnect;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +8,7 @@ import coptcluster.protocol.Messages;
 import coptcluster.protocol.Protocol;
 import coptcluster.protocol.Wire;
 import coptcluster.server.network.Conversation;
+import coptcluster.server.network.Disconnect;
 import coptcluster.server.network.Peer;
 import coptcluster.server.scheduling.NodeStatus;
 import coptcluster.server.scheduling.TreeMessage;

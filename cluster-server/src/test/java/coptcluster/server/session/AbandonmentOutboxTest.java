@@ -1,10 +1,12 @@
 package coptcluster.server.session;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.protobuf.ByteString;
-import org.junit.jupiter.api.Test;
-import java.net.InetAddress;
 import io.netty.util.NetUtil;
+import java.net.InetAddress;
 import java.time.Duration;
+import org.junit.jupiter.api.Test;
 
 class AbandonmentOutboxTest {
   private static final InetAddress ANN = NetUtil.createInetAddressFromIpAddressString("127.0.0.1");

@@ -1,26 +1,27 @@
 package coptcluster.server.session;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.protobuf.ByteString;
 import coptcluster.model.packed.FilePayload;
+import coptcluster.model.packed.MemoryPayload;
+import coptcluster.protocol.Protocol;
 import coptcluster.protocol.Wire;
 import coptcluster.server.network.Caller;
-import coptcluster.model.packed.MemoryPayload;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Files;
-import coptcluster.protocol.Protocol;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.Random;
-import java.net.InetAddress;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.nio.file.Path;
 import coptcluster.server.network.Peer;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-
 import io.netty.channel.embedded.EmbeddedChannel;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Random;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EventPumpTest {
   private static final int SIZE = 2 * Protocol.CHUNK_BYTES + 1_000;
@@ -51,7 +52,8 @@ class EventPumpTest {
             .build();
     channel.config().setWriteBufferHighWaterMark(Integer.MAX_VALUE);
     Caller caller = new Caller(Wire.Role.ROLE_CLIENT, InetAddress.getLoopbackAddress(), "ann", "");
-    new EventPump(new Peer(channel, caller), 1, events, asked, Runnable::run).pump();
+    new EventPump(new Peer(channel, caller), 1, events, EventPump.Start.of(asked), Runnable::run)
+        .pump();
     channel.runPendingTasks();
   }
 

@@ -1,33 +1,35 @@
 package coptcluster.server.session;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Random;
-import org.junit.jupiter.api.BeforeEach;
-import coptcluster.server.scheduling.Request;
-import java.nio.file.Files;
-import coptcluster.server.scheduling.Lease;
-import coptcluster.server.network.Caller;
-import coptcluster.server.store.Database;
-import java.util.Collections;
-import org.junit.jupiter.api.Test;
-import coptcluster.server.admission.SessionRequests;
-import org.junit.jupiter.params.provider.ValueSource;
-import coptcluster.protocol.Wire;
-import java.time.Duration;
-import org.junit.jupiter.api.AfterEach;
-import coptcluster.model.run.StopReason;
-import coptcluster.model.run.EngineVersion;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import coptcluster.model.packed.Spool;
+
 import coptcluster.model.packed.MemoryPayload;
-import java.util.List;
+import coptcluster.model.packed.Spool;
+import coptcluster.model.run.EngineVersion;
+import coptcluster.model.run.StopReason;
+import coptcluster.protocol.Wire;
+import coptcluster.server.admission.SessionRequests;
+import coptcluster.server.network.Caller;
 import coptcluster.server.network.SecretClaim;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import org.apache.commons.io.file.PathUtils;
-import java.net.InetAddress;
+import coptcluster.server.scheduling.Lease;
+import coptcluster.server.scheduling.Request;
+import coptcluster.server.store.Database;
 import coptcluster.server.store.StoreSettings;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import org.apache.commons.io.file.PathUtils;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ResultKeeperTest {
   private static final int LARGE = Spool.MAX_IN_MEMORY_BYTES + 1;
@@ -70,12 +72,19 @@ class ResultKeeperTest {
         new Caller(Wire.Role.ROLE_CLIENT, InetAddress.getLoopbackAddress(), "ann", "desk")
             .asProven()
             .withSecret(new SecretClaim("abc", false));
-    Request request = SessionRequests.fromWire(sessionId, caller.who(), Wire.OpenSession.getDefaultInstance());
+    Request request =
+        SessionRequests.fromWire(sessionId, caller.who(), Wire.OpenSession.getDefaultInstance());
     Lease lease = new Lease(request, new EngineVersion("highs", "1.2"), false);
     Job job = new Job(sessionId + "-9", 7, lease, caller, Duration.ZERO, spool);
-    job.events().add(Wire.JobEvent.newBuilder().setIncumbent(Wire.Figures.getDefaultInstance()), new MemoryPayload(ByteBuffer.wrap(bytes(8))));
+    job.events()
+        .add(
+            Wire.JobEvent.newBuilder().setIncumbent(Wire.Figures.getDefaultInstance()),
+            new MemoryPayload(ByteBuffer.wrap(bytes(8))));
     job.log(Collections.nCopies(9, "x".repeat(8_000)));
-    job.events().add(Wire.JobEvent.newBuilder().setResult(Wire.JobSummary.getDefaultInstance()), new MemoryPayload(ByteBuffer.wrap(bytes(size))));
+    job.events()
+        .add(
+            Wire.JobEvent.newBuilder().setResult(Wire.JobSummary.getDefaultInstance()),
+            new MemoryPayload(ByteBuffer.wrap(bytes(size))));
     job.markEnded();
     return new WaitingResult(
         new SessionIdentity(lease, caller, SessionSecret.of(SessionSecret.generate())),
@@ -83,7 +92,8 @@ class ResultKeeperTest {
         job);
   }
 
-  private static void assertEvent(JobEvents.Entry entry, long sequence, int size) throws IOException {
+  private static void assertEvent(JobEvents.Entry entry, long sequence, int size)
+      throws IOException {
     assertThat(entry.event().getSequence()).isEqualTo(sequence);
     assertThat(entry.data().copy(0, (int) entry.data().size()).array()).isEqualTo(bytes(size));
   }
@@ -129,12 +139,15 @@ class ResultKeeperTest {
 
   @Test
   void aResultOverTheQuotaIsStoredOnceThereIsRoom() {
-    List<WaitingResult> all = List.of(result("node-1-1", LARGE), result("node-1-2", LARGE), result("node-1-3", LARGE));
+    List<WaitingResult> all =
+        List.of(result("node-1-1", LARGE), result("node-1-2", LARGE), result("node-1-3", LARGE));
     ResultKeeper keeper = keeper();
 
     assertThat(keeper.flush(() -> all)).isEqualTo(1);
     assertThat(keeper.flush(() -> all.subList(1, 3))).isZero();
-    assertThat(afterRestart()).extracting(each -> each.session().id()).containsExactlyInAnyOrder("node-1-2", "node-1-3");
+    assertThat(afterRestart())
+        .extracting(each -> each.session().id())
+        .containsExactlyInAnyOrder("node-1-2", "node-1-3");
   }
 
   @Test

@@ -1,8 +1,10 @@
 package coptcluster.server.session;
-import coptcluster.protocol.Wire;
-import com.google.protobuf.ByteString;
-import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.ByteString;
+import coptcluster.protocol.Wire;
+import org.junit.jupiter.api.Test;
 
 class SessionSecretTest {
   @Test
@@ -10,7 +12,8 @@ class SessionSecretTest {
     ByteString secret = SessionSecret.generate();
     SessionSecret kept = SessionSecret.of(secret);
     ByteString forwarded =
-        Abandonment.of(Wire.ResumeSession.newBuilder().setResumeSecret(secret).build()).secretDigest();
+        Abandonment.of(Wire.ResumeSession.newBuilder().setResumeSecret(secret).build())
+            .secretDigest();
 
     assertThat(kept.matches(secret)).isTrue();
     assertThat(kept.matchesDigest(forwarded)).isTrue();
