@@ -28,10 +28,6 @@ public record NodeReply(String address, Reply reply, @Nullable Refusal failure) 
     return failure == null;
   }
 
-  boolean isUnsupported() {
-    return failure != null && failure.code() == ErrorCode.UNSUPPORTED;
-  }
-
   /** The reply's facts as the record that they were written from. */
   public <R extends Record> R facts(Class<R> type) {
     return Json.fromFacts(reply.facts(), type);

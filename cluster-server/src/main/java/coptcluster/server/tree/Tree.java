@@ -18,7 +18,6 @@ import coptcluster.settings.ServerAddress;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.security.SecureRandom;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,7 +52,11 @@ public final class Tree implements AutoCloseable {
     this.onLink = onLink;
     this.lineage = Lineage.root(desk.nodeId());
     this.queries =
-        new TreeQueries(desk, blocking, () -> Optional.ofNullable(parent), this::childrenById);
+        new TreeQueries(
+            desk,
+            blocking,
+            () -> Optional.ofNullable(parent),
+            () -> children().stream().map(ChildLink::neighbour).toList());
     desk.onOtherEffects(this::carryOut);
     access.keys().onChange(this::shareKeys);
   }
@@ -210,12 +213,6 @@ public final class Tree implements AutoCloseable {
 
   List<ChildLink> children() {
     return List.copyOf(children.values());
-  }
-
-  private Map<String, Neighbour> childrenById() {
-    Map<String, Neighbour> byId = new LinkedHashMap<>();
-    children.forEach((id, child) -> byId.put(id, child.neighbour()));
-    return byId;
   }
 
   ParentKeeper keeper() {

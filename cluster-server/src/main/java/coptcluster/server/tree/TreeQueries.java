@@ -16,7 +16,6 @@ import coptcluster.server.scheduling.node.Scheduler;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -51,16 +50,15 @@ public final class TreeQueries {
   private final TokenDesk desk;
   private final Executor blocking;
   private final Supplier<Optional<Neighbour>> parent;
-  private final Supplier<Map<String, Neighbour>> children;
+  private final Supplier<List<Neighbour>> children;
   private final Map<String, Shared> shared = new ConcurrentHashMap<>();
   private final Map<String, Commands.Handler> forChildren = new ConcurrentHashMap<>();
 
-  /** The {@code children} are by node id, in the order in which their answers are listed. */
   TreeQueries(
       TokenDesk desk,
       Executor blocking,
       Supplier<Optional<Neighbour>> parent,
-      Supplier<Map<String, Neighbour>> children) {
+      Supplier<List<Neighbour>> children) {
     this.desk = desk;
     this.blocking = blocking;
     this.parent = parent;
@@ -106,26 +104,6 @@ public final class TreeQueries {
         .flatMap(above -> replies(above.ask(asked).join()).stream().findFirst())
         .filter(NodeReply::isAnswered)
         .map(query::read);
-  }
-
-  /**
-   * The answer of the node with this id, which may be any in the tree or this one.
-   *
-   * @throws Refusal if it refuses or is not reached
-   */
-  public <Q, A> A askNode(String nodeId, Query<Q, A> query, Caller caller, Q question) {
-    TreeWire.TreeQuery asked =
-        query(query.toInvocation(caller, question)).setTarget(nodeId).build();
-    // A node on the way that knows no targets asks all below it, and adds a refusal of its own.
-    return query.read(
-        replies(upwards(asked)).stream()
-            .min(
-                Comparator.comparing((NodeReply node) -> !node.isAnswered())
-                    .thenComparing(NodeReply::isUnsupported))
-            .orElseThrow(
-                () ->
-                    new Refusal(
-                        ErrorCode.UNREACHABLE, "node " + nodeId + " is not in the cluster now")));
   }
 
   /** The answers of the whole tree. A node that refuses or does not answer is left out. */
@@ -215,8 +193,6 @@ public final class TreeQueries {
               new Refusal(
                   ErrorCode.FORBIDDEN,
                   "a child cannot run " + query.getCommand() + " on the nodes above it")));
-    } else if (query.getTarget().equals(desk.nodeId())) {
-      return List.of(here(query));
     } else if (above.isPresent()) {
       List<TreeWire.NodeAnswer> answers = above.get().ask(hop(query)).join();
       boolean withheld =
@@ -225,24 +201,14 @@ public final class TreeQueries {
       return withheld && command.reach == Reach.ADMINISTRATORS
           ? Stream.concat(answers.stream(), downwards(query).stream()).toList()
           : answers;
-    } else if (!query.getTarget().isEmpty()) {
-      List<String> route = desk.ask(scheduler -> scheduler.routeTo(query.getTarget()));
-      return downwards(query.toBuilder().clearRoute().addAllRoute(route).build());
     }
     return query.getRootOnly() ? List.of(here(query)) : downwards(query);
   }
 
   private List<TreeWire.NodeAnswer> downwards(TreeWire.TreeQuery query) {
-    boolean forAll = query.getTarget().isEmpty();
     List<CompletableFuture<List<TreeWire.NodeAnswer>>> below =
-        children.get().entrySet().stream()
-            .filter(child -> forAll || query.getRouteList().contains(child.getKey()))
-            .map(child -> child.getValue().ask(hop(query)))
-            .toList();
-    List<TreeWire.NodeAnswer> answers = new ArrayList<>();
-    if (forAll || query.getTarget().equals(desk.nodeId())) {
-      answers.add(here(query));
-    }
+        children.get().stream().map(child -> child.ask(hop(query))).toList();
+    List<TreeWire.NodeAnswer> answers = new ArrayList<>(List.of(here(query)));
     below.forEach(branch -> answers.addAll(branch.join()));
     return answers;
   }

@@ -379,12 +379,6 @@ public final class Scheduler {
     return ledger.lsfTokens();
   }
 
-  /** At a root, the ids from a child down to a node. Empty for any node that is not below it. */
-  public List<String> routeTo(String nodeId) {
-    Planner planner = router.planner();
-    return planner == null ? List.of() : planner.routeTo(nodeId);
-  }
-
   /** At a root, every node of its tree; elsewhere, this node alone. */
   public List<NodeStatus> knownNodes() {
     Planner planner = router.planner();

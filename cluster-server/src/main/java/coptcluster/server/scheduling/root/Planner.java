@@ -296,11 +296,6 @@ public final class Planner {
     return nodes.statuses();
   }
 
-  public List<String> routeTo(String nodeId) {
-    NodeView node = nodes.find(nodeId);
-    return node == null ? List.of() : node.route;
-  }
-
   public int nodeCount() {
     return nodes.all().size();
   }
