@@ -15,7 +15,6 @@ import coptcluster.tool.terminal.CutShort;
 import coptcluster.tool.terminal.Interrupts;
 import coptcluster.tool.terminal.SessionOptions;
 import coptcluster.tool.terminal.SolveDisplay;
-import coptcluster.tool.terminal.WindDown;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

@@ -14,6 +14,7 @@ import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
 import coptcluster.tool.cmd.BatchOutput;
 import coptcluster.tool.shell.ScriptParser;
+import coptcluster.tool.shell.WindDown;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

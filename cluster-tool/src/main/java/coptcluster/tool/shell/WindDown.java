@@ -1,10 +1,9 @@
-package coptcluster.tool.terminal;
+package coptcluster.tool.shell;
 
 import static java.util.Objects.requireNonNull;
 
 import coptcluster.model.Action;
-import coptcluster.tool.shell.Statement;
-import coptcluster.tool.shell.Verb;
+import coptcluster.tool.terminal.CutShort;
 
 /**
  * How far a script goes after the cluster has cut one of its runs short. It begins no other run,
