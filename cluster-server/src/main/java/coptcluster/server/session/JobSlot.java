@@ -2,6 +2,9 @@ package coptcluster.server.session;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
+import coptcluster.model.packed.Spool;
+import coptcluster.model.run.Task;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,10 +39,6 @@ final class JobSlot {
     return running() != null;
   }
 
-  boolean wasNeverUsed() {
-    return lastRetryKey == 0;
-  }
-
   /** Refuses a job that has run before, or that would run beside another. */
   void requireRoomFor(long retryKey) {
     if (retryKey <= lastRetryKey) {
@@ -51,6 +50,19 @@ final class JobSlot {
           ErrorCode.INVALID,
           "a session runs one job at a time, and " + job.id() + " has not ended");
     }
+  }
+
+  /** Makes the job that will run this task, and takes a hold on the task's payloads for it. */
+  Job begin(long retryKey, Task task, SessionIdentity session, Duration waited, Spool spool) {
+    task.model().retain();
+    if (task.start() != null) {
+      task.start().retain();
+    }
+    String id = session.lease().request().batchJob().orElse(session.id() + "-" + JobNumbers.next());
+    Duration firstWait = lastRetryKey == 0 ? waited : Duration.ZERO;
+    Job next = new Job(id, retryKey, session.lease(), session.caller(), firstWait, spool);
+    put(next);
+    return next;
   }
 
   void put(Job next) {

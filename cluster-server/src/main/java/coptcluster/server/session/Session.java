@@ -13,7 +13,6 @@ import coptcluster.protocol.Wire;
 import coptcluster.server.network.Disconnect;
 import coptcluster.server.network.Peer;
 import coptcluster.server.scheduling.Request;
-import coptcluster.server.scheduling.Requirements;
 import coptcluster.server.session.SessionTimeouts.Verdict;
 import java.time.Duration;
 import java.util.Optional;
@@ -148,19 +147,7 @@ final class Session {
       end = SessionEnd.by(SessionEnd.DRAIN);
       throw end.refusal();
     }
-    task.model().retain();
-    if (task.start() != null) {
-      task.start().retain();
-    }
-    Job job =
-        new Job(
-            request().batchJob().orElse(id() + "-" + JobNumbers.next()),
-            solve.getRetryKey(),
-            identity.lease(),
-            identity.caller(),
-            slot.wasNeverUsed() ? waited : Duration.ZERO,
-            context.spool());
-    slot.put(job);
+    Job job = slot.begin(solve.getRetryKey(), task, identity, waited, context.spool());
     timeouts.solveStarted(now());
     Engine engine = engine();
     context.blocking().execute(() -> run(job, engine, task, solve.getKeepId()));
@@ -307,53 +294,27 @@ final class Session {
     return giveWay(SessionEnd.LENT, () -> job() == null);
   }
 
-  /**
-   * Makes way for a drain: the session gives its token up once it is idle, and its next solve goes
-   * to another node. Returns false if it keeps its token, but the drain need not wait for that.
-   */
-  boolean evacuate() {
-    Requirements requirements = request().requirements();
-    if (identity.isBatch() || requirements.allocationName().isPresent()) {
-      return true; // These have no other node to go to.
-    }
-    synchronized (this) {
-      evacuating = true;
-    }
-    if (requirements.resources().isEmpty()) {
-      giveWay(SessionEnd.DRAIN, this::isAtRest);
-      return true;
-    }
-    // The program may be using its counted resources, so they stay its own until its next solve.
-    return !isAtRest();
-  }
-
   synchronized boolean isEvacuating() {
     return evacuating;
   }
 
-  synchronized void cancelEvacuation() {
-    evacuating = false;
+  synchronized void setEvacuating(boolean changed) {
+    evacuating = changed;
   }
 
-  private synchronized boolean isAtRest() {
+  synchronized boolean isAtRest() {
     Job job = slot.job();
     boolean resultUnderWay = job != null && (peer == null || job.events().hasReaders());
     return !slot.isSolving() && !resultUnderWay && timeouts.idleMillis(now()) >= DRAIN_IDLE_MILLIS;
   }
 
-  /** Tells an idle client that only a drain has ended its session, so that it awaits the node. */
-  void announceRestart() {
-    Peer current;
-    synchronized (this) {
-      current = isAtRest() && !isRevoked() ? peer : null;
-    }
-    if (current != null) {
-      current.dismiss(SessionEnd.by(SessionEnd.DRAIN).refusal());
-    }
+  /** Its client, if that is connected, at rest, and free to open another session. */
+  synchronized Optional<Peer> idleClient() {
+    return Optional.ofNullable(isAtRest() && !isRevoked() ? peer : null);
   }
 
   /** Ends the session if it is still idle, so that its client opens another for its next solve. */
-  private boolean giveWay(StopReason reason, BooleanSupplier isIdle) {
+  boolean giveWay(StopReason reason, BooleanSupplier isIdle) {
     Peer current;
     synchronized (this) {
       if (end != null || slot.isSolving() || !isIdle.getAsBoolean()) {

@@ -210,7 +210,7 @@ public final class Sessions implements AutoCloseable {
     evacuated = true;
     int staying = 0;
     for (Session session : table.open()) {
-      staying += session.evacuate() ? 0 : 1;
+      staying += Evacuation.evacuate(session) ? 0 : 1;
     }
     return staying;
   }
@@ -218,7 +218,7 @@ public final class Sessions implements AutoCloseable {
   /** Lets the sessions that are still here solve here again. */
   public void cancelEvacuation() {
     evacuated = false;
-    table.open().forEach(Session::cancelEvacuation);
+    table.open().forEach(session -> session.setEvacuating(false));
   }
 
   /** Whether a session that has ended keeps a result for a client that is away. */
@@ -281,8 +281,8 @@ public final class Sessions implements AutoCloseable {
     abandoned.close();
     List<Session> all = List.copyOf(table.open());
     if (evacuated) {
-      all.forEach(Session::announceRestart);
-      table.parked().forEach(Session::announceRestart);
+      all.forEach(Evacuation::announceRestart);
+      table.parked().forEach(Evacuation::announceRestart);
     }
     // Also those that have ended, since their results may still be on the way.
     List<Job> jobs = all.stream().map(Session::job).filter(Objects::nonNull).toList();
