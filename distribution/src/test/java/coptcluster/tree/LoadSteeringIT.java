@@ -22,14 +22,14 @@ class LoadSteeringIT {
     return TestDaemon.start(home, processors.pin(TestDaemon.configure(home, lines), processor));
   }
 
-  /** Asked through the root, so that the child's answer comes behind its report. */
+  /** The root's own load, and the child's as the root knows it. */
   private static void awaitLoads(TestDaemon root, int busy) {
     List<Double> expected = List.of(busy == 0 ? 1.0 : 0.0, busy == 1 ? 1.0 : 0.0);
     await()
         .atMost(Program.PATIENCE)
         .untilAsserted(
             () ->
-                assertThat(root.command("getnodes", "--all").findValues("load"))
+                assertThat(root.command("getnodes").findValues("load"))
                     .allMatch(load -> load.required("jobs").asInt() == 0)
                     .map(load -> load.required("cpu").asDouble())
                     .isEqualTo(expected));

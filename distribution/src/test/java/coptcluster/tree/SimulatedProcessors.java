@@ -77,8 +77,14 @@ final class SimulatedProcessors implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public void close() throws IOException {
     clock.shutdown();
     Program.eventually("the last tick", clock::isTerminated);
+    // JUnit would warn of each link that leads out of its folder.
+    try (Stream<Path> links = Files.list(proc)) {
+      for (Path link : links.toList()) {
+        Files.delete(link);
+      }
+    }
   }
 }
