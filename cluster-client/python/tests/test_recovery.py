@@ -324,6 +324,17 @@ def test_retries_pause_and_end_if_the_server_begins_again_each_time(connect):
     assert cluster.clock.now() == pytest.approx(120 + 0.2 + 0.4 + 0.8 + 1.6 + 15 * 2)
 
 
+def test_closing_leaves_a_result_that_the_user_was_told_to_attach(connect):
+    cluster = behind_gateway(incumbent(1, 10))
+    cluster.a.resumes_data = False
+    client = connect(cluster)
+    assert "copt_cmd attach" in client.solve().warnings[0]
+    client.close()
+    # Nothing has asked the node to end the session, or is going to.
+    assert len(cluster.a.links) == 23
+    assert cluster.clock.is_idle()
+
+
 def test_ctrl_c_ends_the_retries(connect):
     cluster = behind_gateway(incumbent(1, 10), log(120, "press"))
     assert outcome(connect(cluster).solve()) == (COPT.INTERRUPTED, 10)
@@ -396,7 +407,7 @@ def test_another_failure_returns_the_best_solution(connect):
     [
         ([], Code.ENGINE_CRASHED, 2),
         (ENDLESS, Code.ENGINE_CRASHED, 0),
-        (ENDLESS, Code.SESSION_ENDED, 2),
+        ([], Code.SESSION_ENDED, 2),
     ],
 )
 def test_a_failure_is_raised(connect, events, code, failovers):

@@ -126,6 +126,6 @@ def test_result(case, knows):
         assert merged is last
         return
     assert (merged.objective, merged.arrays, merged.checked) == (kept.objective, kept.arrays, None)
-    bound_holds = direction * (last.bound - kept.objective) <= 0
+    bound_holds = math.isfinite(last.bound) and direction * (last.bound - kept.objective) <= 0
     assert merged.bound == last.bound if bound_holds else math.isnan(merged.bound)
     assert len(merged.warnings) == (merged.status == COPT.NUMERICAL)

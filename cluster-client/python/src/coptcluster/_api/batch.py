@@ -11,8 +11,8 @@ from pathlib import Path
 from coptcluster._api.envr import EnvrConfig, context_of
 from coptcluster._api.files import FileName
 from coptcluster._api.model import Model
-from coptcluster._batch.home_finder import HomeFinder
-from coptcluster._batch.requests import AskJob, BatchRequest, FetchSolution, ReadLog, Submission
+from coptcluster._batch.node_finder import NodeFinder
+from coptcluster._batch.questions import AskJob, FetchSolution, Question, ReadLog, Submission
 from coptcluster._constants import status_name
 from coptcluster._errors import Code, invalid, no_result, refusal
 from coptcluster._modelling.results import SOLVE
@@ -121,14 +121,14 @@ class BatchQueue:
     def readLog(self, job: str, follow: bool = False) -> Iterator[str]:
         """Each line of the log so far or, with `follow`, up to the job's end."""
         unfinished = b""
-        for frame in HomeFinder(self._context, ReadLog(_checked(job), follow)).answers():
+        for frame in NodeFinder(self._context, ReadLog(_checked(job), follow)).answers():
             *lines, unfinished = (unfinished + frame.data.data).split(b"\n")
             yield from (line.decode(errors="replace") for line in lines)
 
     def getValues(self, job: str) -> dict[str, float]:
         """The values by name, in the model's order. Before the end, those of the best solution."""
         fetch = FetchSolution(_checked(job))
-        for _ in HomeFinder(self._context, fetch).answers():
+        for _ in NodeFinder(self._context, fetch).answers():
             pass
         status = _status_of(fetch.job)
         if not status.hassol:
@@ -144,8 +144,8 @@ class BatchQueue:
     def _ask(self, verb: messages.JobVerb, job: str) -> BatchStatus:
         return _status_of(self._first_answer(AskJob(verb, _checked(job))).batch_job)
 
-    def _first_answer(self, request: BatchRequest) -> Frame:
-        with closing(HomeFinder(self._context, request).answers()) as answers:
+    def _first_answer(self, request: Question) -> Frame:
+        with closing(NodeFinder(self._context, request).answers()) as answers:
             return next(answers)
 
 

@@ -18,7 +18,9 @@ def checked_of(summary: JobSummary) -> str | None:
 
 
 def _disruption_of(summary: JobSummary) -> Disruption | None:
-    if summary.stop_kind == messages.STOP_KIND_ABSENCE:
+    # The words are all that a server of release 0.1.0 sends.
+    in_words = summary.stopped_by in ("OrphanLimit", "loss of the client's connection")
+    if summary.stop_kind == messages.STOP_KIND_ABSENCE or (in_words and not summary.stop_kind):
         return Disruption.ABSENCE
     return Disruption.NODE_LEAVING if summary.node_leaving else None
 

@@ -39,6 +39,7 @@ class RemoteRun:
         self._setback: Setback | None = None
         # What a node gave as it shut down, which stands if no other node takes the task.
         self._leaving_result: JobResult | None = None
+        self._told_of_attach = False
 
     def complete(self) -> JobResult:
         try:
@@ -47,7 +48,7 @@ class RemoteRun:
             return result
         finally:
             if self._attempt is not None and (stray := self._attempt.as_stray()):
-                self._session.stray = stray
+                self._session.stray = replace(stray, may_be_attached=self._told_of_attach)
 
     def stopped_early(self) -> JobResult:
         """The result of a run that was stopped while no server could be told."""
@@ -76,7 +77,6 @@ class RemoteRun:
             require_no_fault(lost)
         except CoptError as failure:
             return self._after_failure(failure)
-        self._session.require_open()
         fault = f"lost the connection to {place.address} ({describe(lost)})"
         pause = self._retries.after_loss(news, self._stop.raised)
         if pause is None:
@@ -87,9 +87,8 @@ class RemoteRun:
         return None
 
     def _after_failure(self, failure: CoptError) -> JobResult | None:
-        if failure.retcode == Code.SESSION_ENDED or self._is_session_over():
-            raise failure
         crashed = failure.retcode == Code.ENGINE_CRASHED and self._attempt_has_begun()
+        crashed &= not self._is_session_over()
         disruption = Disruption.CRASH if crashed else Disruption.FAILURE
         step = NextStep.after(disruption, self._situation())
         if step is NextStep.SOLVE_ON:
@@ -121,10 +120,10 @@ class RemoteRun:
             return self._leaving_result
         if self._stop.raised and code != Code.SESSION_ENDED:
             return self.stopped_early()
-        if code == Code.SESSION_ENDED:
-            raise refusal(code, message) from None
-        if self._attempt is not None and self._attempt.started and not self._attempt.stream.ended:
-            attach = f"'copt_cmd attach {self._attempt.stream.job_id}'"
+        attempt = None if code == Code.SESSION_ENDED or self._session.is_closed() else self._attempt
+        if attempt is not None and attempt.started and not attempt.stream.ended:
+            self._told_of_attach = True
+            attach = f"'copt_cmd attach {attempt.stream.job_id}'"
             message += f"\nif the server lives, {attach} may still get the result"
         if NextStep.giving_up(self._situation()) is NextStep.FAIL:
             raise refusal(code, message) from None

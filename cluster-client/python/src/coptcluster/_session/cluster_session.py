@@ -28,6 +28,8 @@ from coptcluster._wire.messages import (
 
 # So many may be named in one Drop.
 _MAX_ABANDONED = 16
+# Soon enough to keep the token, and late enough that a path which cuts each link cannot spin.
+_IDLE_RESUME_SECONDS = 0.2
 
 
 class ClusterSession:
@@ -175,7 +177,7 @@ class ClusterSession:
         first = not self._closing.raised
         try:
             self._closing.set()
-            if self._process == os.getpid():
+            if self._process == os.getpid() and not self._keeps_result():
                 with self._replacing:
                     if first:
                         self._resume_if_cut()
@@ -187,8 +189,15 @@ class ClusterSession:
         """Like `close`, but it neither waits nor takes a lock, so a finaliser may call it."""
         if self._process == os.getpid():
             self._closing.set()
+            if self._keeps_result():
+                self._place.link.close()
             lending_sessions.depart(self._place.link)
             lending_sessions.sessions.discard(self)
+
+    def _keeps_result(self) -> bool:
+        """To end the session would delete that result. Its node frees the token by itself."""
+        stray = self.stray
+        return bool(stray and stray.may_be_attached and stray.session_id == self._place.session_id)
 
     def is_closed(self) -> bool:
         return self._closing.raised
@@ -242,6 +251,7 @@ class ClusterSession:
         """An idle session has no caller to notice a cut link, and would soon lose its token."""
         if self._closing.raised or self._turn.locked():
             return
+        self.context.clock.pause(_IDLE_RESUME_SECONDS, self._closing)
         with self._replacing:
             if not self._closing.raised and self._resume_if_cut() and self._closing.raised:
                 start_leaving(self._place.link)  # It was abandoned meanwhile.

@@ -22,6 +22,8 @@ class StrayJob:
     blob_ids: list[int]
     # Whether it turned out to be stopped for its client's absence, which ends the session.
     ended_session: bool = False
+    # Whether the user was told that "copt_cmd attach" may get its result.
+    may_be_attached: bool = False
 
     def stop(self, link: ServerLink) -> None:
         """Returns once it has ended. No event's data is waited for, or asked for again."""

@@ -32,6 +32,11 @@ public final class BatchClient {
   private static final Set<Wire.JobVerb> READING =
       Set.of(Wire.JobVerb.JOB_VERB_STATUS, Wire.JobVerb.JOB_VERB_WAIT);
 
+  /** What does no harm if it is sent again after a lost link. */
+  private static final Set<Wire.JobVerb> REPEATABLE =
+      Set.of(
+          Wire.JobVerb.JOB_VERB_STATUS, Wire.JobVerb.JOB_VERB_WAIT, Wire.JobVerb.JOB_VERB_CANCEL);
+
   /** A job and the arrays that go with its summary. */
   public record Fetched(Wire.BatchJob job, Bundle arrays) {}
 
@@ -90,7 +95,7 @@ public final class BatchClient {
       carryOut(
           READING.contains(verb) ? settings.credentials() : settings.credentials().provingSecret(),
           verb == Wire.JobVerb.JOB_VERB_WAIT,
-          Persistence.ANY_SERVER,
+          REPEATABLE.contains(verb) ? Persistence.ANY_SERVER : Persistence.NONE,
           new JobsQuestion(verb, ids, answer));
     }
   }
@@ -155,13 +160,13 @@ public final class BatchClient {
       Credentials credentials,
       boolean awaitsResult,
       Persistence persistence,
-      NodeFinder.Talk talk) {
+      NodeFinder.Dialogue dialogue) {
     NodeFinder finder =
         new NodeFinder(settings, diallers.apply(credentials), clock, notices, new StopSignal());
     if (awaitsResult && answered) {
       finder.expectRestart();
     }
-    finder.carryOut(persistence, talk);
+    finder.carryOut(persistence, dialogue);
     answered = true;
   }
 }

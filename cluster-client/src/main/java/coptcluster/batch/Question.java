@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.util.Optional;
 
 /** A request about batch jobs. After a lost link it is made anew, for what has not arrived. */
-abstract class Question implements NodeFinder.Talk {
+abstract class Question implements NodeFinder.Dialogue {
   private boolean news;
 
   /** The next request to send, or empty if all has arrived. */

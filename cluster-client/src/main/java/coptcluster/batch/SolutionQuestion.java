@@ -1,9 +1,6 @@
 package coptcluster.batch;
 
-import com.google.protobuf.ByteString;
-import coptcluster.model.ErrorCode;
-import coptcluster.model.Refusal;
-import coptcluster.model.packed.PayloadWriter;
+import coptcluster.protocol.IncomingBytes;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.ResultBytes;
 import coptcluster.protocol.Wire;
@@ -15,8 +12,7 @@ import java.util.Optional;
 final class SolutionQuestion extends Question {
   private final String jobId;
   private Wire.BatchJob job = Wire.BatchJob.getDefaultInstance();
-  private PayloadWriter bytes = PayloadWriter.inMemory(0);
-  private long mostReceived;
+  private final IncomingBytes bytes = new IncomingBytes(ResultBytes::writer);
 
   SolutionQuestion(String jobId) {
     this.jobId = jobId;
@@ -29,35 +25,17 @@ final class SolutionQuestion extends Question {
             .setFetchSolution(
                 Wire.FetchSolution.newBuilder()
                     .setJobId(jobId)
-                    .setOffset(bytes.size())
+                    .setOffset(bytes.received())
                     .setSummary(job.getSummary())));
   }
 
   @Override
-  boolean take(Wire.Frame answer) throws IOException {
+  boolean take(Wire.Frame answer) {
     if (answer.hasBatchJob()) {
-      begin(answer.getBatchJob());
-      return false;
+      job = answer.getBatchJob();
+      bytes.goOnAt(job.getSolutionOffset(), job.getSolutionSize());
     }
-    ByteString part = answer.getData().getData();
-    if (part.size() > job.getSolutionSize() - bytes.size()) {
-      throw new Refusal(ErrorCode.PROTOCOL, "the server sent more data than it announced");
-    }
-    bytes.write(part.asReadOnlyByteBuffer());
-    boolean further = bytes.size() > mostReceived;
-    mostReceived = Math.max(mostReceived, bytes.size());
-    return further;
-  }
-
-  private void begin(Wire.BatchJob announced) {
-    if (announced.getSolutionOffset() == 0) {
-      bytes = ResultBytes.writer(announced.getSolutionSize());
-    } else if (announced.getSolutionOffset() != bytes.size()
-        || announced.getSolutionSize() != job.getSolutionSize()) {
-      throw new Refusal(
-          ErrorCode.PROTOCOL, "the server sent data that fits nothing that came before");
-    }
-    job = announced;
+    return bytes.add(answer.getData().getData());
   }
 
   BatchClient.Fetched fetched() {

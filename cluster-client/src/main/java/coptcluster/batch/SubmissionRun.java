@@ -16,7 +16,7 @@ import java.util.Queue;
 import java.util.function.BiConsumer;
 
 /** Sends a list of submissions, many at a time, over as many connections as it takes. */
-final class SubmissionRun implements NodeFinder.Talk {
+final class SubmissionRun implements NodeFinder.Dialogue {
   /** How many go out before the first answer is read. Those that wait together share a commit. */
   private static final int WINDOW = 128;
 

@@ -29,7 +29,7 @@ public final class NodeFinder {
       EnumSet.of(ErrorCode.UNREACHABLE, ErrorCode.SHUTTING_DOWN, ErrorCode.TOO_MANY_CONNECTIONS);
 
   /** What is said on a link. It may be begun again on another, and must then carry on. */
-  public interface Talk {
+  public interface Dialogue {
     /** Returns a redirect, if that is what the node answered. */
     Optional<Wire.Redirect> on(ServerLink link) throws IOException;
 
@@ -39,6 +39,8 @@ public final class NodeFinder {
 
   /** Where a request tries again, for {@code ReconnectTime}, when its link is lost. */
   public enum Persistence {
+    /** Nowhere, because it may have been carried out and is not safe to repeat. */
+    NONE,
     /** At each server of the settings. */
     ANY_SERVER,
     /** At that node alone: another would not know what this one has, or has taken. */
@@ -57,8 +59,6 @@ public final class NodeFinder {
 
   /** The pause after a link that was lost; empty while the trouble is to get a link at all. */
   private OptionalLong pauseAfterLoss = OptionalLong.empty();
-
-  private boolean spent;
 
   public NodeFinder(
       ClientSettings settings,
@@ -83,14 +83,14 @@ public final class NodeFinder {
         Math.max(deadlineMillis, clock.millis() + settings.recovery().reconnectTime().toMillis());
   }
 
-  public void carryOut(Persistence persistence, Talk talk) {
+  public void carryOut(Persistence persistence, Dialogue dialogue) {
     while (true) {
       StringJoiner faults = new StringJoiner(", ");
       pauseAfterLoss = OptionalLong.empty();
       List<ServerAddress> round = servers;
       for (ServerAddress server : round) {
         try {
-          talkAt(server, persistence, talk);
+          talkAt(server, persistence, dialogue);
           return;
         } catch (IOException e) {
           faults.add("cluster server " + server + " is unreachable (" + Failures.describe(e) + ")");
@@ -100,12 +100,11 @@ public final class NodeFinder {
           }
           faults.add(refusal.getMessage());
         }
-        if (spent || pauseAfterLoss.isPresent() || !servers.equals(round)) {
+        if (pauseAfterLoss.isPresent() || !servers.equals(round)) {
           break;
         }
       }
-      if (spent
-          || (pauseAfterLoss.isEmpty() && (stop.isRaised() || clock.millis() >= deadlineMillis))) {
+      if (pauseAfterLoss.isEmpty() && (stop.isRaised() || clock.millis() >= deadlineMillis)) {
         throw new Refusal(ErrorCode.UNREACHABLE, faults.toString());
       }
       clock.pause(pauseAfterLoss.orElse(RETRY_MILLIS), stop);
@@ -120,8 +119,9 @@ public final class NodeFinder {
     return new Refusal(ErrorCode.CANCELLED, "the thread was interrupted; batch jobs go on");
   }
 
-  private void talkAt(ServerAddress server, Persistence persistence, Talk talk) throws IOException {
-    Optional<Wire.Redirect> redirect = talkTo(server, persistence, talk);
+  private void talkAt(ServerAddress server, Persistence persistence, Dialogue dialogue)
+      throws IOException {
+    Optional<Wire.Redirect> redirect = talkTo(server, persistence, dialogue);
     if (redirect.isEmpty()) {
       return;
     }
@@ -130,7 +130,7 @@ public final class NodeFinder {
       ServerAddress node =
           ServerAddress.parse(address, Protocol.DEFAULT_PORT)
               .orElseThrow(() -> new ProtocolException("that is no address"));
-      if (talkTo(node, persistence, talk).isPresent()) {
+      if (talkTo(node, persistence, dialogue).isPresent()) {
         throw new ProtocolException("another node answers there");
       }
     } catch (IOException e) {
@@ -141,28 +141,40 @@ public final class NodeFinder {
     }
   }
 
-  private Optional<Wire.Redirect> talkTo(ServerAddress server, Persistence persistence, Talk talk)
-      throws IOException {
+  private Optional<Wire.Redirect> talkTo(
+      ServerAddress server, Persistence persistence, Dialogue dialogue) throws IOException {
     try (ServerLink link = connected ? dialler.dial(server) : dialler.dial(server, notices)) {
       connected = true;
       servers = persistence == Persistence.SAME_SERVER ? List.of(server) : servers;
       try {
-        return talk.on(link);
+        return dialogue.on(link);
       } catch (IOException lost) {
-        pauseAfterLoss = retries.pauseAfterLoss(talk.takeNews(), stop.isRaised());
-        spent = pauseAfterLoss.isEmpty();
-        if (!spent) {
-          notices.accept(
-              Notice.warning(
-                  "lost the connection to "
-                      + server
-                      + " ("
-                      + Failures.describe(lost)
-                      + "); trying again"));
-          expectRestart();
-        }
+        Dismissed.requireNoFault(lost);
+        countLoss(server, lost, persistence, dialogue);
         throw lost;
+      } catch (Refusal refusal) {
+        if (refusal.code() == ErrorCode.SHUTTING_DOWN) {
+          countLoss(server, new Dismissed(refusal), persistence, dialogue);
+        }
+        throw refusal;
       }
     }
+  }
+
+  /** Returns if there is to be another try. */
+  private void countLoss(
+      ServerAddress server, IOException loss, Persistence persistence, Dialogue dialogue) {
+    if (persistence == Persistence.NONE) {
+      throw new Refusal(
+          ErrorCode.CONNECTION_LOST,
+          LinkLoss.describe(server, loss)
+              + "; see whether the request was carried out before you repeat it");
+    }
+    pauseAfterLoss = retries.pauseAfterLoss(dialogue.takeNews(), stop.isRaised());
+    if (pauseAfterLoss.isEmpty()) {
+      throw LinkLoss.tooOften(server, loss);
+    }
+    notices.accept(Notice.warning(LinkLoss.describe(server, loss) + "; trying again"));
+    expectRestart();
   }
 }

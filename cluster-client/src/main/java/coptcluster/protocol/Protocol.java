@@ -23,6 +23,9 @@ public final class Protocol {
   /** How much of a blob goes in one frame: small enough that heartbeats pass on a slow link. */
   public static final int CHUNK_BYTES = 1 << 17;
 
+  /** How many sessions one {@code Drop} may name as abandoned. */
+  public static final int MAX_ABANDONED = 16;
+
   /** For a user, machine, engine, parameter or attribute. */
   public static final int MAX_NAME_CHARS = 255;
 

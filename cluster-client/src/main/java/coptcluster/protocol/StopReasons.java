@@ -52,7 +52,7 @@ public final class StopReasons {
     }
     return switch (words) {
       case "client" -> StopReason.Kind.CLIENT;
-      case "OrphanLimit" -> StopReason.Kind.ABSENCE;
+      case "OrphanLimit", "loss of the client's connection" -> StopReason.Kind.ABSENCE;
       default ->
           OWN_LIMIT.matcher(words).matches() ? StopReason.Kind.OWN_LIMIT : StopReason.Kind.OTHER;
     };

@@ -44,7 +44,7 @@ public final class Attachment {
       new NodeFinder(settings, dialler, clock, notices, stop)
           .carryOut(
               NodeFinder.Persistence.ANY_SERVER,
-              new NodeFinder.Talk() {
+              new NodeFinder.Dialogue() {
                 @Override
                 public Optional<Wire.Redirect> on(ServerLink link) throws IOException {
                   return attach(link, jobId, stream, stop, result::set);

@@ -3,6 +3,7 @@ package coptcluster.run;
 import coptcluster.link.Clock;
 import coptcluster.link.Dismissed;
 import coptcluster.link.Exchange;
+import coptcluster.link.LinkLoss;
 import coptcluster.link.RetryBudget;
 import coptcluster.link.ServerLink;
 import coptcluster.model.ErrorCode;
@@ -58,6 +59,15 @@ public final class Attempt implements AutoCloseable {
     stream = new JobStream(sink, () -> startMillis = clock.millis());
   }
 
+  /** Words for a log. {@code best} is the objective of the solution to start from, or NaN. */
+  public static String describeStart(int number, String node, double best) {
+    return "attempt "
+        + number
+        + " starts on "
+        + node
+        + (Double.isNaN(best) ? "" : " from the best solution so far, " + best);
+  }
+
   /** Names a job of this session that has to be stopped first, as a session runs one at a time. */
   void follows(StrayJob job) {
     stray = job.solve();
@@ -82,7 +92,7 @@ public final class Attempt implements AutoCloseable {
         if (pause.isEmpty()) {
           return stop.isRaised()
               ? new AttemptEnd.Stopped()
-              : new AttemptEnd.Lost(session.lostTooOften(loss));
+              : new AttemptEnd.Lost(LinkLoss.tooOften(session.address(), loss));
         }
         clock.pause(pause.getAsLong(), stop);
         NodeSession next = reconnector.after(session, loss);
@@ -168,9 +178,9 @@ public final class Attempt implements AutoCloseable {
   }
 
   /** The job that may still run in the session, now that nobody follows it. */
-  Optional<StrayJob> stray() {
+  Optional<StrayJob> stray(boolean mayBeAttached) {
     return Optional.ofNullable(stray != null ? stray : stream.hasEnded() ? null : request)
-        .map(solve -> new StrayJob(session.id(), solve));
+        .map(solve -> new StrayJob(session.id(), solve, mayBeAttached));
   }
 
   /** Returns what the model's next job can build on, and lets the server forget the rest. */

@@ -45,7 +45,8 @@ public final class BestSolution {
         || lead <= (status == SolveStatus.OPTIMAL ? slack : 0)) {
       return Optional.empty();
     }
-    boolean boundHolds = sign * (figures.bound() - kept.objective()) <= slack;
+    boolean boundHolds =
+        Double.isFinite(figures.bound()) && sign * (figures.bound() - kept.objective()) <= slack;
     boolean contradicted =
         status == SolveStatus.INFEASIBLE || (status == SolveStatus.OPTIMAL && !boundHolds);
     double bound = boundHolds && !contradicted ? figures.bound() : Double.NaN;

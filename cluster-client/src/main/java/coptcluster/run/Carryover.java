@@ -21,10 +21,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Carryover {
   /** An attempt that began, and after which the solve goes on. */
-  private record Earlier(Disruption disruption, String job, String node) {}
+  private record Setback(Disruption disruption, String job, String node) {}
 
   private final Task task;
-  private final List<Earlier> earlier = new ArrayList<>();
+  private final List<Setback> setbacks = new ArrayList<>();
   private double spentSeconds;
   private @Nullable Solution best;
 
@@ -33,7 +33,7 @@ final class Carryover {
   }
 
   List<Disruption> disruptions() {
-    return earlier.stream().map(Earlier::disruption).toList();
+    return setbacks.stream().map(Setback::disruption).toList();
   }
 
   boolean hasSolution() {
@@ -42,7 +42,7 @@ final class Carryover {
 
   /** Takes in what a disrupted attempt had reached. */
   void add(Disruption disruption, JobResult reached) {
-    earlier.add(new Earlier(disruption, reached.job(), reached.node()));
+    setbacks.add(new Setback(disruption, reached.job(), reached.node()));
     Summary summary = reached.summary();
     spentSeconds += summary.figures().seconds();
     boolean solves = task.action() == Action.SOLVE || task.action() == Action.SOLVE_LP;
@@ -64,12 +64,12 @@ final class Carryover {
   Task nextTask() {
     Task next = best == null ? task : task.withStart(best.arrays());
     return next.withParameters(task.parameters().afterSpending(spentSeconds))
-        .withFailedOver(earlier.stream().anyMatch(each -> each.disruption != Disruption.ABSENCE));
+        .withFailedOver(setbacks.stream().anyMatch(each -> each.disruption != Disruption.ABSENCE));
   }
 
   /** Tells the user of the attempt that is about to start. */
   String describeRestart(String node) {
-    Earlier last = earlier.get(earlier.size() - 1);
+    Setback last = setbacks.get(setbacks.size() - 1);
     String what =
         switch (last.disruption) {
           case ABSENCE -> " was stopped because this client was away";
@@ -79,19 +79,17 @@ final class Carryover {
     return "job "
         + last.job
         + what
-        + "; attempt "
-        + (earlier.size() + 1)
-        + " starts on "
-        + node
-        + (best == null ? "" : " from the best solution so far, " + best.figures().objective());
+        + "; "
+        + Attempt.describeStart(
+            setbacks.size() + 1, node, best == null ? Double.NaN : best.figures().objective());
   }
 
   /**
    * The last attempt's result as that of the whole task, which is never worse than an earlier
    * one's. If the last never began, the job before it is the one that is named.
    */
-  JobResult conclude(JobResult last) {
-    if (earlier.isEmpty()) {
+  JobResult merge(JobResult last) {
+    if (setbacks.isEmpty()) {
       return last;
     }
     Optional<Summary> instead =
@@ -101,7 +99,7 @@ final class Carryover {
     Summary summary = instead.orElse(last.summary());
     Progress figures = summary.figures();
     boolean began = last.attempts() > 0;
-    Earlier before = earlier.get(earlier.size() - 1);
+    Setback before = setbacks.get(setbacks.size() - 1);
     return new JobResult(
         began ? last.job() : before.job,
         began ? last.node() : before.node,
@@ -113,16 +111,16 @@ final class Carryover {
                     figures.objective(),
                     figures.bound(),
                     figures.direction()))
-            .withWarnings(warnings(began ? earlier : earlier.subList(0, earlier.size() - 1))),
+            .withWarnings(warnings(began ? setbacks : setbacks.subList(0, setbacks.size() - 1))),
         instead.isPresent() ? requireNonNull(best).arrays() : last.arrays(),
         last.stopReason(),
-        last.attempts() + earlier.size());
+        last.attempts() + setbacks.size());
   }
 
-  private static List<String> warnings(List<Earlier> restarts) {
+  private static List<String> warnings(List<Setback> restarts) {
     List<String> lostNodes = new ArrayList<>();
     Set<String> causes = new LinkedHashSet<>();
-    for (Earlier each : restarts) {
+    for (Setback each : restarts) {
       switch (each.disruption) {
         case ABSENCE -> causes.add("this client was away");
         case CRASH -> causes.add("its solver crashed");

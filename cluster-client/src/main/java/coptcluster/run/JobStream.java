@@ -8,6 +8,7 @@ import coptcluster.model.Progress;
 import coptcluster.model.packed.Payload;
 import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
+import coptcluster.protocol.IncomingBytes;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
 import java.io.IOException;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class JobStream implements AutoCloseable {
   private static final String GAP =
       "(part of the log is missing here: the server keeps only so much for a client that falls behind)";
+
+  /** An event, and as much of its arrays as has arrived. */
+  private record ArrivingEvent(Wire.JobEvent event, IncomingBytes arrays) {}
 
   private final JobSink sink;
   private final Runnable onStart;
@@ -60,7 +64,7 @@ final class JobStream implements AutoCloseable {
         } else if (frame != null && collect(frame)) {
           ArrivingEvent whole = requireNonNull(arriving);
           arriving = null;
-          try (whole) {
+          try (whole.arrays) {
             if (whole.event().hasResult()) {
               return result(whole);
             }
@@ -98,21 +102,26 @@ final class JobStream implements AutoCloseable {
       Wire.JobEvent event = frame.getJobEvent();
       repeated = event.getSequence() <= lastSequence && !event.hasFailure();
       if (!repeated) {
-        arriving = ArrivingEvent.of(event, arriving, sink);
+        if (arriving == null || arriving.event.getSequence() != event.getSequence()) {
+          close();
+          arriving = new ArrivingEvent(event, new IncomingBytes(sink::writer));
+        }
+        arriving.arrays.goOnAt(event.getDataOffset(), event.getDataSize());
       }
     }
     if (repeated || arriving == null || !(frame.hasJobEvent() || frame.hasData())) {
       return false;
     }
     news |=
-        arriving.add(frame.hasData() ? frame.getData().getData() : frame.getJobEvent().getData());
-    return arriving.isWhole();
+        arriving.arrays.add(
+            frame.hasData() ? frame.getData().getData() : frame.getJobEvent().getData());
+    return arriving.arrays.isWhole();
   }
 
   private Optional<AttemptEnd.Result> result(ArrivingEvent whole) {
     Payload arrays;
     try {
-      arrays = whole.arrays();
+      arrays = whole.arrays.finish();
     } catch (IOException failure) {
       sink.awaitRoom(failure);
       return Optional.empty();
@@ -130,7 +139,7 @@ final class JobStream implements AutoCloseable {
       case PROGRESS -> sink.progress(Messages.fromWire(event.getProgress()));
       case INCUMBENT -> {
         Progress figures = Messages.fromWire(event.getIncumbent());
-        try (Payload solution = whole.arrays()) {
+        try (Payload solution = whole.arrays.finish()) {
           sink.incumbent(figures, event.getEngine(), solution);
         } catch (IOException failure) {
           sink.incumbentDropped(figures, failure);
@@ -178,13 +187,13 @@ final class JobStream implements AutoCloseable {
   }
 
   long partialBytes() {
-    return arriving == null ? 0 : arriving.received();
+    return arriving == null ? 0 : arriving.arrays.received();
   }
 
   @Override
   public void close() {
     if (arriving != null) {
-      arriving.close();
+      arriving.arrays.close();
     }
   }
 }

@@ -3,6 +3,7 @@ package coptcluster.run;
 import static java.util.Objects.requireNonNullElse;
 
 import coptcluster.link.Dismissed;
+import coptcluster.link.LinkLoss;
 import coptcluster.link.RetryBudget;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Progress;
@@ -34,8 +35,8 @@ final class RemoteRun {
   private final Carryover carryover;
   private final RetryBudget retries = new RetryBudget();
 
-  /** What a node gave as it stopped the last attempt, which stands if no other can be started. */
-  private @Nullable JobResult standing;
+  /** What a node gave as it shut down, which stands if no other node takes the task. */
+  private @Nullable JobResult leavingResult;
 
   private boolean restarting;
 
@@ -62,15 +63,15 @@ final class RemoteRun {
         node = session.connected(true, stop);
       } catch (Refusal refusal) {
         boolean stopped = refusal.code() == ErrorCode.CANCELLED && stop.isRaised();
-        return standing != null
-            ? standing
+        return leavingResult != null
+            ? leavingResult
             : stopped ? stoppedEarly() : giveUp(notBegun(), refusal, SERVER_LOST);
       }
       if (restarting) {
         session.say(Notice.warning(carryover.describeRestart(node.opened().getNode())));
       }
       restarting = false;
-      standing = null;
+      leavingResult = null;
       result = attemptAt(node);
     }
     return result.get();
@@ -85,6 +86,7 @@ final class RemoteRun {
     AttemptEnd end;
     JobResult reached;
     boolean canWarmStart = false;
+    boolean mayBeAttached = false;
     Attempt attempt = new Attempt(node, upload, sendIncumbents, sink, session.clock(), stop);
     try (attempt) {
       session.strayIn(node).ifPresent(attempt::follows);
@@ -94,16 +96,25 @@ final class RemoteRun {
               ? JobResult.of(attempt.jobId(), node.opened(), result)
               : soFar(attempt, sink);
       canWarmStart = end instanceof AttemptEnd.Result && RemoteModel.canWarmStart(reached.arrays());
+      mayBeAttached =
+          end instanceof AttemptEnd.Lost lost
+              && attempt.hasStarted()
+              && lost.cause().code() != ErrorCode.SESSION_ENDED
+              && !session.isClosed();
     } finally {
       model.hold(attempt.settle(canWarmStart));
-      session.setStray(attempt.stray().orElse(null));
+      session.setStray(attempt.stray(mayBeAttached).orElse(null));
     }
     if (end instanceof AttemptEnd.Result result) {
       return afterResult(attempt.session(), reached, Disruption.of(result.summary()));
     } else if (end instanceof AttemptEnd.Failed failed) {
       return afterFailure(reached, failed.cause());
     } else if (end instanceof AttemptEnd.Lost lost) {
-      return Optional.of(giveUp(reached, lost.cause(), SERVER_LOST));
+      return Optional.of(
+          giveUp(
+              reached,
+              mayBeAttached ? withAttachHint(lost.cause(), reached.job()) : lost.cause(),
+              SERVER_LOST));
     } else if (end instanceof AttemptEnd.Stopped || stop.isRaised()) {
       return Optional.of(stopped(reached));
     }
@@ -112,7 +123,7 @@ final class RemoteRun {
 
   private NodeSession reconnect(Attempt attempt, NodeSession lost, IOException loss) {
     if (attempt.hasStarted() || !(loss instanceof Dismissed)) {
-      session.say(Notice.warning(lost.describeLoss(loss)));
+      session.say(Notice.warning(LinkLoss.describe(lost.address(), loss)));
     }
     boolean mayMove =
         !attempt.hasStarted() || nextStep(Disruption.NODE_LOST, notBegun()) == NextStep.SOLVE_ON;
@@ -121,13 +132,13 @@ final class RemoteRun {
 
   private Optional<JobResult> afterResult(
       NodeSession node, JobResult result, Optional<Disruption> disruption) {
-    JobResult whole = carryover.conclude(result);
+    JobResult whole = carryover.merge(result);
     if (disruption.isEmpty() || nextStep(disruption.get(), result) != NextStep.SOLVE_ON) {
       return Optional.of(whole);
     } else if (disruption.get() == Disruption.NODE_LEAVING) {
       session.say(Notice.warning("cluster server " + node.address() + " is shutting down"));
+      leavingResult = whole;
     }
-    standing = whole;
     node.leave();
     return solveOn(disruption.get(), result);
   }
@@ -155,21 +166,17 @@ final class RemoteRun {
     return Optional.empty();
   }
 
+  private static Refusal withAttachHint(Refusal cause, String job) {
+    return new Refusal(
+        cause.code(),
+        cause.getMessage()
+            + "\nif the server lives, 'copt_cmd attach "
+            + job
+            + "' may still get the result");
+  }
+
   /** Returns the best solution with the cause as a warning, or throws the cause. */
-  private JobResult giveUp(JobResult reached, Refusal refusal, StopReason reason) {
-    String job = carryover.conclude(reached).job();
-    if (job.isEmpty()) {
-      throw refusal;
-    }
-    Refusal cause =
-        reason.equals(JOB_FAILED) || refusal.code() == ErrorCode.SESSION_ENDED
-            ? refusal
-            : new Refusal(
-                refusal.code(),
-                refusal.getMessage()
-                    + "\nif the server lives, 'copt_cmd attach "
-                    + job
-                    + "' may still get the result");
+  private JobResult giveUp(JobResult reached, Refusal cause, StopReason reason) {
     if (nextStep(Disruption.FAILURE, reached) == NextStep.FAIL) {
       throw cause;
     }
@@ -192,7 +199,7 @@ final class RemoteRun {
   }
 
   private JobResult ended(JobResult reached, Summary summary, StopReason reason) {
-    return carryover.conclude(
+    return carryover.merge(
         new JobResult(
             reached.job(),
             reached.node(),

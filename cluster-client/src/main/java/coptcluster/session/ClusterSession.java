@@ -9,6 +9,7 @@ import coptcluster.link.Connector;
 import coptcluster.link.Dialler;
 import coptcluster.link.Dismissed;
 import coptcluster.link.Exchange;
+import coptcluster.link.LinkLoss;
 import coptcluster.link.RetryBudget;
 import coptcluster.link.SystemClock;
 import coptcluster.link.Traffic;
@@ -19,11 +20,13 @@ import coptcluster.model.run.EngineVersion;
 import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
 import coptcluster.protocol.Messages;
+import coptcluster.protocol.Protocol;
 import coptcluster.protocol.Wire;
 import coptcluster.settings.ClientSettings;
 import coptcluster.settings.Notice;
 import coptcluster.settings.ServerAddress;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -40,6 +43,11 @@ import org.jspecify.annotations.Nullable;
  * goes it opens anew on another with the same engine and version. Safe for many threads.
  */
 public final class ClusterSession implements AutoCloseable {
+  /**
+   * Soon enough to keep the token, and late enough that a path which cuts each link cannot spin.
+   */
+  private static final long IDLE_RESUME_MILLIS = 200;
+
   private final ClientSettings settings;
   private final Dialler dialler;
   private final Clock clock;
@@ -64,8 +72,10 @@ public final class ClusterSession implements AutoCloseable {
   @GuardedBy("reconnecting")
   private boolean released;
 
-  /** Only the thread whose turn it is uses it. */
-  private @Nullable StrayJob stray;
+  @GuardedBy("reconnecting")
+  private final List<AbandonedSession> abandoned = new ArrayList<>();
+
+  private volatile @Nullable StrayJob stray;
 
   private ClusterSession(
       ClientSettings settings,
@@ -164,7 +174,9 @@ public final class ClusterSession implements AutoCloseable {
       } catch (IOException e) {
         Dismissed.requireNoFault(e);
         clock.pause(
-            retries.pauseAfterLoss(false, false).orElseThrow(() -> linked.lostTooOften(e)),
+            retries
+                .pauseAfterLoss(false, false)
+                .orElseThrow(() -> LinkLoss.tooOften(linked.address(), e)),
             new StopSignal());
       }
     }
@@ -188,13 +200,25 @@ public final class ClusterSession implements AutoCloseable {
     try {
       if (!released) {
         released = true;
-        if (current.link().isLost() && current.link().dismissal().isEmpty()) {
-          resumeOnce();
-        }
-        current.leave();
+        release();
       }
     } finally {
       reconnecting.unlock();
+    }
+  }
+
+  @GuardedBy("reconnecting")
+  private void release() {
+    if (strayIn(current).filter(StrayJob::mayBeAttached).isPresent()) {
+      // To end the session would delete the result. Its node frees the token by itself.
+      current.link().close();
+      return;
+    }
+    if (current.link().isLost() && current.link().dismissal().isEmpty()) {
+      resumeOnce();
+    }
+    if (!current.leave()) {
+      AbandonedSession.end(current, dialler, clock);
     }
   }
 
@@ -211,10 +235,14 @@ public final class ClusterSession implements AutoCloseable {
       reconnectionCancel = cancel;
       requireOpen();
       Reconnection reconnection = new Reconnection(current, dialler, clock, notices, cancel);
-      switchTo(
+      NodeSession next =
           mayMove && revocation == null
               ? reconnection.resumeOrReplace(settings)
-              : reconnection.resume(settings.recovery().reconnectTime()));
+              : reconnection.resume(settings.recovery().reconnectTime());
+      if (!next.id().equals(current.id()) && reconnection.lostMayLive()) {
+        abandoned.add(AbandonedSession.end(current, dialler, clock));
+      }
+      switchTo(next);
       return current;
     } finally {
       reconnectionCancel = null;
@@ -222,10 +250,25 @@ public final class ClusterSession implements AutoCloseable {
     }
   }
 
+  @GuardedBy("reconnecting")
   private void switchTo(NodeSession next) {
     earlierTraffic = traffic();
     current = next;
     watch(next);
+    // The tree may reach them first. A Drop is not answered, so each new link repeats it.
+    abandoned.removeIf(each -> !each.mayLive());
+    if (!abandoned.isEmpty()) {
+      List<Wire.ResumeSession> proofs = abandoned.stream().map(AbandonedSession::proof).toList();
+      next.link()
+          .send(
+              Messages.frame(0)
+                  .setDrop(
+                      Wire.Drop.newBuilder()
+                          .addAllAbandoned(
+                              proofs.subList(
+                                  Math.max(0, proofs.size() - Protocol.MAX_ABANDONED),
+                                  proofs.size()))));
+    }
   }
 
   private void watch(NodeSession watched) {
@@ -236,7 +279,7 @@ public final class ClusterSession implements AutoCloseable {
         .whenLost(
             () -> {
               if (!closed && watched.link().dismissal().isEmpty() && turn.availablePermits() > 0) {
-                clock.later(0, this::resumeWhileIdle);
+                clock.later(IDLE_RESUME_MILLIS, this::resumeWhileIdle);
               }
             });
   }
@@ -260,6 +303,7 @@ public final class ClusterSession implements AutoCloseable {
     }
   }
 
+  @GuardedBy("reconnecting")
   private void resumeOnce() {
     try {
       switchTo(current.resume(dialler));
@@ -328,6 +372,10 @@ public final class ClusterSession implements AutoCloseable {
 
   public void say(Notice notice) {
     notices.accept(notice);
+  }
+
+  public boolean isClosed() {
+    return closed;
   }
 
   private void requireOpen() {

@@ -1,5 +1,6 @@
 package coptcluster.session;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import coptcluster.link.Dialler;
 import coptcluster.link.Exchange;
 import coptcluster.link.ServerLink;
@@ -9,7 +10,6 @@ import coptcluster.model.packed.Spool;
 import coptcluster.model.run.EngineVersion;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
-import coptcluster.settings.Failures;
 import coptcluster.settings.ServerAddress;
 import java.io.IOException;
 import java.net.ProtocolException;
@@ -59,11 +59,13 @@ public record NodeSession(ServerAddress address, ServerLink link, Wire.SessionOp
   }
 
   /**
-   * Ends the session, and returns once the server has freed its token or cannot be heard. The link
-   * then has a {@link ServerLink#dismissal} if the server has confirmed the end.
+   * Ends the session, and returns once the server has freed its token or cannot be heard: whether
+   * the session is known to be over.
    */
-  public void leave() {
+  @CanIgnoreReturnValue
+  public boolean leave() {
     leave(link);
+    return link.dismissal().isPresent();
   }
 
   /**
@@ -91,16 +93,6 @@ public record NodeSession(ServerAddress address, ServerLink link, Wire.SessionOp
     } else {
       link.defer(Messages.frame(0).setDrop(drop));
     }
-  }
-
-  /** What to tell the user of a lost link. */
-  public String describeLoss(IOException loss) {
-    return "lost the connection to " + address + " (" + Failures.describe(loss) + ")";
-  }
-
-  /** The error for a path on which no link lasts. */
-  public Refusal lostTooOften(IOException last) {
-    return new Refusal(ErrorCode.CONNECTION_LOST, describeLoss(last) + " too many times");
   }
 
   /** Whether the session gave its token up between two solves, so that no job was lost. */

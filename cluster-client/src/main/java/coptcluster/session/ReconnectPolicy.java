@@ -1,7 +1,6 @@
 package coptcluster.session;
 
 import coptcluster.link.Dialler;
-import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import java.io.IOException;
 import java.time.Duration;
@@ -27,7 +26,7 @@ record ReconnectPolicy(boolean mayMove, Duration reconnectTime, Duration waitTim
   enum Node {
     /** It may be alive, behind a network that is down. */
     SILENT,
-    /** Nothing listens on its port. */
+    /** Nothing listens on its port, or soon nothing will. A stored result outlives that. */
     CLOSED,
     /** It has said that the session is over. */
     GONE;
@@ -35,7 +34,11 @@ record ReconnectPolicy(boolean mayMove, Duration reconnectTime, Duration waitTim
     /** What a failed try tells. */
     static Node after(Exception failure) {
       if (failure instanceof Refusal refusal) {
-        return refusal.code() == ErrorCode.TOO_MANY_CONNECTIONS ? SILENT : GONE;
+        return switch (refusal.code()) {
+          case TOO_MANY_CONNECTIONS, CONNECTION_LOST -> SILENT;
+          case SHUTTING_DOWN -> CLOSED;
+          default -> GONE;
+        };
       }
       return failure instanceof IOException failed && Dialler.isRefusedPort(failed)
           ? CLOSED

@@ -43,7 +43,7 @@ public final class Reconnection {
     this.cancel = cancel;
     waited = new WaitClock(null, clock, notices);
     Optional<Refusal> dismissal = lost.link().dismissal();
-    node = dismissal.isPresent() ? Node.GONE : Node.SILENT;
+    node = dismissal.map(Node::after).orElse(Node.SILENT);
     fault = dismissal.map(Refusal::getMessage).orElse("");
   }
 
@@ -95,6 +95,11 @@ public final class Reconnection {
     }
   }
 
+  /** Whether the lost session's node has yet to say that it is over. */
+  boolean lostMayLive() {
+    return node != Node.GONE;
+  }
+
   private Optional<NodeSession> tryToResume() {
     try {
       return node == Node.GONE ? Optional.empty() : Optional.of(lost.resume(dialler));
@@ -140,7 +145,6 @@ public final class Reconnection {
         fresh.ifPresent(NodeSession::leave);
         return resumed;
       }
-      fresh.ifPresent(next -> AbandonedSession.end(lost, next, dialler, clock));
       return fresh;
     }
   }

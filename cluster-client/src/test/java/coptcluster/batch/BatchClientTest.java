@@ -146,7 +146,7 @@ class BatchClientTest {
         .isEqualTo(Script.solution(7).get(Section.VALUES));
 
     resumes = false;
-    assertThatThrownBy(() -> client.fetch(id(1))).hasMessageContaining("unreachable");
+    assertThatThrownBy(() -> client.fetch(id(1))).hasMessageEndingWith("too many times");
     assertThat(clock.millis()).isEqualTo(33_000);
   }
 }

@@ -3,28 +3,18 @@ package coptcluster.fake;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import coptcluster.link.RetryBudget;
+import coptcluster.model.ErrorCode;
 import coptcluster.model.SolveStatus;
-import coptcluster.model.Summary;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.Payload;
 import coptcluster.model.packed.Section;
-import coptcluster.model.run.StopSignal;
-import coptcluster.protocol.Messages;
-import coptcluster.protocol.ResultBytes;
 import coptcluster.protocol.Wire;
-import coptcluster.run.Attempt;
-import coptcluster.run.AttemptEnd;
-import coptcluster.run.JobSink;
-import coptcluster.run.JobUpload;
-import coptcluster.session.NodeSession;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import org.junit.jupiter.api.Test;
@@ -41,9 +31,6 @@ public abstract class CutLinkContract {
 
   /** Runs {@link Script#task} on the node, to its end. */
   protected abstract Followed follow(FakeNode node, FakeClock clock);
-
-  /** The same follower's sink, for one attempt. */
-  protected abstract JobSink sink(FakeClock clock);
 
   private static Script search() {
     return new Script()
@@ -86,16 +73,13 @@ public abstract class CutLinkContract {
     }
   }
 
-  private static void requireOneWholeRun(
-      BiFunction<FakeNode, FakeClock, Followed> follower,
-      FakeLink.Path path,
-      boolean resumesEvents) {
+  private void requireOneWholeRun(FakeLink.Path path, Consumer<FakeNode> setting) {
     FakeClock clock = new FakeClock();
     FakeNode node = new FakeNode("a", clock, search());
     node.path = path;
-    node.resumesEvents = resumesEvents;
+    setting.accept(node);
 
-    Followed followed = follower.apply(node, clock);
+    Followed followed = follow(node, clock);
 
     assertThat(node.jobs).as("jobs run").hasSize(1);
     assertThat(node.jobs.get(0).model.asReadOnlyByteBuffer())
@@ -120,14 +104,16 @@ public abstract class CutLinkContract {
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void aCutAtAnyFrameRunsTheJobOnceAndLosesNothing(boolean resumesEvents) {
-    atEveryFrame(cuts -> requireOneWholeRun(this::follow, cuts, resumesEvents));
+    atEveryFrame(cuts -> requireOneWholeRun(cuts, node -> node.resumesEvents = resumesEvents));
   }
 
   @Test
   void soDoManyCuts() {
     for (int seed = 0; seed < 100; seed++) {
       Random random = new Random(seed);
-      requireOneWholeRun(this::follow, new Cuts(frame -> random.nextInt(9) == 0), seed % 2 == 0);
+      requireOneWholeRun(
+          new Cuts(frame -> random.nextInt(9) == 0),
+          node -> node.resumesEvents = random.nextBoolean());
     }
   }
 
@@ -135,42 +121,32 @@ public abstract class CutLinkContract {
   void withRecoverySwitchedOffTheSameCheckFails() {
     assertThatThrownBy(
             () ->
-                atEveryFrame(cuts -> requireOneWholeRun(this::startOverAfterEachLoss, cuts, true)))
+                atEveryFrame(
+                    cuts -> requireOneWholeRun(cuts, node -> node.resumesSessions = false)))
         .isInstanceOf(AssertionError.class)
         .hasMessageContaining("jobs run");
   }
 
-  /**
-   * Never resumes a session. Its result is the job's whenever it has one, so only a rerun fails it.
-   */
-  private Followed startOverAfterEachLoss(FakeNode node, FakeClock clock) {
-    while (true) {
-      try (Attempt attempt =
-          new Attempt(
-              NodeSession.open(FakeNode.dialler(node), node.address, Wire.OpenSession.newBuilder()),
-              JobUpload.single(Script.task()),
-              true,
-              sink(clock),
-              clock,
-              new StopSignal())) {
-        AttemptEnd end =
-            attempt.run(
-                new RetryBudget(),
-                (lost, loss) -> {
-                  throw lost.lostTooOften(loss);
-                });
-        if (end instanceof AttemptEnd.Result result) {
-          Summary summary = Messages.fromWire(result.summary());
-          return new Followed(
-              summary.status(),
-              summary.figures().objective(),
-              ResultBytes.arrays(result.arrays()),
-              List.of("one", "two", "three"));
-        }
-      } catch (IOException e) {
-        // The cut met the session's opening.
-      }
-    }
+  @ParameterizedTest
+  @CsvSource({
+    "TIMEOUT, NaN, TIMEOUT, 10",
+    "INFEASIBLE, NaN, NUMERICAL, 10",
+    "TIMEOUT, 9, TIMEOUT, 10",
+    "OPTIMAL, 11, OPTIMAL, 11"
+  })
+  void anIncumbentThatItsOwnAttemptRejectsCostsNoEarlierSolution(
+      SolveStatus later, double objective, SolveStatus status, double best) {
+    FakeClock clock = new FakeClock();
+    Script crash = new Script().incumbent(10).failure(ErrorCode.ENGINE_CRASHED);
+
+    Followed followed =
+        follow(
+            new FakeNode("a", clock, crash, new Script().incumbent(12).result(later, objective)),
+            clock);
+
+    assertThat(followed.status).isEqualTo(status);
+    assertThat(followed.objective).isEqualTo(best);
+    assertThat(followed.arrays.get(Section.VALUES).get(0)).isEqualTo(best);
   }
 
   @ParameterizedTest
@@ -210,6 +186,6 @@ public abstract class CutLinkContract {
 
   @Test
   void aResultThatIsCutEachTimeGoesOnWhereItWasCut() {
-    requireOneWholeRun(this::follow, (link, frame) -> link.bytesDown() > 1_500, true);
+    requireOneWholeRun((link, frame) -> link.bytesDown() > 1_500, node -> {});
   }
 }

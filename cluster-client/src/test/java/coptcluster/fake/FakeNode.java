@@ -63,6 +63,9 @@ public final class FakeNode {
   /** Off, it sends each cut event whole, as release 0.1.0 does. */
   public boolean resumesEvents = true;
 
+  /** Off, every lost link loses its session. */
+  public boolean resumesSessions = true;
+
   /** The best solution that has reached the other side whole. */
   public double bestDelivered = Double.NEGATIVE_INFINITY;
 
@@ -103,14 +106,19 @@ public final class FakeNode {
   /** It forgets its sessions, and its port is closed for so long. */
   public void restart(Duration down) {
     sessions.clear();
-    awayUntil = clock.millis() + down.toMillis();
-    portClosed = true;
+    closePort(down);
   }
 
   /** It goes on, but new links get no answer for so long. */
   public void cutOff(Duration time) {
     awayUntil = clock.millis() + time.toMillis();
     portClosed = false;
+  }
+
+  /** Like a restart, but the sessions' results are stored. */
+  public void closePort(Duration down) {
+    awayUntil = clock.millis() + down.toMillis();
+    portClosed = true;
   }
 
   public Set<String> sessions() {
@@ -126,7 +134,8 @@ public final class FakeNode {
         sessions.put(opened, new Session());
         begin(link, id, opened);
       }
-      case RESUME_SESSION -> begin(link, id, frame.getResumeSession().getSessionId());
+      case RESUME_SESSION ->
+          begin(link, id, resumesSessions ? frame.getResumeSession().getSessionId() : "");
       case CLOSE_SESSION -> {
         sessions.remove(sessionOfLink.get(link));
         link.answer(Messages.done(id).toBuilder());

@@ -18,9 +18,4 @@ class ClientCutLinkTest extends CutLinkContract {
           client.log);
     }
   }
-
-  @Override
-  protected JobSink sink(FakeClock clock) {
-    return new MonitorSink(JobMonitor.NONE);
-  }
 }

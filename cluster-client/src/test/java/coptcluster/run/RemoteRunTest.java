@@ -135,6 +135,66 @@ class RemoteRunTest {
   }
 
   @Test
+  void aResultThatANodeStoresAsItShutsDownIsFetchedAndNotSolvedAgain() {
+    FakeNode node = new FakeNode("a", clock, search());
+    node.path =
+        (link, frame) -> {
+          if (frame.getJobEvent().hasResult() && node.links == 1) {
+            node.closePort(Duration.ofSeconds(6));
+            link.dismiss(new Refusal(ErrorCode.SHUTTING_DOWN, "the server is shutting down"));
+          }
+          return false;
+        };
+
+    assertThat(client(node).solve().summary().status()).isEqualTo(SolveStatus.OPTIMAL);
+    assertThat(node.jobs).hasSize(1);
+  }
+
+  @Test
+  void aSolveThatCannotGoOnAfterAnAbsenceIsUnfinished() {
+    FakeNode node = new FakeNode("a", clock, new Script().stopped(ABSENCE, 11));
+    node.path =
+        (link, frame) -> {
+          if (frame.hasDone()) {
+            node.restart(Duration.ofDays(1));
+          }
+          return false;
+        };
+
+    JobResult result = client(node).solve();
+
+    assertThat(result.summary().status()).isEqualTo(SolveStatus.UNFINISHED);
+    assertThat(result.summary().figures().objective()).isEqualTo(11);
+    assertThat(result.summary().warnings()).singleElement().asString().contains("cannot reach");
+  }
+
+  @Test
+  void aSolveThatIsStoppedAndClosedDuringAnOutageIsEndedAfterIt() {
+    FakeNode node = new FakeNode("a", clock, search());
+    try (FakeClient client = client(node)) {
+      atFault(node, () -> node.cutOff(Duration.ofMinutes(10)));
+      clock.later(5_000, () -> client.stop.raise(StopReason.CLIENT));
+      assertThat(client.solve().summary().status()).isEqualTo(SolveStatus.INTERRUPTED);
+    }
+
+    clock.pass(Duration.ofMinutes(11));
+
+    assertThat(node.sessions()).isEmpty();
+  }
+
+  @Test
+  void closingLeavesAResultThatTheUserWasToldToAttach() {
+    FakeNode node = behindAGateway();
+    try (FakeClient client = client(node)) {
+      client.solve();
+    }
+
+    clock.pass(Duration.ofHours(1));
+
+    assertThat(node.sessions()).containsExactly("a1");
+  }
+
+  @Test
   void aNodeThatStaysDownLeavesTheBestSolutionAfterReconnectTime() {
     FakeNode node = new FakeNode("a", clock, search());
     atFault(node, () -> node.restart(Duration.ofDays(1)));

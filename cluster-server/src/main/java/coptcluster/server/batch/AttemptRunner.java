@@ -1,5 +1,6 @@
 package coptcluster.server.batch;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import coptcluster.batch.BatchReport;
@@ -11,6 +12,7 @@ import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.packed.Payload;
+import coptcluster.model.packed.PayloadWriter;
 import coptcluster.model.packed.Spool;
 import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
@@ -23,6 +25,7 @@ import coptcluster.run.AttemptEnd;
 import coptcluster.run.Disruption;
 import coptcluster.run.JobUpload;
 import coptcluster.server.batch.StoreWire.StoredJob;
+import coptcluster.server.config.DataFolder;
 import coptcluster.server.store.Content;
 import coptcluster.session.NodeSession;
 import coptcluster.session.Reconnection;
@@ -45,6 +48,16 @@ final class AttemptRunner implements AutoCloseable {
 
   /** How long a node that does not answer may still be solving, before the job starts again. */
   private static final Duration RECONNECT_TIME = Duration.ofSeconds(20);
+
+  /** A job as an attempt found it. The task starts from its best solution, if it had one. */
+  private record Start(StoredJob record, Task task) implements AutoCloseable {
+    @Override
+    public void close() {
+      if (task.start() != null) {
+        task.start().close();
+      }
+    }
+  }
 
   private final JobStore store;
   private final Spool spool;
@@ -110,61 +123,69 @@ final class AttemptRunner implements AutoCloseable {
   }
 
   private void attempt(LiveJob job, NodeSession session, String node, StopSignal stop) {
+    if (!job.begin(session.opened(), stop)) {
+      session.leave();
+      return;
+    }
     StoringSink sink = new StoringSink(job, store, spool, clock, stop);
     NodeSession last = session;
-    AttemptEnd end;
     double seconds = 0;
-    try {
-      if (!job.begin(session.opened(), stop)) {
-        return;
-      }
-      Attempt attempt =
-          new Attempt(session, JobUpload.single(nextTask(job)), true, sink, clock, stop);
+    try (Start start = start(job)) {
+      Attempt attempt = new Attempt(session, JobUpload.single(start.task), true, sink, clock, stop);
+      AttemptEnd end;
       try (attempt) {
         end = attempt.run(new RetryBudget(), (lost, loss) -> resume(lost, loss, stop));
       } finally {
         last = attempt.session();
         seconds = attempt.seconds();
       }
+      last.leave();
+      if (end instanceof AttemptEnd.Result result) {
+        conclude(job, sink, start, result, seconds, stop);
+      } else if (end instanceof AttemptEnd.Failed failed) {
+        recoverFrom(failed.cause(), job, node, seconds);
+      } else if (end instanceof AttemptEnd.Lost lost) {
+        recoverFrom(lost.cause(), job, node, seconds);
+      } else {
+        lose(job, seconds, false, "it was stopped by " + stop.reason().orElseThrow());
+        job.enqueue();
+      }
     } catch (Refusal refusal) {
-      end = new AttemptEnd.Failed(refusal);
+      recoverFrom(refusal, job, node, seconds);
     } finally {
       last.leave();
     }
-    if (end instanceof AttemptEnd.Result result) {
-      try (Payload arrays = result.arrays()) {
-        conclude(job, sink, result.summary(), arrays, seconds, stop);
-      } catch (Refusal refusal) {
-        recoverFrom(refusal, job, node, seconds);
-      }
-    } else if (end instanceof AttemptEnd.Failed failed) {
-      recoverFrom(failed.cause(), job, node, seconds);
-    } else if (end instanceof AttemptEnd.Lost lost) {
-      recoverFrom(lost.cause(), job, node, seconds);
-    } else {
-      lose(job, seconds, false, "it was stopped by " + stop.reason().orElseThrow());
-      job.enqueue();
-    }
   }
 
-  /** The stored job, to start from its best solution. */
-  private Task nextTask(LiveJob job) {
+  private Start start(LiveJob job) {
     JobStore.Kept kept = store.open(job.id());
-    Wire.BatchJob stored = kept.job().getStatus();
-    Optional<Payload> start = kept.solution().filter(unused -> BatchReport.hasSolution(stored));
     StoredJob record = job.record();
+    Wire.BatchJob status = record.getStatus();
+    Optional<Payload> best = kept.solution().filter(unused -> BatchReport.hasSolution(status));
     store
         .log(job.id())
         .note(
-            "attempt "
-                + record.getStatus().getAttempts()
-                + " starts on "
-                + record.getStatus().getNode()
-                + (start.isEmpty()
-                    ? ""
-                    : " from the best solution so far, "
-                        + stored.getSummary().getFigures().getObjective()));
-    return Messages.fromWire(JobRecords.nextOrder(record), kept.model(), start.orElse(null));
+            Attempt.describeStart(
+                status.getAttempts(),
+                status.getNode(),
+                best.isEmpty() ? Double.NaN : status.getSummary().getFigures().getObjective()));
+    return new Start(
+        record,
+        Messages.fromWire(
+            JobRecords.nextOrder(record), kept.model(), best.map(this::copy).orElse(null)));
+  }
+
+  /**
+   * The store deletes a solution when a better one comes, which the attempt's checks may still
+   * reject.
+   */
+  private Payload copy(Payload solution) {
+    try (PayloadWriter writer = spool.writer(solution.size())) {
+      solution.writeTo(writer);
+      return writer.finish();
+    } catch (IOException e) {
+      throw DataFolder.writeFailure(e);
+    }
   }
 
   private NodeSession resume(NodeSession lost, IOException loss, StopSignal stop) {
@@ -177,17 +198,23 @@ final class AttemptRunner implements AutoCloseable {
   private void conclude(
       LiveJob job,
       StoringSink sink,
-      Wire.JobSummary summary,
-      Payload arrays,
+      Start start,
+      AttemptEnd.Result result,
       double seconds,
       StopSignal stop) {
-    Optional<String> disruption = disruption(summary, stop);
-    if (disruption.isPresent()) {
-      sink.keepIfBetter(summary.getFigures(), summary.getEngine(), arrays);
-      lose(job, seconds, false, disruption.get());
-      job.enqueue();
-    } else {
-      job.conclude(summary, Content.of(arrays));
+    Wire.JobSummary summary = result.summary();
+    try (Payload arrays = result.arrays()) {
+      Optional<String> disruption = disruption(summary, stop);
+      if (disruption.isPresent()) {
+        sink.keepIfBetter(summary.getFigures(), summary.getEngine(), arrays);
+        lose(job, seconds, false, disruption.get());
+        job.enqueue();
+      } else {
+        Optional<Wire.JobSummary> earlier = JobRecords.bestInsteadOf(start.record, summary);
+        job.conclude(
+            earlier.orElse(summary),
+            Content.of(earlier.isPresent() ? requireNonNull(start.task.start()) : arrays));
+      }
     }
   }
 

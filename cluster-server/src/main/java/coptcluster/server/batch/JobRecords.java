@@ -1,6 +1,7 @@
 package coptcluster.server.batch;
 
 import coptcluster.batch.BatchReport;
+import coptcluster.model.Direction;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Parameters;
 import coptcluster.model.Progress;
@@ -128,9 +129,14 @@ final class JobRecords {
 
   /** The figures of the stored solution, whose objective is NaN if there is none. */
   private static Progress best(StoredJob job) {
-    return BatchReport.hasSolution(job.getStatus())
-        ? Messages.fromWire(job.getStatus().getSummary().getFigures())
-        : new Progress(0, Double.NaN, Double.NaN);
+    if (!BatchReport.hasSolution(job.getStatus())) {
+      return new Progress(0, Double.NaN, Double.NaN);
+    }
+    Progress best = Messages.fromWire(job.getStatus().getSummary().getFigures());
+    // Release 0.1.0 neither stored nor sent a direction, but a known bound lies on the better side.
+    return best.direction() != Direction.UNKNOWN
+        ? best
+        : best.withDirection(Direction.of((int) Math.signum(best.objective() - best.bound())));
   }
 
   /** Whether a solution with these figures is to take the place of the stored one. */
@@ -138,7 +144,10 @@ final class JobRecords {
     return BestSolution.replaces(Messages.fromWire(figures), best(job));
   }
 
-  /** What describes the job's result, if that is the stored solution and not the attempt's own. */
+  /**
+   * What describes the result, if that is to be the solution in this record and not the attempt's
+   * own.
+   */
   static Optional<Wire.JobSummary> bestInsteadOf(StoredJob job, Wire.JobSummary result) {
     return BestSolution.insteadOf(
             Messages.fromWire(result), best(job), job.getStatus().getSummary().getEngine())

@@ -12,7 +12,6 @@ import coptcluster.server.batch.StoreWire.StoredJob;
 import coptcluster.server.store.Content;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -72,10 +71,6 @@ final class LiveJob {
   /** Stops the attempt under way; null between attempts. */
   @GuardedBy("this")
   private @Nullable StopSignal attempt;
-
-  /** Whether the stored solution is that attempt's own, so that its result has the last word. */
-  @GuardedBy("this")
-  private boolean improved;
 
   /** How it ends is decided, and nothing may change that. */
   @GuardedBy("this")
@@ -175,7 +170,6 @@ final class LiveJob {
   synchronized boolean begin(Wire.SessionOpened session, StopSignal stop) {
     if (!ending) {
       attempt = stop;
-      improved = false;
       fault = "";
       // Not waited for, with a token idle: a crash before it is on disk only goes uncounted.
       var unused = save(JobRecords.started(record, session, System.currentTimeMillis()));
@@ -192,7 +186,6 @@ final class LiveJob {
   /** The attempt's solution that this describes has been stored. */
   synchronized void improve(Wire.JobSummary best) {
     record = JobRecords.withBest(record, best);
-    improved = true;
   }
 
   synchronized void waitForDisk(Throwable failure) {
@@ -212,13 +205,8 @@ final class LiveJob {
     }
   }
 
-  /** Ends the job with its attempt's result, or with an earlier solution if that is better. */
   synchronized void conclude(Wire.JobSummary result, Content arrays) {
-    Optional<Wire.JobSummary> earlier =
-        improved ? Optional.empty() : JobRecords.bestInsteadOf(record, result);
-    finish(
-        JobRecords.ended(record, earlier.orElse(result), System.currentTimeMillis()),
-        earlier.isPresent() ? null : arrays);
+    finish(JobRecords.ended(record, result, System.currentTimeMillis()), arrays);
   }
 
   synchronized void fail(double seconds, Refusal cause) {

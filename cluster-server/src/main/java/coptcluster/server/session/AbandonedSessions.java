@@ -1,6 +1,7 @@
 package coptcluster.server.session;
 
 import com.google.protobuf.ByteString;
+import coptcluster.protocol.Protocol;
 import coptcluster.protocol.Wire;
 import coptcluster.server.network.Caller;
 import coptcluster.server.routine.Routine;
@@ -18,7 +19,6 @@ import java.util.regex.Pattern;
 
 /** Ends the sessions that clients have left behind, on this node or on any other of the tree. */
 final class AbandonedSessions implements AutoCloseable {
-  private static final int MAX_PER_DROP = 16;
   private static final Duration LOOK_PAUSE = Duration.ofMillis(200);
   private static final Pattern SESSION_ID = Pattern.compile("[a-z0-9-]{1,64}");
   private static final Pattern WORD = Pattern.compile("(" + SESSION_ID + "):([0-9a-f]{64})");
@@ -60,7 +60,8 @@ final class AbandonedSessions implements AutoCloseable {
 
   /** Takes what a client has named in {@code Drop.abandoned}. It never blocks. */
   void add(List<Wire.ResumeSession> named, Caller client) {
-    for (Wire.ResumeSession proof : named.subList(0, Math.min(named.size(), MAX_PER_DROP))) {
+    for (Wire.ResumeSession proof :
+        named.subList(0, Math.min(named.size(), Protocol.MAX_ABANDONED))) {
       Abandonment left = Abandonment.of(proof);
       if (left.isOfNode(nodeName)) {
         endHere.accept(left);

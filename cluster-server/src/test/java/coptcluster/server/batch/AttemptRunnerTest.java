@@ -13,14 +13,12 @@ import coptcluster.model.Summary;
 import coptcluster.model.packed.Section;
 import coptcluster.model.packed.Spool;
 import coptcluster.model.run.StopReason;
-import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Protocol;
 import coptcluster.protocol.ResultBytes;
 import coptcluster.protocol.StopReasons;
 import coptcluster.protocol.Wire;
-import coptcluster.run.JobSink;
 import coptcluster.server.batch.StoreWire.StoredJob;
 import coptcluster.server.history.History;
 import coptcluster.server.network.Caller;
@@ -106,11 +104,6 @@ class AttemptRunnerTest extends CutLinkContract implements LiveJob.Home {
         store.log(job.id()).read(0).toStringUtf8().lines().toList());
   }
 
-  @Override
-  protected JobSink sink(FakeClock clock) {
-    return new StoringSink(submit(), store, spool, clock, new StopSignal());
-  }
-
   @Test
   void aJobThatIsCancelledDuringItsUploadStopsThere() {
     FakeClock clock = new FakeClock();
@@ -147,18 +140,6 @@ class AttemptRunnerTest extends CutLinkContract implements LiveJob.Home {
     assertThat(node.jobs.get(1).startsFrom(12)).isTrue();
     assertThat(followed.objective()).isEqualTo(12);
     assertThat(followed.arrays().get(Section.VALUES).get(0)).isEqualTo(12);
-  }
-
-  @Test
-  void anAttemptsResultHasTheLastWordOnItsOwnIncumbents() {
-    FakeClock clock = new FakeClock();
-    Followed followed =
-        follow(
-            new FakeNode("a", clock, new Script().incumbent(12).result(SolveStatus.OPTIMAL, 11)),
-            clock);
-
-    assertThat(followed.status()).isEqualTo(SolveStatus.OPTIMAL);
-    assertThat(followed.arrays().get(Section.VALUES).get(0)).isEqualTo(11);
   }
 
   @Override

@@ -54,6 +54,16 @@ class JobRecordsTest {
     assertThat(end(job, SolveStatus.TIMEOUT, 9).getSeconds()).isEqualTo(100);
   }
 
+  @Test
+  void aSolutionOfTheFirstReleaseHasNoDirectionButItsBoundTells() {
+    StoredJob job =
+        JobRecords.withBest(
+            secondAttempt(10, 0), JobRecords.interim(Messages.toWire(new Progress(20, 10, 5)), ""));
+
+    assertThat(JobRecords.isBetter(job, Messages.toWire(new Progress(1, 50, 5)))).isFalse();
+    assertThat(JobRecords.isBetter(job, Messages.toWire(new Progress(1, 9, 5)))).isTrue();
+  }
+
   private static StoredJob checkedByScip(double objective) {
     Summary result =
         Summary.of(SolveStatus.TIMEOUT, new Progress(70, objective, 0))

@@ -1,5 +1,6 @@
 package coptcluster.tool.terminal;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
 import coptcluster.settings.Notice;
@@ -16,6 +17,7 @@ public final class Interrupts {
   private static final int EXIT_BY_SIGNAL = 130;
 
   /** What the next signal raises. Guarded by the class. */
+  @GuardedBy("Interrupts.class")
   private static StopSignal target = new StopSignal();
 
   private Interrupts() {}

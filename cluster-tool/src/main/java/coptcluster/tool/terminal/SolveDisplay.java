@@ -1,5 +1,6 @@
 package coptcluster.tool.terminal;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.model.Progress;
 import coptcluster.run.JobMonitor;
 import coptcluster.settings.Notice;
@@ -24,9 +25,17 @@ public final class SolveDisplay implements JobMonitor, AutoCloseable {
 
   private final PrintStream messages;
   private final @Nullable PrintStream terminal;
+
+  @GuardedBy("this")
   private boolean showLog = true;
+
+  @GuardedBy("this")
   private Progress latest = new Progress(0, Double.NaN, Double.NaN);
+
+  @GuardedBy("this")
   private long startNanos;
+
+  @GuardedBy("this")
   private @Nullable Timer clock;
 
   public SolveDisplay(PrintStream messages, @Nullable PrintStream terminal) {

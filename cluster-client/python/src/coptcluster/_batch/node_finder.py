@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterator
 from contextlib import closing
 
-from coptcluster._batch.requests import BatchRequest, Persistence
+from coptcluster._batch.questions import Persistence, Question
 from coptcluster._errors import Code, CoptError, describe, refusal
 from coptcluster._link.context import ClientContext
 from coptcluster._link.retry_budget import RetryBudget
@@ -17,8 +17,8 @@ _RETRY_SECONDS = 0.25
 _PASSING = (Code.UNREACHABLE, Code.SHUTTING_DOWN, Code.TOO_MANY_CONNECTIONS)
 
 
-class HomeFinder:
-    def __init__(self, context: ClientContext, request: BatchRequest) -> None:
+class NodeFinder:
+    def __init__(self, context: ClientContext, request: Question) -> None:
         self._context = context
         self._request = request
         credentials = context.settings.credentials
@@ -85,9 +85,8 @@ class HomeFinder:
                     require_no_fault(failure)
                 elif failure.retcode != Code.SHUTTING_DOWN:
                     raise
-                if request.persistence is not Persistence.NONE:
-                    waited = request.waits and exchange is not None and exchange.heard_heartbeat
-                    self._allow_retry(server, failure, news or waited)
+                waited = request.waits and exchange is not None and exchange.heard_heartbeat
+                self._allow_retry(server, failure, news or waited)
                 raise
 
     def _allow_retry(self, server: Address, failure: OSError | CoptError, news: bool) -> None:

@@ -14,14 +14,13 @@ from coptcluster._wire.messages import Frame
 class Persistence(Enum):
     """What a request does when its link is lost."""
 
-    NONE = auto()
     # It tries for ReconnectTime, at any server.
     ANY_SERVER = auto()
     # The same, at that server alone: another would not know what this one has taken.
     SAME_SERVER = auto()
 
 
-class BatchRequest:
+class Question:
     persistence = Persistence.ANY_SERVER
     # Whether the client must prove its secret.
     as_owner = False
@@ -39,15 +38,14 @@ class BatchRequest:
         return True
 
 
-class AskJob(BatchRequest):
+class AskJob(Question):
     def __init__(self, verb: messages.JobVerb, job_id: str) -> None:
         super().__init__(Frame(ask_jobs=messages.AskJobs(verb=verb, job_ids=[job_id])))
         self.waits = verb == messages.JOB_VERB_WAIT
-        if not self.waits and verb != messages.JOB_VERB_STATUS:
-            self.persistence, self.as_owner = Persistence.NONE, True
+        self.as_owner = not self.waits and verb != messages.JOB_VERB_STATUS
 
 
-class Submission(BatchRequest):
+class Submission(Question):
     persistence = Persistence.SAME_SERVER
     as_owner = True
 
@@ -66,7 +64,7 @@ class Submission(BatchRequest):
         return exchange
 
 
-class ReadLog(BatchRequest):
+class ReadLog(Question):
     def __init__(self, job_id: str, follow: bool) -> None:
         super().__init__(Frame(read_log=messages.ReadLog(job_id=job_id, follow=follow)))
         self.waits = follow
@@ -76,7 +74,7 @@ class ReadLog(BatchRequest):
         return bool(answer.data.data)
 
 
-class FetchSolution(BatchRequest):
+class FetchSolution(Question):
     def __init__(self, job_id: str) -> None:
         super().__init__(Frame(fetch_solution=messages.FetchSolution(job_id=job_id)))
         self.job = messages.BatchJob()
