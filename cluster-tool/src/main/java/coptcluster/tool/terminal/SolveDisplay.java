@@ -115,6 +115,7 @@ public final class SolveDisplay implements JobMonitor, AutoCloseable {
     draw();
   }
 
+  @GuardedBy("this")
   private void erase() {
     if (terminal != null && clock != null) {
       terminal.print(ERASE_LINE);
