@@ -221,7 +221,7 @@ def test_a_solve_waits_for_a_lone_node_to_restart(connect, first):
         "cannot reach cluster server a:7878 (Connection refused); trying again for 300 s",
         "job j1 was lost with a; attempt 2 starts on a from the best solution so far, 10.0",
     ]
-    assert cluster.jobs[1].solve.order.failed_over
+    assert cluster.jobs[1].solve.order.failed_over == (first is ENDLESS)
 
 
 @pytest.mark.parametrize(("failovers", "patience"), [(2, 300), (0, 3)])

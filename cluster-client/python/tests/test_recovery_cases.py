@@ -83,7 +83,7 @@ def test_reconnect(case):
 
 @cases("next step")
 def test_next_step(case):
-    counts = (int(case[column]) for column in ("Failovers", "failovers", "absences"))
+    counts = (int(case[column]) for column in ("Failovers", "failovers", "stops"))
     situation = Situation(*counts, YES[case["solution"]], YES[case["stopped"]])
     step = NextStep.after(Disruption[case["disruption"].upper().replace(" ", "_")], situation)
     assert step is NextStep[case["step"].upper().replace(" ", "_")]

@@ -35,12 +35,12 @@ class Carryover:
         self._best = BestSolution(task.direction)
 
     @property
-    def absences(self) -> int:
-        return len(self._nodes_of(Disruption.ABSENCE))
+    def stops(self) -> int:
+        return len(self._nodes_of(Disruption.ABSENCE, Disruption.NODE_LEAVING))
 
     @property
     def failovers(self) -> int:
-        return len(self._setbacks) - self.absences
+        return len(self._setbacks) - self.stops
 
     @property
     def has_solution(self) -> bool:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-# A client that keeps falling asleep must still come to an end.
-_MAX_ABSENCES = 20
+# A stop is not the model's fault, but a solve must not start again for ever.
+_MAX_STOPS = 20
 
 
 class Disruption(Enum):
@@ -22,7 +22,8 @@ class Situation:
     allowed_failovers: int
     # How many this solve has had before.
     failovers: int
-    absences: int
+    # How often a node has stopped it for an absence or a shutdown.
+    stops: int
     # Whether any attempt has found one.
     has_solution: bool
     stopped: bool
@@ -54,10 +55,12 @@ def _is_worth_another_attempt(disruption: Disruption, now: Situation) -> bool:
     # Failovers are few, lest a model that kills its host visit them all.
     may_fail_over = now.failovers < now.allowed_failovers
     match disruption:
-        case Disruption.NODE_LOST | Disruption.NODE_LEAVING:
+        case Disruption.NODE_LOST:
             return may_fail_over
+        case Disruption.NODE_LEAVING:
+            return now.stops < _MAX_STOPS and now.allowed_failovers > 0
         case Disruption.ABSENCE:
-            return now.absences < _MAX_ABSENCES
+            return now.stops < _MAX_STOPS
         case Disruption.CRASH:
             # With no solution to start from, it would only crash in the same way.
             return may_fail_over and now.has_solution

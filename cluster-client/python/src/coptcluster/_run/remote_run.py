@@ -148,7 +148,7 @@ class RemoteRun:
         return Situation(
             allowed_failovers=self._context.settings.failovers,
             failovers=self._carryover.failovers,
-            absences=self._carryover.absences,
+            stops=self._carryover.stops,
             has_solution=found or self._carryover.has_solution,
             stopped=self._stop.raised,
         )

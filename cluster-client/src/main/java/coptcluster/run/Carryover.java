@@ -64,7 +64,7 @@ final class Carryover {
   Task nextTask() {
     Task next = best == null ? task : task.withStart(best.arrays());
     return next.withParameters(task.parameters().afterSpending(spentSeconds))
-        .withFailedOver(setbacks.stream().anyMatch(each -> each.disruption != Disruption.ABSENCE));
+        .withFailedOver(setbacks.stream().anyMatch(each -> each.disruption.isFailover()));
   }
 
   /** Tells the user of the attempt that is about to start. */

@@ -19,6 +19,11 @@ public enum Disruption {
   /** The job failed in a way that another attempt would not mend. */
   FAILURE;
 
+  /** Whether the model may have caused it, so that to go on counts as a failover. */
+  boolean isFailover() {
+    return this == NODE_LOST || this == CRASH;
+  }
+
   /** Empty for a result that is the task's. */
   public static Optional<Disruption> of(Wire.JobSummary result) {
     return StopReasons.of(result)

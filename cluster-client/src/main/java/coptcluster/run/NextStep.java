@@ -1,6 +1,5 @@
 package coptcluster.run;
 
-import java.util.Collections;
 import java.util.List;
 
 /** What a client does after a {@link Disruption}. Policy alone. */
@@ -13,12 +12,13 @@ enum NextStep {
   BEST,
   FAIL;
 
-  /** A link that keeps going away must not keep a solve starting for ever. */
-  private static final int MAX_ABSENCES = 20;
+  /** A stop is not the model's fault, but a solve must not start again for ever. */
+  private static final int MAX_STOPS = 20;
 
   /**
    * @param earlier the disruptions that this solve has been through
-   * @param allowedFailovers limits them, lest a model that kills its host visit all
+   * @param allowedFailovers limits those that the model may have caused, lest a model that kills
+   *     its host visit all
    * @param solution whether any attempt has found one
    * @param stopped whether the user has asked the solve to stop
    */
@@ -28,13 +28,14 @@ enum NextStep {
       int allowedFailovers,
       boolean solution,
       boolean stopped) {
-    int absences = Collections.frequency(earlier, Disruption.ABSENCE);
-    boolean mayFailOver = !stopped && earlier.size() - absences < allowedFailovers;
+    long failovers = earlier.stream().filter(Disruption::isFailover).count();
+    boolean mayFailOver = !stopped && failovers < allowedFailovers;
+    boolean mayGoOn = !stopped && earlier.size() - failovers < MAX_STOPS;
     NextStep givingUp = solution && allowedFailovers > 0 ? BEST : FAIL;
     return switch (disruption) {
       case NODE_LOST -> mayFailOver ? SOLVE_ON : givingUp;
-      case NODE_LEAVING -> mayFailOver ? SOLVE_ON : RESULT;
-      case ABSENCE -> !stopped && absences < MAX_ABSENCES ? SOLVE_ON : RESULT;
+      case NODE_LEAVING -> mayGoOn && allowedFailovers > 0 ? SOLVE_ON : RESULT;
+      case ABSENCE -> mayGoOn ? SOLVE_ON : RESULT;
       // Without a solution nothing is lost, and the model would most likely crash the next too.
       case CRASH -> mayFailOver && solution ? SOLVE_ON : givingUp;
       case FAILURE -> givingUp;

@@ -48,7 +48,7 @@ class RecoveryRulesTest {
   @MethodSource
   void nextStep(Case row) {
     List<Disruption> earlier =
-        new ArrayList<>(Collections.nCopies(row.count("absences"), Disruption.ABSENCE));
+        new ArrayList<>(Collections.nCopies(row.count("stops"), Disruption.ABSENCE));
     earlier.addAll(Collections.nCopies(row.count("failovers"), Disruption.NODE_LOST));
 
     assertThat(

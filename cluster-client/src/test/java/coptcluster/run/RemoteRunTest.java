@@ -128,7 +128,7 @@ class RemoteRunTest {
 
     assertThat(result.summary().status()).isEqualTo(SolveStatus.OPTIMAL);
     assertThat(node.jobs.get(1).startsFrom(10)).isTrue();
-    assertThat(node.jobs.get(1).solve.getOrder().getFailedOver()).isTrue();
+    assertThat(node.jobs.get(1).solve.getOrder().getFailedOver()).isEqualTo(!orderly);
     assertThat(client.notices)
         .filteredOn(line -> line.endsWith("; trying again for 300 s"))
         .hasSize(1);

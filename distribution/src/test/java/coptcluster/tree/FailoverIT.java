@@ -104,7 +104,7 @@ class FailoverIT {
   void aModelThatKillsItsHostsDoesNotVisitThemAll() {
     try (ClusterSession session = open("Failovers=1")) {
       RunningSolve solve = RunningSolve.endless(session);
-      cluster.nodeAt(session.node()).program().signal("TERM");
+      cluster.nodeAt(session.node()).program().kill();
       Program.eventually("a second attempt", () -> solve.jobs().size() == 2);
       cluster.nodeAt(session.node()).program().kill();
 
