@@ -48,7 +48,7 @@ class CountingProgramIT {
         TestDaemon.start(
             folder,
             "[Resources]",
-            "Cluster = NodeSession:program",
+            "Cluster = Seat:program",
             "Program = elim seats",
             "ProgramArguments = 2 $(touch injected)")) {
       awaitCount(daemon, 2);
@@ -57,15 +57,15 @@ class CountingProgramIT {
       print("licence server down");
       daemon
           .program()
-          .awaitOutput("resource NodeSession is unavailable.*printed 'licence server down'");
+          .awaitOutput("resource Seat is unavailable.*printed 'licence server down'");
       awaitCount(daemon, 0);
       Refusals.assertRefused(ErrorCode.NO_TOKEN, () -> daemon.open("Use=seat"))
           .hasMessageContaining("the program that counts resource seat");
 
-      print("1 NodeSession 5");
+      print("1 Seat 5");
       awaitCount(daemon, 5);
       print("quit");
-      daemon.program().awaitOutput("resource NodeSession is unavailable.*ended with code 3");
+      daemon.program().awaitOutput("resource Seat is unavailable.*ended with code 3");
       awaitCount(daemon, 2);
       assertThat(folder.resolve("injected")).doesNotExist();
     }
