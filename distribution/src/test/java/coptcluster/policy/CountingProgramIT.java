@@ -55,9 +55,7 @@ class CountingProgramIT {
       daemon.open("Use=seat=2", "WaitTime=30").close();
 
       print("licence server down");
-      daemon
-          .program()
-          .awaitOutput("resource Seat is unavailable.*printed 'licence server down'");
+      daemon.program().awaitOutput("resource Seat is unavailable.*printed 'licence server down'");
       awaitCount(daemon, 0);
       Refusals.assertRefused(ErrorCode.NO_TOKEN, () -> daemon.open("Use=seat"))
           .hasMessageContaining("the program that counts resource seat");

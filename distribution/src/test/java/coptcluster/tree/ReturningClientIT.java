@@ -138,6 +138,13 @@ class ReturningClientIT {
       RawClient link = resume(daemon, asleep);
       assertThat(result(link).getResult().getFigures().getObjective()).isCloseTo(36, within(1e-9));
       link.send(Messages.frame(0).setDrop(Wire.Drop.newBuilder().setFinishedKey(1)));
+      Wire.DescribeParameter.Builder question =
+          Wire.DescribeParameter.newBuilder().setName("relgap");
+      assertThat(
+              link.ask(Messages.frame(4).setDescribeParameter(question))
+                  .getParameterDescription()
+                  .getName())
+          .isEqualTo("RelGap");
       link.send(Messages.frame(3).setSolve(asleep.solve.toBuilder().setRetryKey(2)));
       assertThat(link.awaitDismissal().getCode()).isEqualTo(ErrorCode.SESSION_ENDED.number());
 

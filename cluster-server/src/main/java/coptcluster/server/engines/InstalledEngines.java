@@ -188,6 +188,11 @@ public final class InstalledEngines implements AutoCloseable {
     return named ? engine : engine.withFallback();
   }
 
+  /** Whether this start of the daemon has had the version, so that {@link #engine} can give it. */
+  public boolean knows(EngineVersion version) {
+    return everListed.containsKey(version);
+  }
+
   /** Adds the engines' lines and facts to {@code getinfo}. */
   public void addInfo(Reply reply, String treeDefault) {
     report.addInfo(reply, providers, treeDefault);

@@ -211,6 +211,11 @@ final class ClientConversation implements Conversation {
   }
 
   private void describe(long id, String name) {
+    if (!session().hasEngine()) {
+      peer.dismiss(
+          SessionEnd.by(StopReason.SHUTDOWN).refusal()); // So that the client opens another.
+      return;
+    }
     Engine engine = session().engine();
     if (name.length() > Protocol.MAX_NAME_CHARS) {
       throw new Refusal(

@@ -1,6 +1,5 @@
 package coptcluster.server.session;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -413,11 +412,12 @@ final class Session {
     return identity.lease().request();
   }
 
-  /** A session that was restored has none: its engine may have gone since. */
-  synchronized Engine engine() {
-    if (number == RESTORED) {
-      throw requireNonNull(end).refusal();
-    }
+  /** Only a session that was restored can lack it, if the engine has gone since. */
+  boolean hasEngine() {
+    return context.engines().knows(identity.lease().engine());
+  }
+
+  Engine engine() {
     return context.engines().engine(identity.lease().engine(), identity.lease().isEngineNamed());
   }
 }
