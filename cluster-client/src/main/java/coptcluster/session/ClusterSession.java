@@ -255,19 +255,20 @@ public final class ClusterSession implements AutoCloseable {
     earlierTraffic = traffic();
     current = next;
     watch(next);
-    // The tree may reach them first. A Drop is not answered, so each new link repeats it.
+    nameAbandoned(next);
+  }
+
+  /** The tree may reach them first. A Drop is not answered, so each new link repeats it. */
+  @GuardedBy("reconnecting")
+  private void nameAbandoned(NodeSession at) {
     abandoned.removeIf(each -> !each.mayLive());
-    if (!abandoned.isEmpty()) {
-      List<Wire.ResumeSession> proofs = abandoned.stream().map(AbandonedSession::proof).toList();
-      next.link()
-          .send(
-              Messages.frame(0)
-                  .setDrop(
-                      Wire.Drop.newBuilder()
-                          .addAllAbandoned(
-                              proofs.subList(
-                                  Math.max(0, proofs.size() - Protocol.MAX_ABANDONED),
-                                  proofs.size()))));
+    List<Wire.ResumeSession> latest =
+        abandoned.stream()
+            .skip(Math.max(0, abandoned.size() - Protocol.MAX_ABANDONED))
+            .map(AbandonedSession::proof)
+            .toList();
+    if (!latest.isEmpty()) {
+      at.link().send(Messages.frame(0).setDrop(Wire.Drop.newBuilder().addAllAbandoned(latest)));
     }
   }
 

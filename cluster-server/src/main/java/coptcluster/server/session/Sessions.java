@@ -246,6 +246,7 @@ public final class Sessions implements AutoCloseable {
    * It blocks.
    */
   public int storeResults() {
+    expireParked();
     return results.flush(this::waitingResults);
   }
 
@@ -254,7 +255,6 @@ public final class Sessions implements AutoCloseable {
    * restart.
    */
   private List<WaitingResult> waitingResults() {
-    expireParked();
     return table.all().stream()
         .filter(session -> closing || session.released().isDone() || session.isEvacuating())
         .flatMap(session -> session.waitingResult().stream())
