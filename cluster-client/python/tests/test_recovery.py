@@ -350,6 +350,17 @@ def test_ctrl_c_ends_the_wait_for_a_node(connect):
     assert cluster.clock.now() == 50
 
 
+def test_a_solve_that_is_stopped_during_an_outage_is_ended_after_it(connect):
+    cluster = FakeCluster(ENDLESS, [result(1, COPT.OPTIMAL, 8)])
+    client = connect(cluster, Cluster="a")
+    cluster.clock.after(5, lambda: cluster.a.fail("silent", 600))
+    cluster.clock.after(50, lambda: client.stop.set())
+    assert outcome(client.solve()) == (COPT.INTERRUPTED, 10)
+    cluster.clock.pause(700)
+    assert not cluster.a.sessions
+    assert outcome(client.solve()) == (COPT.OPTIMAL, 8)
+
+
 def test_a_heartbeat_after_the_jobs_start_is_news(connect):
     cluster = FakeCluster([result(300, COPT.OPTIMAL, 8)])
     cluster.clock.after(3, lambda: cluster.a.fail("up") or 3)

@@ -140,7 +140,7 @@ class Attempt:
         if stray is not None and stray.session_id == self.session_id:
             stray.stop(link)
             if stray.ended_session:
-                self._session.give_way(self._place)
+                self._session.give_way(self._place.session_id)
                 raise DismissedError(TOKEN_RETURNED)
         self._session.stray = None
 

@@ -59,6 +59,9 @@ class RemoteRun:
         try:
             place = self._session.connected(self._may_move(), self._stop)
         except CoptError as error:
+            if self._stop.raised and self._attempt is not None:
+                # Its node cannot be told to stop, and would solve on for hours.
+                self._session.give_way(self._attempt.session_id)
             return self._give_up(error.retcode, error.message)
         attempt = self._attempt_at(place)
         news = attempt.stream.news
@@ -106,7 +109,7 @@ class RemoteRun:
         step = NextStep.after(disruption, self._situation())
         solves_on = step is NextStep.SOLVE_ON and not self._is_session_over()
         if solves_on or disruption is Disruption.ABSENCE:
-            self._session.give_way(place)
+            self._session.give_way(place.session_id)
         if not solves_on:
             return result
         if disruption is Disruption.NODE_LEAVING:

@@ -133,15 +133,15 @@ class ClusterSession:
     def passing_token(self) -> Iterator[None]:
         """Lets a revoked session run one job, on a new token that it then gives back."""
         try:
-            self.give_way(self._place)
+            self.give_way(self._place.session_id)
             yield
         finally:
-            self.give_way(self._place)
+            self.give_way(self._place.session_id)
 
-    def give_way(self, place: NodeSession) -> None:
+    def give_way(self, session_id: str) -> None:
         """Leaves the session on that node for good. The next solve asks for a new token."""
         with self._replacing:
-            if place.session_id == self._place.session_id:
+            if session_id == self._place.session_id:
                 self._leave()
 
     @contextmanager

@@ -127,7 +127,14 @@ final class RemoteRun {
     }
     boolean mayMove =
         !attempt.hasStarted() || nextStep(Disruption.NODE_LOST, notBegun()) == NextStep.SOLVE_ON;
-    return session.connected(mayMove, stop);
+    try {
+      return session.connected(mayMove, stop);
+    } catch (Refusal refusal) {
+      if (stop.isRaised()) {
+        session.abandonIfLost(); // Its node cannot be told to stop, and would solve on for hours.
+      }
+      throw refusal;
+    }
   }
 
   private Optional<JobResult> afterResult(

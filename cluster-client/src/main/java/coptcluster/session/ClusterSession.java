@@ -75,6 +75,10 @@ public final class ClusterSession implements AutoCloseable {
   @GuardedBy("reconnecting")
   private final List<AbandonedSession> abandoned = new ArrayList<>();
 
+  /** Whether the current session is among them, so that it must not be resumed. */
+  @GuardedBy("reconnecting")
+  private boolean currentAbandoned;
+
   private volatile @Nullable StrayJob stray;
 
   private ClusterSession(
@@ -209,7 +213,9 @@ public final class ClusterSession implements AutoCloseable {
 
   @GuardedBy("reconnecting")
   private void release() {
-    if (strayIn(current).filter(StrayJob::mayBeAttached).isPresent()) {
+    if (currentAbandoned) {
+      return;
+    } else if (strayIn(current).filter(StrayJob::mayBeAttached).isPresent()) {
       // To end the session would delete the result. Its node frees the token by itself.
       current.link().close();
       return;
@@ -235,6 +241,9 @@ public final class ClusterSession implements AutoCloseable {
       reconnectionCancel = cancel;
       requireOpen();
       Reconnection reconnection = new Reconnection(current, dialler, clock, notices, cancel);
+      if (currentAbandoned) {
+        reconnection.giveUpLost();
+      }
       NodeSession next =
           mayMove && revocation == null
               ? reconnection.resumeOrReplace(settings)
@@ -250,8 +259,25 @@ public final class ClusterSession implements AutoCloseable {
     }
   }
 
+  /**
+   * Has the session ended as soon as its node can be reached, if it cannot be now. The next solve
+   * asks for a new token.
+   */
+  public void abandonIfLost() {
+    reconnecting.lock();
+    try {
+      if (!closed && !currentAbandoned && current.link().isLost()) {
+        currentAbandoned = true;
+        abandoned.add(AbandonedSession.end(current, dialler, clock));
+      }
+    } finally {
+      reconnecting.unlock();
+    }
+  }
+
   @GuardedBy("reconnecting")
   private void switchTo(NodeSession next) {
+    currentAbandoned = false;
     earlierTraffic = traffic();
     current = next;
     watch(next);
@@ -296,7 +322,7 @@ public final class ClusterSession implements AutoCloseable {
   private void resumeWhileIdle() {
     reconnecting.lock();
     try {
-      if (!closed && current.link().isLost()) {
+      if (!closed && !currentAbandoned && current.link().isLost()) {
         resumeOnce();
       }
     } finally {

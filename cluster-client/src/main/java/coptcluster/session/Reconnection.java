@@ -95,6 +95,12 @@ public final class Reconnection {
     }
   }
 
+  /** From now on only a new session will do. */
+  void giveUpLost() {
+    node = Node.GONE;
+    fault = "its session was left";
+  }
+
   /** Whether the lost session's node has yet to say that it is over. */
   boolean lostMayLive() {
     return node != Node.GONE;

@@ -183,6 +183,21 @@ class RemoteRunTest {
   }
 
   @Test
+  void aSolveThatIsStoppedDuringAnOutageIsEndedThoughItsSessionStaysOpen() {
+    FakeNode node = new FakeNode("a", clock, search(), rest());
+    FakeClient client = client(node);
+    atFault(node, () -> node.cutOff(Duration.ofMinutes(10)));
+    clock.later(5_000, () -> client.stop.raise(StopReason.CLIENT));
+    assertThat(client.solve().summary().status()).isEqualTo(SolveStatus.INTERRUPTED);
+
+    clock.pass(Duration.ofMinutes(11));
+
+    assertThat(node.sessions()).isEmpty();
+    assertThat(client.model.run(Script.task(), false, JobMonitor.NONE, new StopSignal()).job())
+        .isEqualTo("a2-2");
+  }
+
+  @Test
   void closingLeavesAResultThatTheUserWasToldToAttach() {
     FakeNode node = behindAGateway();
     try (FakeClient client = client(node)) {
