@@ -161,6 +161,25 @@ class ReturningClientIT {
   }
 
   @Test
+  void aResultOutlivesAKillThoughItsClientHasNotBeenMissedYet() throws IOException {
+    try (TestCluster cluster = new TestCluster(folder)) {
+      TestDaemon daemon = cluster.add("node", null, "LeaseTime = 600");
+      Solving asleep = start(daemon, RunningSolve.task(SampleProblems.smallLp()));
+      daemon.awaitLog("job " + asleep.job + " waits for its client");
+      assertThat(daemon.states()).containsExactly("idle");
+
+      daemon.program().kill();
+
+      assertThat(
+              result(resume(cluster.restart("node"), asleep))
+                  .getResult()
+                  .getFigures()
+                  .getObjective())
+          .isCloseTo(36, within(1e-9));
+    }
+  }
+
+  @Test
   void anAbandonedSessionIsEndedOnceItsNodeIsInTheTree() throws IOException {
     try (TestCluster cluster = new TestCluster(folder)) {
       TestDaemon root = cluster.add("root", null, "NumToken = 0");

@@ -43,6 +43,13 @@ public final class Sessions implements AutoCloseable {
   /** How long jobs get to stop, and their clients to take the results, when the daemon stops. */
   private static final Duration SHUTDOWN_PATIENCE = Duration.ofSeconds(15);
 
+  /**
+   * A job that began this long ago has its result stored unless it is confirmed, as its client may
+   * be asleep without the node knowing yet. A client that is awake confirms with its next
+   * heartbeat.
+   */
+  private static final Duration STORE_AFTER = Duration.ofSeconds(10);
+
   /** A session that a connection has just taken, and what to tell its client. */
   record Linked(Session session, Wire.SessionOpened answer) {}
 
@@ -251,14 +258,19 @@ public final class Sessions implements AutoCloseable {
   }
 
   /**
-   * An open session's client confirms its result in a moment, so that is stored only before a
-   * restart.
+   * An open session's client usually confirms its result in a moment, so that of a short job is
+   * stored only before a restart.
    */
   private List<WaitingResult> waitingResults() {
-    return table.all().stream()
-        .filter(session -> closing || session.released().isDone() || session.isEvacuating())
-        .flatMap(session -> session.waitingResult().stream())
-        .toList();
+    List<WaitingResult> due = new ArrayList<>();
+    for (Session session : table.all()) {
+      boolean atOnce = closing || session.released().isDone() || session.isEvacuating();
+      session
+          .waitingResult()
+          .filter(result -> atOnce || result.job().age().compareTo(STORE_AFTER) >= 0)
+          .ifPresent(due::add);
+    }
+    return due;
   }
 
   private void yieldOne() {
