@@ -14,11 +14,15 @@ import coptcluster.server.batch.BatchCommands;
 import coptcluster.server.batch.BatchContext;
 import coptcluster.server.batch.BatchJobs;
 import coptcluster.server.batch.BatchService;
+import coptcluster.server.batch.ClusterJobs;
 import coptcluster.server.command.Commands;
 import coptcluster.server.command.ToolConversation;
 import coptcluster.server.config.DataFolder;
 import coptcluster.server.config.MainSettings;
+import coptcluster.server.console.Console;
 import coptcluster.server.engines.InstalledEngines;
+import coptcluster.server.engines.ParameterLists;
+import coptcluster.server.history.ClusterHistory;
 import coptcluster.server.history.History;
 import coptcluster.server.history.HistoryCommands;
 import coptcluster.server.history.HistoryRecorder;
@@ -121,7 +125,7 @@ final class Daemon implements AutoCloseable {
         new JobLimits(budget, settings.memory().automaticCap(), desk, access::isMemoryExempt);
     LoadAndAddressWatch watch =
         own(new LoadAndAddressWatch(desk, settings.tree(), listener.address(), host));
-    Tree tree = new Tree(desk, access, blocking, watch::onLink);
+    Tree tree = new Tree(desk, access, data.path(), blocking, watch::onLink);
     Database database = own(new Database(data.path().resolve("store")));
     History history = own(new History(database, settings.store().keepHistory(), blocking));
     JobRunner runner =
@@ -168,6 +172,14 @@ final class Daemon implements AutoCloseable {
 
     new TreeCommands(tree, desk, settings.tree(), elasticity::addInfo).register(commands);
     new ElimCommand(desk, tree.queries()).register(commands);
+    ClusterHistory clusterHistory = new ClusterHistory(history, tree.queries());
+    clusterHistory.register(commands);
+    ClusterJobs clusterJobs = new ClusterJobs(batchJobs, home, tree.queries());
+    clusterJobs.register(commands);
+    ParameterLists parameters = new ParameterLists(engines, desk, tree.queries());
+    Console console =
+        new Console(new Console.Parts(desk, tree, sessions, batchJobs, history, blocking));
+    console.register(commands);
 
     // These end before the sessions do, so that no client that moves on is sent back here.
     own(tree);
@@ -216,8 +228,11 @@ final class Daemon implements AutoCloseable {
               desk,
               guard,
               tree.queries(),
-              batchJobs,
+              console,
+              clusterJobs,
               history,
+              clusterHistory,
+              parameters,
               spool,
               blocking);
       notices.add(own(new WebService(settings.web().get(), web)).started());

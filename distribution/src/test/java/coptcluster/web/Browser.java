@@ -65,6 +65,10 @@ final class Browser implements AutoCloseable {
             options);
   }
 
+  ChromeDriver driver() {
+    return driver;
+  }
+
   void open(String address) {
     driver.get(address);
   }

@@ -67,9 +67,9 @@ public final class History implements AutoCloseable {
     }
   }
 
-  /** Tells one listener, which must not block, of each entry once it is on disk. */
+  /** Tells a listener, which must not block, of each entry once it is on disk. */
   public void onEntry(Consumer<HistoryEntry> written) {
-    listener = written;
+    listener = listener.andThen(written);
   }
 
   private synchronized void flush() {

@@ -60,6 +60,13 @@ public final class QueryCodec {
         });
   }
 
+  /** A question that is a record of plain data. The names of its components travel too. */
+  public static <R extends Record> Question<R> recordQuestion(Class<R> type) {
+    return new Question<>(
+        question -> List.of(Json.write(question)),
+        asked -> Json.fromFacts(Json.readObject(asked.argument("a question")), type));
+  }
+
   /** An answer that is a record of plain data. The names of its components travel too. */
   public static <R extends Record> Answer<R> record(Class<R> type) {
     return new Answer<>(

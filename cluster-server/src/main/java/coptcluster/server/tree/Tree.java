@@ -17,6 +17,7 @@ import coptcluster.settings.Failures;
 import coptcluster.settings.ServerAddress;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +47,11 @@ public final class Tree implements AutoCloseable {
 
   /** {@code onLink} hears of each new link, with this node's address on it, and must not block. */
   public Tree(
-      TokenDesk desk, AccessControl access, Executor blocking, Consumer<InetAddress> onLink) {
+      TokenDesk desk,
+      AccessControl access,
+      Path dataFolder,
+      Executor blocking,
+      Consumer<InetAddress> onLink) {
     this.desk = desk;
     this.access = access;
     this.onLink = onLink;

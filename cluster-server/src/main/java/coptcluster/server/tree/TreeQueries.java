@@ -86,6 +86,52 @@ public final class TreeQueries {
     share(query.name(), query.toCommand(handler), true);
   }
 
+  /**
+   * Answers a query from this node or one above it. The caller is in the tool's role if it is an
+   * administrator where it asked, and in a client's role otherwise.
+   */
+  public <Q, A> void answerAbove(Query<Q, A> query, Query.Handler<Q, A> handler) {
+    share(query.name(), query.toCommand(handler), false);
+  }
+
+  /**
+   * The answers of this node and of all below it. A node that hangs holds this up for two seconds
+   * at most, and only until it is known to hang. This node's own refusal is thrown.
+   */
+  public <Q, A> Answers<A> gather(Query<Q, A> query, Caller caller, Q question) {
+    List<Answers.Given<A>> given = new ArrayList<>();
+    List<MissingNode> missing = new ArrayList<>();
+    for (NodeReply node : askSubtree(query.toInvocation(caller, question))) {
+      if (node.failure() == null || given.isEmpty()) {
+        given.add(new Answers.Given<>(node.address(), query.read(node)));
+      } else {
+        missing.add(new MissingNode(node.address(), node.failure().getMessage()));
+      }
+    }
+    return new Answers<>(given, missing);
+  }
+
+  /**
+   * The answer of one node: this one, or one below it.
+   *
+   * @param node its address, or its name, with which the ids of its jobs and sessions begin
+   * @throws Refusal the node's own; NOT_FOUND if there is no such node here or below; UNREACHABLE
+   *     if it is lost or silent
+   */
+  public <Q, A> A askNode(String node, Query<Q, A> query, Caller caller, Q question) {
+    String address =
+        desk.ask(Scheduler::knownNodes).stream()
+            .filter(known -> known.id().startsWith(node + "-"))
+            .map(NodeStatus::address)
+            .findFirst()
+            .orElse(node);
+    return query.read(
+        askSubtree(query.toInvocation(caller, question)).stream()
+            .filter(reply -> reply.address().equals(address))
+            .findFirst()
+            .orElseThrow(() -> new Refusal(ErrorCode.NOT_FOUND, "there is no node " + node)));
+  }
+
   /** Answers a query from a child. The caller is that of the link, as its login showed it. */
   public <Q, A> void answerChildren(Query<Q, A> query, Query.Handler<Q, A> handler) {
     forChildren.put(query.name(), query.toCommand(handler));
@@ -232,7 +278,7 @@ public final class TreeQueries {
     try {
       Caller caller =
           new Caller(
-              Wire.Role.ROLE_TOOL,
+              query.getOrdinary() ? Wire.Role.ROLE_CLIENT : Wire.Role.ROLE_TOOL,
               InetAddress.getByAddress(query.getAddress().toByteArray()),
               query.getUser(),
               query.getMachine(),
@@ -270,6 +316,7 @@ public final class TreeQueries {
         .addAllArguments(invocation.arguments())
         .setUser(caller.user())
         .setMachine(caller.machine())
+        .setOrdinary(caller.role() != Wire.Role.ROLE_TOOL)
         .setProven(caller.proven())
         .setFingerprint(caller.provenFingerprint().orElse(""))
         .setAddress(ByteString.copyFrom(caller.address().getAddress()))

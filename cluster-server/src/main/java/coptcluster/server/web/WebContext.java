@@ -2,8 +2,11 @@ package coptcluster.server.web;
 
 import coptcluster.model.packed.Spool;
 import coptcluster.server.admission.TokenDesk;
-import coptcluster.server.batch.BatchJobs;
+import coptcluster.server.batch.ClusterJobs;
 import coptcluster.server.command.Commands;
+import coptcluster.server.console.Console;
+import coptcluster.server.engines.ParameterLists;
+import coptcluster.server.history.ClusterHistory;
 import coptcluster.server.history.History;
 import coptcluster.server.memory.MemoryGuard;
 import coptcluster.server.network.Gate;
@@ -19,7 +22,10 @@ public record WebContext(
     TokenDesk desk,
     MemoryGuard guard,
     TreeQueries tree,
-    BatchJobs jobs,
+    Console console,
+    ClusterJobs jobs,
     History history,
+    ClusterHistory clusterHistory,
+    ParameterLists parameters,
     Spool spool,
     Executor blocking) {}

@@ -2,9 +2,10 @@ package coptcluster.server.web;
 
 import coptcluster.server.web.api.Assets;
 import coptcluster.server.web.api.ClusterRoutes;
+import coptcluster.server.web.api.HistoryRoutes;
 import coptcluster.server.web.api.JobRoutes;
 import coptcluster.server.web.api.LiveEvents;
-import coptcluster.server.web.api.ModelUpload;
+import coptcluster.server.web.api.ParameterRoutes;
 import coptcluster.server.web.api.Router;
 import coptcluster.server.web.api.SiteRules;
 import coptcluster.server.web.api.WebLogin;
@@ -23,16 +24,20 @@ public final class WebService implements AutoCloseable {
     context.history().onEntry(metrics::count);
     watch = new NodeWatch(context.desk(), context.guard(), context.tree(), metrics::endedJobs);
     WebLogin login =
-        new WebLogin(context.gate(), !settings.address().getAddress().isLoopbackAddress());
+        new WebLogin(
+            context.gate(),
+            !settings.address().getAddress().isLoopbackAddress(),
+            settings.loginLife());
     Router router =
         new Router(new SiteRules(settings.hostNames(), context.gate().tls().isPresent()), login);
     new Assets().register(router);
-    new ClusterRoutes(
-            watch, metrics, context.desk(), context.history(), context.jobs(), context.commands())
+    new ClusterRoutes(watch, metrics, context.desk(), context.jobs().here(), context.commands())
         .register(router);
-    new JobRoutes(context.jobs(), new ModelUpload(context.jobs(), context.spool()), context.spool())
-        .register(router);
-    router.add("GET", "/api/v1/events", new LiveEvents(watch, context.jobs(), login)::stream);
+    new HistoryRoutes(context.clusterHistory()).register(router);
+    new ParameterRoutes(context.parameters()).register(router);
+    new JobRoutes(context.jobs(), context.spool()).register(router);
+    router.add(
+        "GET", "/api/v1/events", new LiveEvents(watch::recent, context.jobs(), login)::stream);
     port =
         new HttpPort(
             settings.address(),

@@ -13,8 +13,10 @@ import java.util.List;
  *
  * @param hostNames by which the port may be asked for, besides localhost and IP addresses
  * @param timeout how long the other side may keep the server waiting
+ * @param loginLife how long a login token lasts
  */
-public record WebSettings(InetSocketAddress address, List<String> hostNames, Duration timeout) {
+public record WebSettings(
+    InetSocketAddress address, List<String> hostNames, Duration timeout, Duration loginLife) {
   private static final int DEFAULT_PORT = 7880;
 
   public static WebSettings read(IniSection web, AccessSettings access) {
@@ -41,6 +43,7 @@ public record WebSettings(InetSocketAddress address, List<String> hostNames, Dur
     return new WebSettings(
         address,
         List.copyOf(names),
-        Duration.ofMillis(Math.round(1000 * web.number("Timeout", 20, 0.5, 3_600))));
+        Duration.ofMillis(Math.round(1000 * web.number("Timeout", 20, 0.5, 3_600))),
+        Duration.ofMillis(Math.round(3_600_000 * web.number("LoginHours", 12, 0.0001, 8_760))));
   }
 }

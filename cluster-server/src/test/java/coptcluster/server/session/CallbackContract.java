@@ -121,7 +121,7 @@ abstract class CallbackContract {
                 desk,
                 engines,
                 new HistoryRecorder(runner, desk::address, history::add),
-                new Tree(desk, access, blocking, address -> {}).queries(),
+                new Tree(desk, access, folder, blocking, address -> {}).queries(),
                 spool,
                 blocking),
             new ResultStore(database, StoreSettings.read(config), spool));

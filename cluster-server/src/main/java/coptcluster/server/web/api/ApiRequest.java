@@ -4,6 +4,7 @@ import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.protocol.Wire;
 import coptcluster.server.network.Caller;
+import coptcluster.server.tree.MissingNode;
 import coptcluster.server.web.http.WebCall;
 import java.util.List;
 import java.util.Map;
@@ -67,6 +68,21 @@ public record ApiRequest(
 
   int limit() {
     return number("limit", DEFAULT_PAGE, 1, MAX_PAGE);
+  }
+
+  /** Answers with a page of a list from several nodes, which says whose part it lacks. */
+  <T> void answerPage(
+      String name, List<T> found, Function<T, Object> facts, List<MissingNode> missing) {
+    call.answerJson(
+        200,
+        new TreeMap<>(
+            Map.of(
+                name,
+                found.stream().limit(limit()).map(facts).toList(),
+                "more",
+                found.size() > limit(),
+                "missing",
+                missing)));
   }
 
   /** Answers with a page. {@code found} has one item more than the limit if there is a next one. */

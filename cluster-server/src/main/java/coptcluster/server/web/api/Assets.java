@@ -2,31 +2,22 @@ package coptcluster.server.web.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import coptcluster.model.ErrorCode;
+import coptcluster.model.Refusal;
 import coptcluster.model.format.kind.Compression;
+import coptcluster.server.web.http.WebCall;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.regex.Pattern;
 
-/** The dashboard's files and the API's description, from the jars. Only listed files are served. */
+/** The dashboard's files and the API's description, from the jars. */
 public final class Assets {
   private static final String OWN = "/coptcluster/server/web/";
-  private static final List<String> FILES =
-      List.of(
-          "style.css",
-          "icon.svg",
-          "app.js",
-          "api.js",
-          "view.js",
-          "chart.js",
-          "overview.js",
-          "nodes.js",
-          "lists.js",
-          "job.js",
-          "solve.js");
+  private static final Pattern FILE = Pattern.compile("[a-z-]+\\.(js|css|svg)");
   private static final Map<String, String> TYPES =
       Map.of(
           "html",
@@ -43,13 +34,22 @@ public final class Assets {
   public void register(Router router) {
     add(router, "/", OWN + "dashboard/index.html");
     add(router, "/api/v1/openapi.yaml", OWN + "openapi.yaml");
-    FILES.forEach(file -> add(router, "/assets/" + file, OWN + "dashboard/" + file));
     router.addOpen(
         "/assets/formats.js",
         call -> call.answer(200, type("formats.js"), formatsModule().getBytes(UTF_8)));
     String charts = "/META-INF/resources/webjars/uplot/" + chartVersion() + "/dist/";
     add(router, "/assets/uplot.js", charts + "uPlot.esm.js");
     add(router, "/assets/uplot.css", charts + "uPlot.min.css");
+    router.addOpen("/assets/*", Assets::dashboardFile);
+  }
+
+  /** The pattern leaves no way out of the dashboard's folder. */
+  private static void dashboardFile(WebCall call, String name) {
+    String resource = OWN + "dashboard/" + name;
+    if (!FILE.matcher(name).matches() || Assets.class.getResource(resource) == null) {
+      throw new Refusal(ErrorCode.NOT_FOUND, "the dashboard has no such file");
+    }
+    call.answer(200, type(name), read(resource));
   }
 
   private static String chartVersion() {

@@ -8,9 +8,6 @@ import coptcluster.server.command.Commands;
 import coptcluster.server.command.Invocation;
 import coptcluster.server.command.Json;
 import coptcluster.server.command.Reply;
-import coptcluster.server.history.History;
-import coptcluster.server.history.HistoryEntry;
-import coptcluster.server.history.HistoryFilter;
 import coptcluster.server.network.Caller;
 import coptcluster.server.scheduling.Pause;
 import coptcluster.server.scheduling.QueueEntry;
@@ -29,30 +26,22 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The routes about the cluster as a whole: its state, queue, history and commands. */
+/** The routes about the cluster as a whole: its state, queue and commands. */
 public final class ClusterRoutes {
   private static final int MAX_COMMAND_BYTES = 1 << 14;
-  private static final int MAX_HISTORY_OFFSET = 10_000;
 
   private final NodeWatch watch;
   private final NodeMetrics metrics;
   private final TokenDesk desk;
-  private final History history;
   private final BatchJobs jobs;
   private final Commands commands;
 
   public ClusterRoutes(
-      NodeWatch watch,
-      NodeMetrics metrics,
-      TokenDesk desk,
-      History history,
-      BatchJobs jobs,
-      Commands commands) {
+      NodeWatch watch, NodeMetrics metrics, TokenDesk desk, BatchJobs jobs, Commands commands) {
     this.jobs = jobs;
     this.watch = watch;
     this.metrics = metrics;
     this.desk = desk;
-    this.history = history;
     this.commands = commands;
   }
 
@@ -69,7 +58,6 @@ public final class ClusterRoutes {
     router.add("GET", "/api/v1/status/samples", this::samples);
     router.add("GET", "/api/v1/nodes", this::nodes);
     router.add("GET", "/api/v1/queue", this::queue);
-    router.add("GET", "/api/v1/history", this::history);
     router.add("POST", "/api/v1/commands/*", this::command);
   }
 
@@ -153,17 +141,6 @@ public final class ClusterRoutes {
     facts.put("waitSeconds", entry.waitedMillis() / 1000.0);
     facts.put("reason", entry.reason());
     return facts;
-  }
-
-  private void history(ApiRequest request) {
-    request.allow("user", "offset", "limit");
-    int offset = request.number("offset", 0, 0, MAX_HISTORY_OFFSET);
-    HistoryFilter filter =
-        request.isAdministrator()
-            ? HistoryFilter.ofUser(request.text("user"))
-            : HistoryFilter.ownedBy(request.caller());
-    List<HistoryEntry> found = history.find(filter, offset + request.limit() + 1);
-    request.answerPage("history", found.stream().skip(offset).toList(), HistoryEntry::facts);
   }
 
   private void command(ApiRequest request) {

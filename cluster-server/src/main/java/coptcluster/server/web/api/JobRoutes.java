@@ -13,6 +13,7 @@ import coptcluster.model.packed.Spool;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
 import coptcluster.server.batch.BatchJobs;
+import coptcluster.server.batch.ClusterJobs;
 import coptcluster.server.batch.JobSearch;
 import coptcluster.server.logging.Audit;
 import coptcluster.server.network.Caller;
@@ -47,9 +48,9 @@ public final class JobRoutes {
   private final ModelUpload uploads;
   private final Spool spool;
 
-  public JobRoutes(BatchJobs jobs, ModelUpload uploads, Spool spool) {
-    this.jobs = jobs;
-    this.uploads = uploads;
+  public JobRoutes(ClusterJobs jobs, Spool spool) {
+    this.jobs = jobs.here();
+    this.uploads = new ModelUpload(jobs.here(), spool);
     this.spool = spool;
   }
 

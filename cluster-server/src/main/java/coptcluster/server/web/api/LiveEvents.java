@@ -9,15 +9,17 @@ import coptcluster.model.Progress;
 import coptcluster.model.Refusal;
 import coptcluster.protocol.Wire;
 import coptcluster.server.batch.BatchJobs;
+import coptcluster.server.batch.ClusterJobs;
 import coptcluster.server.command.Json;
 import coptcluster.server.web.http.WebCall;
-import coptcluster.server.web.watch.NodeWatch;
+import coptcluster.server.web.watch.NodeFigures;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,14 +32,14 @@ public final class LiveEvents {
 
   private static final Duration INTERVAL = Duration.ofSeconds(1);
 
-  private final NodeWatch watch;
+  private final Supplier<NodeFigures> figures;
   private final BatchJobs jobs;
   private final WebLogin login;
   private final Semaphore viewers = new Semaphore(MAX_VIEWERS);
 
-  public LiveEvents(NodeWatch watch, BatchJobs jobs, WebLogin login) {
-    this.watch = watch;
-    this.jobs = jobs;
+  public LiveEvents(Supplier<NodeFigures> figures, ClusterJobs jobs, WebLogin login) {
+    this.figures = figures;
+    this.jobs = jobs.here();
     this.login = login;
   }
 
@@ -51,9 +53,11 @@ public final class LiveEvents {
           "the server has its limit of " + MAX_VIEWERS + " viewers; try again later");
     }
     try {
+      // Without this, nginx holds events back until its buffer is full.
+      request.call().setHeader("X-Accel-Buffering", "no");
       request.call().begin(200, "text/event-stream");
       while (standing.equals(login.standing(request))) {
-        send(request.call(), "status", watch.recent());
+        send(request.call(), "status", figures.get());
         if (follower != null && !follower.sendNews()) {
           follower = null;
         }

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -61,9 +62,14 @@ public final class Router implements Consumer<WebCall> {
 
   /** Only for what changes nothing and tells nothing of the cluster's work. */
   void addOpen(String path, Consumer<WebCall> handler) {
+    addOpen(path, (call, subject) -> handler.accept(call));
+  }
+
+  /** The same, for a path with a {@code *}. */
+  void addOpen(String path, BiConsumer<WebCall, String> handler) {
     // Monitors ask with HEAD. The codec leaves the body of that answer out.
     for (String method : List.of("GET", "HEAD")) {
-      route(method, path, (call, subject, uri) -> handler.accept(call));
+      route(method, path, (call, subject, uri) -> handler.accept(call, subject));
     }
   }
 

@@ -42,7 +42,6 @@ public final class WebLogin {
   private static final String SECRET_HEADER = "Client-Secret";
   private static final String BASIC = "Basic ";
   private static final String BEARER = "Bearer ";
-  private static final Duration TOKEN_LIFE = Duration.ofHours(12);
   private static final int MAX_TOKENS = 10_000;
 
   /** A role that a visitor may have, and the secret that it takes; none on an open server. */
@@ -57,12 +56,14 @@ public final class WebLogin {
 
   private final Gate gate;
   private final boolean exposed;
+  private final Duration tokenLife;
 
   @GuardedBy("tokens")
   private final Map<String, IssuedToken> tokens = new LinkedHashMap<>();
 
   /** A port that is {@code exposed} beyond loopback admits nobody without a secret. */
-  public WebLogin(Gate gate, boolean exposed) {
+  public WebLogin(Gate gate, boolean exposed, Duration tokenLife) {
+    this.tokenLife = tokenLife;
     this.gate = gate;
     this.exposed = exposed;
   }
@@ -217,8 +218,7 @@ public final class WebLogin {
       throw failed("a token cannot renew itself; log in with a password or personal key");
     }
     String token = HexFormat.of().formatHex(Scram.random(Scram.NONCE_BYTES).toByteArray());
-    IssuedToken issued =
-        new IssuedToken(entrance(request.caller()), Instant.now().plus(TOKEN_LIFE));
+    IssuedToken issued = new IssuedToken(entrance(request.caller()), Instant.now().plus(tokenLife));
     synchronized (tokens) {
       tokens.put(token, issued);
       if (tokens.size() > MAX_TOKENS) {
