@@ -3,7 +3,8 @@ info:
   title: COPT Cluster
   version: "1"
   description: >-
-    Submit models, follow jobs and administer a node. A later release may add routes, parameters,
+    Submit models, follow jobs and administer a cluster. The cluster is the node that you ask and all
+    below it, so ask the root. A later release may add routes, parameters,
     fields and events, so ignore what you do not know. An unknown query parameter is refused.
     A server with no password needs no login. Without a personal key, lists show the jobs that were
     submitted under the same name with the same header Client-Secret (32 to 256 random ASCII
@@ -152,17 +153,27 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Job"}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/cluster:
+    get:
+      operationId: getCluster
+      summary: The nodes, their tokens and who holds them
+      description: >-
+        It does not wait for a node that hangs, but gives what that node said last, marked as old.
+        An administrator sees all holders, and anyone else their own.
+      responses:
+        "200": {description: The cluster, content: {application/json: {schema: {$ref: "#/components/schemas/Cluster"}}}}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/status:
     get:
       operationId: getStatus
-      summary: This node's figures
+      summary: The figures of this node and of the cluster
       responses:
         "200": {description: The figures, content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/status/samples:
     get:
       operationId: listSamples
-      summary: This node's figures as they were during the last hour, oldest first
+      summary: The same figures as they were during the last hour, oldest first
       responses:
         "200":
           description: The figures
@@ -177,7 +188,7 @@ paths:
   /api/v1/nodes:
     get:
       operationId: listNodes
-      summary: Every node of the tree
+      summary: Every linked node of the tree, also those above this one
       responses:
         "200":
           description: The nodes
@@ -192,7 +203,8 @@ paths:
   /api/v1/queue:
     get:
       operationId: listQueue
-      summary: Your sessions and batch jobs that wait at this node, or everyone's for an administrator
+      summary: Your sessions and batch jobs that wait in the cluster, or everyone's for an administrator
+      description: The offset is at most 10,000.
       parameters: [{$ref: "#/components/parameters/Offset"}, {$ref: "#/components/parameters/Limit"}]
       responses:
         "200":
@@ -201,8 +213,9 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [queue, more]
+                required: [queue, more, missing]
                 properties:
+                  missing: {type: array, items: {$ref: "#/components/schemas/MissingNode"}}
                   queue: {type: array, items: {$ref: "#/components/schemas/QueueEntry"}}
                   more: {type: boolean}
         default: {$ref: "#/components/responses/Error"}
@@ -232,6 +245,8 @@ paths:
     post:
       operationId: runCommand
       summary: Runs any command of copt_clstool, for an administrator
+      parameters:
+        - {name: node, in: query, schema: {type: string}, description: "The address or name of the node to run it at, as with copt_clstool --node"}
       requestBody:
         content:
           application/json:
@@ -335,19 +350,108 @@ components:
       type: object
       required: [used, total]
       properties: {used: {type: integer}, total: {type: integer}}
+    MissingNode:
+      type: object
+      description: A node whose part a list or a sum lacks
+      required: [node, reason]
+      properties:
+        node: {type: string}
+        reason: {type: string, description: "A clause, such as: it does not answer"}
+    Cluster:
+      type: object
+      required: [time, node, version, parent, tokens, waiting, nodes, holders, provision]
+      properties:
+        time: {type: string, format: date-time}
+        node: {type: string, description: The one that answers}
+        version: {type: string}
+        parent:
+          type: [object, "null"]
+          description: Null at a root
+          required: [node, linked, since, reason]
+          properties:
+            node: {type: string}
+            linked: {type: boolean}
+            since: {type: string, format: date-time, description: When the link was made or lost}
+            reason: {type: [string, "null"], description: Why there is no link}
+        tokens:
+          type: object
+          description: Those of all nodes that are not lost
+          required: [used, total, free]
+          properties:
+            used: {type: integer}
+            total: {type: integer}
+            free: {type: integer, description: Those that can be given out now}
+        waiting: {type: integer}
+        nodes: {type: array, items: {$ref: "#/components/schemas/ClusterNode"}, description: Each parent before its children}
+        holders: {type: array, items: {$ref: "#/components/schemas/Holder"}}
+        provision: {oneOf: [{$ref: "#/components/schemas/Provision"}, {type: "null"}]}
+    ClusterNode:
+      type: object
+      required: [node, name, parent, own, state, heard, old, lost, tokens, waiting, engines, groups, load, draining]
+      properties:
+        node: {type: string, description: Its address}
+        name: {type: string, description: What the ids of its jobs and sessions begin with}
+        parent: {type: [string, "null"], description: Null for the node that answers}
+        own: {type: boolean, description: Whether it is the node that answers}
+        state: {type: string, enum: [ready, full, noTokens, draining, lowMemory, silent, lost]}
+        draining: {type: boolean}
+        heard: {type: string, format: date-time, description: When its last news came}
+        old: {type: boolean, description: Whether its figures and holders are only those last heard}
+        lost:
+          type: [object, "null"]
+          required: [since, reason]
+          properties: {since: {type: string, format: date-time}, reason: {type: string}}
+        tokens: {$ref: "#/components/schemas/Tokens", description: "After settoken, more may be used than it has"}
+        waiting: {type: integer, description: Requests that came in there}
+        engines: {type: array, items: {type: string}}
+        groups: {type: array, items: {type: string}}
+        load:
+          type: [object, "null"]
+          description: Shares from 0 to 1. A node with no link does not measure them
+          required: [cpu, memory]
+          properties: {cpu: {type: number}, memory: {type: number}}
+    Holder:
+      type: object
+      description: A session, or one node's part of an allocation
+      required: [node, session, kind, user, machine, tokens, allocation, state, engine, seconds, job, name, objective, bound, gap, memoryMegabytes, callbackSeconds, old]
+      properties:
+        node: {type: string}
+        session: {type: string, description: What endsession takes}
+        kind: {$ref: "#/components/schemas/RequestKind"}
+        user: {type: string}
+        machine: {type: string}
+        tokens: {type: integer}
+        allocation: {type: [string, "null"], description: "The allocation whose token this session uses, which gets the token back when it ends"}
+        state: {type: string, enum: [idle, uploading, solving, callback, orphaned, stopping, stuck, allocation]}
+        engine: {type: string}
+        seconds: {type: number, description: "Of the running job, or else since the last one or since an allocation began"}
+        job: {type: [string, "null"], description: "The running job, as interrupt takes it. For a batch job, its own id"}
+        name: {type: [string, "null"], description: The model's}
+        objective: {type: [number, "null"]}
+        bound: {type: [number, "null"]}
+        gap: {type: [number, "null"]}
+        memoryMegabytes: {type: [number, "null"]}
+        callbackSeconds: {type: [number, "null"], description: How long it has waited for its client's callback}
+        old: {type: boolean}
+    RequestKind: {type: string, enum: [interactive, batch, allocation]}
     Status:
       type: object
-      required: [time, node, version, draining, nodes, tokens, treeTokens, waiting, endedJobs, memory]
+      required: [time, node, version, draining, nodes, tokens, treeTokens, waiting, endedJobs, memory, treeWaiting, treeEndedJobs, lostNodes, silentNodes, parentLost]
       properties:
         time: {type: string, format: date-time}
         node: {type: string}
         version: {type: string}
         draining: {type: boolean}
-        nodes: {type: integer, description: "All of the tree at its root, and 1 at any other node"}
+        nodes: {type: integer, description: This node and those linked below it}
         tokens: {$ref: "#/components/schemas/Tokens", description: This node's}
         treeTokens: {$ref: "#/components/schemas/Tokens", description: Those of the nodes that are counted}
-        waiting: {type: integer}
-        endedJobs: {type: integer, description: Since the daemon started}
+        waiting: {type: integer, description: Requests that came in at this node}
+        endedJobs: {type: integer, description: "This node's, since its daemon started"}
+        treeWaiting: {type: integer, description: In the cluster}
+        treeEndedJobs: {type: integer, description: "In the cluster, since this daemon started"}
+        lostNodes: {type: integer}
+        silentNodes: {type: integer, description: Those that are linked and do not answer}
+        parentLost: {type: boolean, description: Whether this node has a parent and no link to it}
         memory:
           type: object
           required: [usedMegabytes, totalMegabytes, guard, soft, hard, fatal, evictions]
@@ -375,31 +479,37 @@ components:
           type: object
           description: Shares from 0 to 1, except for jobs, which counts new sessions
           properties: {cpu: {type: number}, memory: {type: number}, jobs: {type: number}, disk: {type: number}, network: {type: number}}
-        provision:
-          type: object
-          description: At a root that submits nodes to Slurm. A text that does not apply is empty
-          required: [maxNodes, allocations, outage, failure, pauseSeconds]
-          properties:
-            maxNodes: {type: integer}
-            allocations:
-              type: array
-              items:
-                type: object
-                required: [id, name, state, reason, address]
-                properties:
-                  id: {type: string}
-                  name: {type: string}
-                  state: {type: string, description: "Slurm's, like the reason"}
-                  reason: {type: string}
-                  address: {type: string, description: "Of its node, while that is in the tree"}
-            outage: {type: string, description: Why Slurm cannot be asked}
-            failure: {type: string, description: "The last one, until a node joins"}
-            pauseSeconds: {type: integer, description: How long nothing is submitted because of it}
+        provision: {$ref: "#/components/schemas/Provision"}
+    Provision:
+      type: object
+      description: At a root that submits nodes to Slurm. A text that does not apply is empty
+      required: [maxNodes, allocations, outage, failure, pauseSeconds]
+      properties:
+        maxNodes: {type: integer}
+        allocations:
+          type: array
+          items:
+            type: object
+            required: [id, name, state, reason, address]
+            properties:
+              id: {type: string}
+              name: {type: string}
+              state: {type: string, description: "Slurm's, like the reason"}
+              reason: {type: string}
+              address: {type: string, description: "Of its node, while that is in the tree"}
+        outage: {type: string, description: Why Slurm cannot be asked}
+        failure: {type: string, description: "The last one, until a node joins"}
+        pauseSeconds: {type: integer, description: How long nothing is submitted because of it}
     QueueEntry:
       type: object
-      required: [place, job, priority, user, machine, engine, waitSeconds, reason]
+      required: [place, job, priority, user, machine, engine, waitSeconds, reason, node, session, kind, tokens, name]
       properties:
-        place: {type: integer, description: Among those that wait at this node}
+        place: {type: integer, description: "In the queue of the whole tree. For a request that came in below the root, a place after the tenth is right to within 10%"}
+        node: {type: string, description: Where it came in}
+        session: {type: string, description: What endsession takes. A batch job is cancelled by its id instead}
+        kind: {$ref: "#/components/schemas/RequestKind"}
+        tokens: {type: integer}
+        name: {type: [string, "null"], description: A batch job's}
         job: {type: [string, "null"], description: Null for an interactive session}
         priority: {type: integer}
         user: {type: string}
