@@ -6,6 +6,7 @@ import coptcluster.kit.TestDaemon;
 import coptcluster.model.Checked;
 import coptcluster.server.history.History;
 import coptcluster.server.history.HistoryEntry;
+import coptcluster.server.history.Work;
 import coptcluster.server.scheduling.Who;
 import coptcluster.server.store.Database;
 import java.nio.file.Path;
@@ -76,6 +77,7 @@ final class HistoryBenchmark implements Benchmark {
         "OPTIMAL",
         "",
         1,
-        Checked.CERTIFICATE);
+        Checked.CERTIFICATE,
+        new Work("plan-" + row % 1_000 + ".mps", Work.SOLVE, row, 0));
   }
 }

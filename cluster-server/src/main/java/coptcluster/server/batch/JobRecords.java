@@ -1,6 +1,7 @@
 package coptcluster.server.batch;
 
 import coptcluster.batch.BatchReport;
+import coptcluster.model.Action;
 import coptcluster.model.Direction;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Parameters;
@@ -8,6 +9,7 @@ import coptcluster.model.Progress;
 import coptcluster.model.Refusal;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.Summary;
+import coptcluster.model.packed.Bundle;
 import coptcluster.model.run.EngineVersion;
 import coptcluster.model.run.MemoryUse;
 import coptcluster.model.run.StopReason;
@@ -17,6 +19,7 @@ import coptcluster.protocol.Wire;
 import coptcluster.run.BestSolution;
 import coptcluster.server.batch.StoreWire.StoredJob;
 import coptcluster.server.history.HistoryEntry;
+import coptcluster.server.history.Work;
 import coptcluster.server.network.Caller;
 import coptcluster.server.network.Owner;
 import coptcluster.server.scheduling.Who;
@@ -282,6 +285,7 @@ final class JobRecords {
     Wire.BatchJob status = job.getStatus();
     boolean started = status.getStartedMillis() != 0;
     Summary summary = Messages.fromWire(status.getSummary());
+    Action action = Messages.fromWire(job.getOrder(), Bundle.EMPTY, null).action();
     return new HistoryEntry(
         status.getJobId(),
         HistoryEntry.BATCH,
@@ -302,7 +306,10 @@ final class JobRecords {
         BatchReport.status(status),
         status.hasFailure() ? status.getFailure().getMessage() : status.getSummary().getStoppedBy(),
         status.getAttempts(),
-        summary.checked());
+        summary.checked(),
+        status.hasSummary()
+            ? Work.of(status.getName(), action, summary.figures())
+            : Work.withoutResult(status.getName(), action));
   }
 
   private static StoredJob with(StoredJob job, Wire.BatchJob.Builder status) {

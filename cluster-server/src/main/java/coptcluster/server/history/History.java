@@ -167,7 +167,8 @@ public final class History implements AutoCloseable {
         row.getString("status"),
         row.getString("stopped_by"),
         row.getInt("attempts"),
-        Checked.of(row.getString("checked")));
+        Checked.of(row.getString("checked")),
+        new Work("", Work.SOLVE, Double.NaN, Double.NaN));
   }
 
   private static double peak(ResultSet row) throws SQLException {

@@ -32,7 +32,8 @@ public record HistoryEntry(
     String status,
     String stoppedBy,
     int attempts,
-    Checked checked) {
+    Checked checked,
+    Work work) {
   public static final String BATCH = "batch";
   public static final String INTERACTIVE = "interactive";
   public static final String FAILED = "FAILED";

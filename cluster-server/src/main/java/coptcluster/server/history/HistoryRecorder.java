@@ -47,7 +47,8 @@ public final class HistoryRecorder implements JobRunner {
           job.memoryUse().peakMegabytes(),
           HistoryEntry.FAILED,
           cause,
-          Checked.NOTHING);
+          Checked.NOTHING,
+          Work.withoutResult(job.modelName(), task.action()));
       throw e;
     }
     Summary summary = outcome.summary();
@@ -59,7 +60,8 @@ public final class HistoryRecorder implements JobRunner {
             .getOrDefault(MemoryUse.PEAK_ATTRIBUTE, job.memoryUse().peakMegabytes()),
         summary.status().name(),
         job.stoppedBy(summary.status()),
-        summary.checked());
+        summary.checked(),
+        Work.of(job.modelName(), task.action(), summary.figures()));
     return outcome;
   }
 
@@ -69,7 +71,8 @@ public final class HistoryRecorder implements JobRunner {
       double peakMegabytes,
       String status,
       String stoppedBy,
-      Checked checked) {
+      Checked checked,
+      Work work) {
     entries.accept(
         new HistoryEntry(
             job.id(),
@@ -85,6 +88,7 @@ public final class HistoryRecorder implements JobRunner {
             status,
             stoppedBy,
             1,
-            checked));
+            checked,
+            work));
   }
 }

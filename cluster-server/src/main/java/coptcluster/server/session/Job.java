@@ -49,6 +49,8 @@ public final class Job implements Monitor, QuestionRelay {
   private volatile double memoryLimit = Double.NaN;
   private volatile long nonzeros;
   private volatile @Nullable Job outer;
+  private volatile String modelName = "";
+  private volatile @Nullable Progress latestProgress;
 
   Job(String id, long retryKey, Lease lease, Caller caller, Duration waited, Spool spool) {
     this.waited = waited;
@@ -63,6 +65,20 @@ public final class Job implements Monitor, QuestionRelay {
 
   public String id() {
     return id;
+  }
+
+  /** The model's own name, or else its file's. Empty if neither is known. */
+  public String modelName() {
+    return modelName;
+  }
+
+  void setModelName(String name) {
+    modelName = name;
+  }
+
+  /** The figures that its engine reported last. */
+  public Optional<Progress> latestProgress() {
+    return Optional.ofNullable(latestProgress);
   }
 
   public Lease lease() {
@@ -184,11 +200,13 @@ public final class Job implements Monitor, QuestionRelay {
 
   @Override
   public void progress(Progress progress) {
+    latestProgress = progress;
     events.add(Wire.JobEvent.newBuilder().setProgress(Messages.toWire(progress)), null);
   }
 
   @Override
   public void incumbent(Progress progress, Payload solution) {
+    latestProgress = progress;
     events.add(
         Wire.JobEvent.newBuilder()
             .setIncumbent(Messages.toWire(progress))

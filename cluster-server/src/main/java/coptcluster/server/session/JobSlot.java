@@ -98,6 +98,7 @@ final class JobSlot {
     Duration firstWait = lastRetryKey == 0 ? waited : Duration.ZERO;
     Job next =
         new Job(id, solve.getRetryKey(), session.lease(), session.caller(), firstWait, spool);
+    next.setModelName(ModelName.of(task));
     if (solve.getWithinKey() == 0) {
       put(next);
       steered = task.isSteered();

@@ -24,6 +24,14 @@ public final class Conditions {
     }
   }
 
+  /**
+   * Takes the rows in which an expression holds this text, whatever its letter case and however its
+   * accents are encoded. Empty text takes all.
+   */
+  public void addSearch(String expression, String sought) {
+    addUnlessEmpty("instr(" + SearchText.inSql(expression) + ", ?)", SearchText.of(sought));
+  }
+
   /** Takes the rows of {@code job} or {@code history} for which {@link Owner#isListedFor} holds. */
   public void addListedFor(Caller caller) {
     add(

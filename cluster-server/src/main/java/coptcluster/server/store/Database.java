@@ -11,6 +11,7 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -176,8 +177,10 @@ public final class Database implements AutoCloseable {
     SQLiteConfig config = new SQLiteConfig();
     config.setBusyTimeout(10_000);
     config.setGetGeneratedKeys(false);
-    Sql sql = new Sql(config.createConnection("jdbc:sqlite:" + file().toUri()));
+    Connection connection = config.createConnection("jdbc:sqlite:" + file().toUri());
+    Sql sql = new Sql(connection);
     try {
+      SearchText.register(connection);
       // With fullfsync, macOS too waits until the disk has the data.
       sql.script(
           "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 8388608");

@@ -5,6 +5,7 @@ import coptcluster.model.Checked;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.server.history.HistoryEntry;
+import coptcluster.server.history.Work;
 import coptcluster.server.network.Caller;
 import coptcluster.server.provision.ProvisionWire;
 import coptcluster.server.provision.RootQueries;
@@ -82,6 +83,7 @@ final class CheckIns {
         job.getStatus(),
         job.getStoppedBy(),
         1,
-        Checked.of(job.getChecked()));
+        Checked.of(job.getChecked()),
+        new Work("", Work.SOLVE, Double.NaN, Double.NaN));
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import coptcluster.model.Checked;
 import coptcluster.protocol.Wire;
 import coptcluster.server.history.HistoryEntry;
+import coptcluster.server.history.Work;
 import coptcluster.server.network.Caller;
 import coptcluster.server.provision.node.HistoryOutbox;
 import coptcluster.server.scheduling.Who;
@@ -40,7 +41,8 @@ class CheckInsTest {
         "INTERRUPTED",
         "client",
         1,
-        Checked.SOLUTION);
+        Checked.SOLUTION,
+        new Work("", Work.SOLVE, Double.NaN, Double.NaN));
   }
 
   private void checkIn(Caller caller) {
