@@ -222,9 +222,19 @@ paths:
   /api/v1/history:
     get:
       operationId: listHistory
-      summary: Your ended jobs of both kinds, or everyone's for an administrator, newest first
-      description: The offset is at most 10,000. The command gethistory chooses by time.
+      summary: Your ended jobs of both kinds at this node and all below it, or everyone's for an administrator, newest first
+      description: The offset is at most 10,000.
       parameters:
+        - {name: search, in: query, schema: {type: string}, description: "Part of a model's name, a user or an id"}
+        - {name: status, in: query, schema: {type: string}, description: "A solver's status, or FAILED"}
+        - {name: kind, in: query, schema: {type: string, enum: [batch, interactive]}}
+        - {name: node, in: query, schema: {type: string}, description: The address of the node that ran it}
+        - {name: engine, in: query, schema: {type: string}, description: "A name, with or without a version"}
+        - {name: since, in: query, schema: {type: string}, description: "A date in UTC, a time with its zone, or an age such as 7d"}
+        - {name: until, in: query, schema: {type: string}, description: "Like since, but exclusive"}
+        - {name: job, in: query, schema: {type: string}, description: A whole id}
+        - {name: fold, in: query, schema: {type: boolean, default: false}, description: "Lists only the last solve of each loop of re-solves"}
+        - {name: loop, in: query, schema: {type: string}, description: Lists each solve of this loop}
         - $ref: "#/components/parameters/User"
         - $ref: "#/components/parameters/Offset"
         - $ref: "#/components/parameters/Limit"
@@ -235,10 +245,50 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [history, more]
+                required: [history, more, missing]
                 properties:
                   history: {type: array, items: {$ref: "#/components/schemas/HistoryEntry"}}
                   more: {type: boolean}
+                  missing: {type: array, items: {$ref: "#/components/schemas/MissingNode"}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/history/{id}/log:
+    parameters: [{$ref: "#/components/parameters/Id"}]
+    get:
+      operationId: getHistoryLog
+      summary: The kept log of an interactive job of yours, or of anyone's for an administrator
+      description: 404 if none is kept, or 503 if a node that may have it does not answer.
+      responses:
+        "200": {$ref: "#/components/responses/Text"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/usage:
+    get:
+      operationId: getUsage
+      summary: Your jobs and token time at this node and all below it, or everyone's for an administrator, by user and day
+      parameters:
+        - $ref: "#/components/parameters/FirstDay"
+        - $ref: "#/components/parameters/LastDay"
+        - $ref: "#/components/parameters/Zone"
+        - $ref: "#/components/parameters/User"
+      responses:
+        "200":
+          description: The sums
+          content: {application/json: {schema: {$ref: "#/components/schemas/UsageReport"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/usage.csv:
+    get:
+      operationId: getUsageCsv
+      summary: The same as a file, with a line for each day and user
+      parameters:
+        - $ref: "#/components/parameters/FirstDay"
+        - $ref: "#/components/parameters/LastDay"
+        - $ref: "#/components/parameters/Zone"
+        - $ref: "#/components/parameters/User"
+      responses:
+        "200":
+          description: "The columns are day, zone, user, jobs, failed, waitSeconds, seconds, tokenSeconds and peakMegabytes"
+          headers:
+            Missing-Nodes: {schema: {type: integer}, description: "How many nodes the sums lack. Unless it is 0, the file's name ends in -incomplete.csv"}
+          content: {text/csv: {schema: {type: string}}}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/commands/{name}:
     parameters: [{name: name, in: path, required: true, schema: {type: string}}]
@@ -286,6 +336,9 @@ components:
   parameters:
     Id: {name: id, in: path, required: true, schema: {type: string}}
     User: {name: user, in: query, schema: {type: string}, description: For an administrator}
+    FirstDay: {name: from, in: query, schema: {type: string, format: date}, description: "The first day; 29 days before the last unless given, and at most 730"}
+    LastDay: {name: to, in: query, schema: {type: string, format: date}, description: The last day; today unless given}
+    Zone: {name: zone, in: query, schema: {type: string, default: UTC}, description: "Where the days begin, such as Europe/Berlin"}
     Offset: {name: offset, in: query, schema: {type: integer, minimum: 0}}
     Limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 500, default: 50}}
   responses:
@@ -517,9 +570,39 @@ components:
         engine: {type: [string, "null"], description: Null for the default}
         waitSeconds: {type: number}
         reason: {type: string}
+    Usage:
+      type: object
+      description: One user's sums. A job counts on the day of its end
+      required: [user, jobs, failed, waitSeconds, seconds, peakMegabytes, tokenSeconds]
+      properties:
+        user: {type: string}
+        jobs: {type: integer}
+        failed: {type: integer}
+        waitSeconds: {type: number}
+        seconds: {type: number, description: Of solving}
+        peakMegabytes: {type: [number, "null"]}
+        tokenSeconds: {type: number, description: "Tokens times the seconds that they were held, idle or not"}
+    UsageReport:
+      type: object
+      required: [from, to, zone, users, days, missing]
+      properties:
+        from: {type: string, format: date}
+        to: {type: string, format: date}
+        zone: {type: string}
+        users: {type: array, items: {$ref: "#/components/schemas/Usage"}, description: "Over all the days, the most solving time first"}
+        days:
+          type: array
+          description: Each day from the first to the last
+          items:
+            type: object
+            required: [day, users]
+            properties:
+              day: {type: string, format: date}
+              users: {type: array, items: {$ref: "#/components/schemas/Usage"}}
+        missing: {type: array, items: {$ref: "#/components/schemas/MissingNode"}}
     HistoryEntry:
       type: object
-      required: [job, kind, user, ended, waitSeconds, seconds, status]
+      required: [job, kind, user, machine, address, node, engine, ended, waitSeconds, seconds, peakMegabytes, status, stoppedBy, attempts, checked, name, action, objective, gap, hasLog, loop, solves, totalSeconds]
       properties:
         job: {type: string}
         kind: {type: string, enum: [batch, interactive]}
@@ -536,3 +619,11 @@ components:
         stoppedBy: {type: [string, "null"]}
         attempts: {type: integer}
         checked: {$ref: "#/components/schemas/Checked"}
+        name: {type: [string, "null"], description: "The model's, or its file's"}
+        action: {type: string, enum: [solve, iis, relax, tune]}
+        objective: {type: [number, "null"], description: Only a solve has one}
+        gap: {type: [number, "null"]}
+        hasLog: {type: boolean, description: "Whether /history/{id}/log has its log. A batch job's is at /jobs/{id}/log"}
+        loop: {type: [string, "null"], description: "What loop= takes, if the entry stands for several solves"}
+        solves: {type: integer, description: "How many solves the entry stands for; 1 unless fold=true. The other fields are those of the last"}
+        totalSeconds: {type: number, description: Of all those solves}
