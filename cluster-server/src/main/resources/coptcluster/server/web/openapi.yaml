@@ -73,6 +73,7 @@ paths:
         - {name: memoryMB, in: query, schema: {type: integer, minimum: 0}, description: Memory to reserve}
         - {name: sweep, in: query, schema: {type: string}, description: A name for a set of jobs}
         - {name: key, in: query, schema: {type: string}, description: "Makes a retry safe: one user's key gives one job"}
+        - {name: action, in: query, schema: {$ref: "#/components/schemas/Action"}, description: "What to do with the model; solve unless given"}
       requestBody:
         required: true
         description: The file itself, not a form
@@ -83,7 +84,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
     get:
       operationId: listJobs
-      summary: Your batch jobs, or everyone's for an administrator, newest first
+      summary: Your batch jobs at this node and all below it, or everyone's for an administrator, newest first
       parameters:
         - {name: state, in: query, schema: {type: array, items: {type: string, enum: [QUEUED, RUNNING, ENDED, FAILED]}}}
         - {name: search, in: query, schema: {type: string}, description: "Part of an id, name, sweep or user"}
@@ -98,16 +99,18 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [jobs, more]
+                required: [jobs, more, missing]
                 properties:
                   jobs: {type: array, items: {$ref: "#/components/schemas/Job"}}
                   more: {type: boolean}
+                  missing: {type: array, items: {$ref: "#/components/schemas/MissingNode"}}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/jobs/{id}:
     parameters: [{$ref: "#/components/parameters/Id"}]
     get:
       operationId: getJob
       summary: A job's result, or where it stands
+      description: Like all routes of a job, it works if the job's home is this node or one below it, and answers 503 while that node is lost or silent.
       parameters:
         - {name: wait, in: query, schema: {type: integer, minimum: 0, maximum: 60}, description: Seconds to wait for its end first}
       responses:
@@ -152,6 +155,86 @@ paths:
       summary: Queues a job again if it failed or was stopped, and leaves any other as it is
       responses:
         "200": {$ref: "#/components/responses/Job"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/jobs/{id}/copy:
+    parameters: [{$ref: "#/components/parameters/Id"}]
+    post:
+      operationId: copyJob
+      summary: Solves a job's model again as a new job of yours, at the same home
+      parameters:
+        - {name: set, in: query, schema: {type: array, items: {type: string}}, description: "All of the new job's solver parameters. None is taken from the old job"}
+        - {name: engine, in: query, schema: {type: string}, description: "Without it, the cluster's default"}
+        - {name: sweep, in: query, schema: {type: string}}
+        - {name: key, in: query, schema: {type: string}, description: "Makes a retry safe: one user's key gives one job"}
+      responses:
+        "201": {$ref: "#/components/responses/Submitted"}
+        "200": {$ref: "#/components/responses/Submitted", description: "The key was known, so this is the earlier job"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/jobs/{id}/model:
+    parameters: [{$ref: "#/components/parameters/Id"}]
+    get:
+      operationId: getModel
+      summary: The model's file as it was sent. A model that was sent as arrays comes as MPS
+      responses:
+        "200": {description: "The file, named by Content-Disposition", content: {application/octet-stream: {}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/jobs/{id}/values:
+    parameters: [{$ref: "#/components/parameters/Id"}]
+    get:
+      operationId: listValues
+      summary: The values of the solution, or of the best so far, in the model's order; 404 if there is none
+      parameters:
+        - {name: search, in: query, schema: {type: string}, description: "Part of a name, in any letter case"}
+        - {name: nonzero, in: query, schema: {type: boolean}, description: Leaves out the values that are 0}
+        - $ref: "#/components/parameters/Offset"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: A page
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [total, more, values]
+                properties:
+                  total: {type: integer, description: How many values match}
+                  more: {type: boolean}
+                  values:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, value]
+                      properties: {name: {type: string}, value: {type: number}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/jobs/{id}/iis:
+    parameters: [{$ref: "#/components/parameters/Id"}]
+    post:
+      operationId: findConflict
+      summary: Gives your job that finds the conflicting constraints and bounds of this job's model
+      responses:
+        "201": {$ref: "#/components/responses/Submitted", description: "You had none, or the last one failed or was stopped"}
+        "200": {$ref: "#/components/responses/Submitted", description: The one that you have}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/jobs/{id}/relax:
+    parameters: [{$ref: "#/components/parameters/Id"}]
+    post:
+      operationId: findRelaxation
+      summary: Gives your job that finds the least change of bounds that makes this job's model feasible
+      responses:
+        "201": {$ref: "#/components/responses/Submitted", description: "You had none, or the last one failed or was stopped"}
+        "200": {$ref: "#/components/responses/Submitted", description: The one that you have}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/jobs/{id}/explanation:
+    parameters: [{$ref: "#/components/parameters/Id"}]
+    get:
+      operationId: getExplanation
+      summary: What a job with the action iis or relax has found; 404 for another job, and for one that waits, runs or has failed
+      parameters:
+        - {name: search, in: query, schema: {type: string}, description: "Part of a name, in any letter case"}
+        - $ref: "#/components/parameters/Offset"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200": {description: A page, content: {application/json: {schema: {$ref: "#/components/schemas/Explanation"}}}}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/cluster:
     get:
@@ -323,8 +406,11 @@ paths:
       description: >-
         `status` (a Status) comes every second. With a job there are also `log` ({text}) and
         `progress` ({points: [{seconds, objective, bound}]}), both from the job's start, and `job`
-        (a Job) every second. The `job` event that has `ended` is the last about the job; the stream
-        goes on until you close it or your login ends.
+        (a Job) every second until it has `ended`. The points are those of the job's latest run.
+        `restart` ({}) says that the job is run again: forget its log and points, which are sent again.
+        `gone` ({}) says that it was deleted. `unreachable` ({message}) says that its home is lost or
+        silent; the next `job` event says that it is back. The stream goes on until you close it or your
+        login ends.
       parameters: [{name: job, in: query, schema: {type: string}}]
       responses:
         "200": {description: The stream, content: {text/event-stream: {schema: {type: string}}}}
@@ -395,6 +481,44 @@ components:
         reason: {type: [string, "null"], description: Why it waits}
         error: {type: [string, "null"], description: Why it failed}
         errorCode: {type: [integer, "null"]}
+        home: {type: string, description: The address of the node that keeps it}
+        action: {$ref: "#/components/schemas/Action"}
+        origin: {type: [string, "null"], description: The job that it is a copy of or explains}
+        outcome: {$ref: "#/components/schemas/Outcome", description: "Null for a solve, and until an iis or relax job has ended"}
+        iisJob: {type: [string, "null"], description: "Your latest job that finds this one's conflict. Absent in lists"}
+        relaxJob: {type: [string, "null"], description: "Your latest job that finds this one's relaxation. Absent in lists"}
+    Action:
+      type: string
+      enum: [solve, iis, relax]
+      description: A job with the action iis or relax explains why its model is infeasible. It never has a solution, objective, bound or gap
+    Outcome:
+      type: [string, "null"]
+      enum: [found, feasible, impossible, unknown, null]
+      description: >-
+        `found`: there is a conflict or a relaxation to show. `feasible`: the model needs no explanation.
+        `impossible`: no change of bounds makes it feasible. `unknown`: the search ended before it could tell
+    Explanation:
+      type: object
+      required: [action, outcome, total, more, minimal, amount, items]
+      properties:
+        action: {$ref: "#/components/schemas/Action"}
+        outcome: {$ref: "#/components/schemas/Outcome"}
+        total: {type: integer, description: How many items match}
+        more: {type: boolean}
+        minimal: {type: [boolean, "null"], description: "Whether the conflict is known to have no needless item, or the relaxation to be the least. Null if none was found"}
+        amount: {type: [number, "null"], description: The sum of a relaxation's changes}
+        items:
+          type: array
+          items:
+            type: object
+            required: [kind, name, side, lower, upper, change]
+            properties:
+              kind: {type: string, description: "row, bound (of the column with that name), or another kind of constraint, such as sos or indicator"}
+              name: {type: string}
+              side: {type: [string, "null"], enum: [lower, upper, both, null]}
+              lower: {type: [number, "null"], description: The model's; null if it is infinite}
+              upper: {type: [number, "null"]}
+              change: {type: [number, "null"], description: "What a relaxation adds to that side, so negative for a lower one"}
     Checked:
       type: [string, "null"]
       enum: [certificate, second search, solution, null]
