@@ -89,6 +89,8 @@ public final class Messages {
               case TUNE -> Wire.JobAction.JOB_ACTION_TUNE;
               case READ -> Wire.JobAction.JOB_ACTION_READ;
               case WRITE -> Wire.JobAction.JOB_ACTION_WRITE;
+              case FIND_CONFLICT -> Wire.JobAction.JOB_ACTION_FIND_CONFLICT;
+              case FIND_RELAXATION -> Wire.JobAction.JOB_ACTION_FIND_RELAXATION;
             })
         .setFileFormat(task.fileFormat())
         .setFileName(task.fileName())
@@ -151,6 +153,8 @@ public final class Messages {
           case JOB_ACTION_TUNE -> Action.TUNE;
           case JOB_ACTION_READ -> Action.READ;
           case JOB_ACTION_WRITE -> Action.WRITE;
+          case JOB_ACTION_FIND_CONFLICT -> Action.FIND_CONFLICT;
+          case JOB_ACTION_FIND_RELAXATION -> Action.FIND_RELAXATION;
           case UNRECOGNIZED ->
               throw new Refusal(
                   ErrorCode.UNSUPPORTED,

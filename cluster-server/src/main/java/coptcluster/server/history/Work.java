@@ -25,8 +25,8 @@ public record Work(String name, String action, double objective, double gap) {
     String word =
         switch (action) {
           case SOLVE, SOLVE_LP -> SOLVE;
-          case COMPUTE_IIS -> "iis";
-          case FEAS_RELAX -> "relax";
+          case COMPUTE_IIS, FIND_CONFLICT -> "iis";
+          case FEAS_RELAX, FIND_RELAXATION -> "relax";
           case TUNE, READ, WRITE -> action.name().toLowerCase(Locale.ROOT);
         };
     return new Work(name, word, Double.NaN, Double.NaN);

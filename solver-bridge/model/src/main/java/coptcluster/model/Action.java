@@ -11,7 +11,16 @@ public enum Action {
   /** Turn a file into arrays. */
   READ,
   /** Turn arrays into a file. */
-  WRITE;
+  WRITE,
+  /** Compute an IIS, and list its members by name. */
+  FIND_CONFLICT,
+  /** Relax all bounds and rows at one price, and list by name those that give. */
+  FIND_RELAXATION;
+
+  /** Whether its result is an explanation of infeasibility, and so never has a solution. */
+  public boolean explains() {
+    return this == FIND_CONFLICT || this == FIND_RELAXATION;
+  }
 
   /** The action under which its result is kept: a solve of either kind replaces the last. */
   public Action resultKind() {

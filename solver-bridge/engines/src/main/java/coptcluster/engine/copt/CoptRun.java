@@ -108,8 +108,8 @@ final class CoptRun {
               case COMPUTE_IIS -> computeIis(problem);
               case FEAS_RELAX -> relax(problem, penalties);
               case TUNE -> tune();
-              case READ, WRITE ->
-                  throw new IllegalStateException("a conversion reached the solver");
+              case READ, WRITE, FIND_CONFLICT, FIND_RELAXATION ->
+                  throw new IllegalStateException(task.action() + " reached the solver");
             };
     Map<String, Double> attributes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     Stream.concat(ATTRIBUTES.stream(), task.attributes().stream())
