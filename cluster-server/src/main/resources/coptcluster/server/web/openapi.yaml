@@ -246,6 +246,15 @@ paths:
       responses:
         "200": {description: The cluster, content: {application/json: {schema: {$ref: "#/components/schemas/Cluster"}}}}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/parameters:
+    get:
+      operationId: listParameters
+      summary: The cluster's engines, and the parameters that a job on one of them may set
+      parameters:
+        - {name: engine, in: query, schema: {type: string}, description: "As for a job. Without it, the default engine. One that no node has gets status 422"}
+      responses:
+        "200": {description: The lists, content: {application/json: {schema: {$ref: "#/components/schemas/ParameterList"}}}}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/status:
     get:
       operationId: getStatus
@@ -519,6 +528,26 @@ components:
               lower: {type: [number, "null"], description: The model's; null if it is infinite}
               upper: {type: [number, "null"]}
               change: {type: [number, "null"], description: "What a relaxation adds to that side, so negative for a lower one"}
+    ParameterList:
+      type: object
+      required: [engine, engineVersion, defaultEngine, engines, parameters, missing]
+      properties:
+        engine: {type: [string, "null"], description: "Null, with no parameters, while no node that has the engine answers"}
+        engineVersion: {type: [string, "null"]}
+        defaultEngine: {type: string, description: What a job gets that names none}
+        engines: {type: array, items: {type: string}, description: "Such as highs:1.12.0; by name, and each name's newest first"}
+        parameters: {type: array, items: {$ref: "#/components/schemas/EngineParameter"}, description: The common ones first}
+        missing: {type: array, items: {$ref: "#/components/schemas/MissingNode"}}
+    EngineParameter:
+      type: object
+      required: [name, integer, default, minimum, maximum, meaning]
+      properties:
+        name: {type: string}
+        integer: {type: boolean}
+        default: {type: number}
+        minimum: {type: number}
+        maximum: {type: number}
+        meaning: {type: string}
     Checked:
       type: [string, "null"]
       enum: [certificate, second search, solution, null]
