@@ -1,54 +1,79 @@
-// Login and navigation. A page is a function of (signal, id) that returns {title, content, on, query}:
-// `on` has its handlers of server events, and the signal is raised when the page is left.
-import {account, follow, logIn, loginLapsed, logOut} from './api.js';
+// Navigation. A page is a function of (signal, id) that returns a Page. The signal is raised when the page is left.
+import {setTitle} from './address.js';
+import {account, ApiError, follow, logOut} from './api.js';
+import {clearToast} from './dialogs.js';
+import {h, nodes} from './dom.js';
+import {historyPage} from './history.js';
 import {jobPage} from './job.js';
-import {historyPage, jobsPage, queuePage} from './lists.js';
+import {jobsPage} from './jobs.js';
+import {loginPage} from './login.js';
 import {nodesPage} from './nodes.js';
 import {overviewPage} from './overview.js';
+import {queuePage} from './queue.js';
 import {acceptDrops, askForModel} from './solve.js';
-import {empty, fill, form, h, notice, sentence} from './view.js';
+import {sweepPage} from './sweep.js';
+import {usagePage} from './usage.js';
+import {usersPage} from './users.js';
+import {empty} from './view.js';
+import {sentence} from './words.js';
 
-const PAGES = new Map([['', overviewPage], ['nodes', nodesPage], ['jobs', jobsPage], ['queue', queuePage], ['history', historyPage]]);
-const main = document.querySelector('main');
-const byId = id => document.getElementById(id);
+/** @type {Record<string, (signal: AbortSignal, id: string) => Page>} A star stands for an id. */
+const PAGES = {
+  '/': overviewPage,
+  '/nodes': nodesPage,
+  '/jobs': jobsPage,
+  '/jobs/*': jobPage,
+  '/sweeps/*': sweepPage,
+  '/queue': queuePage,
+  '/history': historyPage,
+  '/history/*': historyPage,
+  '/usage': usagePage,
+  '/users': usersPage,
+};
+
+/** @param {string} selector Of something in index.html. */
+const part = selector => /** @type {HTMLElement} */ (document.querySelector(selector));
+const main = part('main');
 let leaving = new AbortController();
 let listen = () => {};
 
-function loginPage() {
-  const name = h('input', {name: 'user', autocomplete: 'username', autocapitalize: 'none', pattern: '[^:]*'});
-  const secret = h('input', {name: 'secret', type: 'password', autocomplete: 'current-password'});
-  const problem = notice('bad', loginLapsed ? 'Your login has ended, perhaps because the server was restarted. Log in again to go on.' : '');
-  const submit = () => logIn(name.value, secret.value).catch(error => fill(problem, sentence(error.message)));
-  return {
-    title: 'Log in',
-    content: h('section.card.login', form(submit,
-      h('h1', 'Log in'),
-      h('label', 'Name', name),
-      h('label', 'Password or personal key', secret),
-      problem,
-      h('button.primary', 'Log in'),
-      h('p.muted', 'If the server has no password, leave that field empty. An administrator sees all jobs. Anyone else without a personal key sees those submitted from this browser under this name.'))),
-  };
-}
-
+/** @type {(title: string, text: string) => HTMLElement[]} */
 const deadEnd = (title, text) => [h('h1', title), h('section.card', empty([sentence(text), h('br'), h('a', {href: '#/jobs'}, 'Go to the jobs')]))];
 const missingPage = () => ({title: 'Not found', content: deadEnd('Not found', 'There is no such page.')});
+
+/** @param {string} text */
+function decoded(text) {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/** @param {string} section */
+function showHeader(section) {
+  part('nav').hidden = part('#account').hidden = !account;
+  part('nav [href="#/users"]').hidden = !account?.administrator;
+  part('nav').querySelectorAll('a').forEach(link => link.ariaCurrent = link.hash === `#/${section === 'sweeps' ? 'jobs' : section}` ? 'page' : null);
+  part('#user').textContent = account ? account.user + (account.administrator ? ' · administrator' : '') : '';
+  if (!account) {
+    part('#offline').hidden = true;
+    clearToast();
+  }
+}
 
 function show() {
   leaving.abort();
   leaving = new AbortController();
   const {signal} = leaving;
-  const [, section = '', id] = location.hash.split('?')[0].split('/');
-  const build = !account ? loginPage : section === 'jobs' && id ? jobPage : PAGES.get(section) ?? missingPage;
-  const page = build(signal, id);
-  document.title = `${page.title} · COPT Cluster`;
-  document.querySelector('nav').hidden = byId('account').hidden = !account;
-  document.querySelectorAll('nav a').forEach(link => link.ariaCurrent = link.hash === `#/${section}` ? 'page' : null);
+  const [, section = '', id = ''] = location.hash.split('?')[0].split('/');
+  const build = account ? PAGES[`/${section}${id && '/*'}`] ?? missingPage : loginPage;
+  const page = build(signal, decoded(id));
+  setTitle(page.title);
+  showHeader(section);
   document.querySelectorAll('dialog').forEach(open => open.close());
-  byId('user').textContent = account ? account.user + (account.administrator ? ' · administrator' : '') : '';
-  if (!account) byId('offline').hidden = true;
-  main.replaceChildren(...[page.content].flat().filter(Boolean));
-  (account ? main : main.querySelector('input')).focus({preventScroll: true});
+  main.replaceChildren(...nodes(page.content));
+  (account ? main : part('main input')).focus({preventScroll: true});
 
   // A browser has only six connections to a server, so a tab that is out of sight gives its own up.
   let hiding = new AbortController();
@@ -57,11 +82,14 @@ function show() {
     hiding = new AbortController();
     if (account && !document.hidden) follow(page.query ?? {}, onEvent, AbortSignal.any([signal, hiding.signal]));
   };
+  /** @type {import('./api.js').Listener} */
   function onEvent(name, data) {
-    byId('offline').hidden = name !== 'lost';
-    if (name === 'refused') {
+    part('#offline').hidden = name !== 'lost';
+    if (data instanceof ApiError) {
+      const title = data.status === 404 ? 'Not found' : 'Refused';
       leaving.abort();
-      main.replaceChildren(...deadEnd(data.status === 404 ? 'Not found' : 'Refused', data.message));
+      setTitle(title);
+      main.replaceChildren(...deadEnd(title, data.message));
     } else {
       page.on?.[name]?.(data);
     }
@@ -75,7 +103,7 @@ addEventListener('hashchange', () => {
 });
 addEventListener('login', show);
 document.addEventListener('visibilitychange', () => listen());
-byId('logout').onclick = logOut;
-byId('solve').onclick = () => askForModel();
+part('#logout').onclick = logOut;
+part('#solve').onclick = () => askForModel();
 acceptDrops();
 show();

@@ -1,8 +1,11 @@
-import {post, request} from './api.js';
+import {download, post, request} from './api.js';
 import {chart} from './chart.js';
+import {attempt, confirmAction} from './dialogs.js';
+import {fill, h} from './dom.js';
 import {COMPRESSIONS} from './formats.js';
 import uPlot from './uplot.js';
-import {assignments, attempt, card, confirmChange, confirmStop, duration, empty, facts, figure, fileName, fill, gap, h, moment, notice, sentence, statusBadge, tile} from './view.js';
+import {card, empty, facts, notice, statusBadge, tile} from './view.js';
+import {assignments, duration, figure, fileName, gap, moment, sentence} from './words.js';
 
 const MAX_LOG_CHARS = 200000;
 
@@ -11,15 +14,17 @@ function withoutExtension(name) {
   return name.slice(0, name.length - compression.length).replace(/\.[\w-]+$/, '');
 }
 
-async function download(path, name) {
-  const href = URL.createObjectURL(await (await request(path)).blob());
-  h('a', {href, download: name}).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60000);
+function confirmStop(name, stop, started) {
+  const outcome = started ? ' ends with the best solution that it has found so far.' : ' leaves the queue.';
+  confirmAction({title: 'Stop this job?', text: [name, outcome], verb: 'Stop the job', cancel: 'Keep it'}, () => stop().then(() => `${name} is being stopped.`));
 }
 
 function confirmDeletion(name, path) {
-  confirmChange('Delete', [name, ' goes for good, with its model, log and solution.'],
-    () => attempt(request(path, {method: 'DELETE'}).then(() => location.hash = '#/jobs'), `${name} was deleted.`));
+  confirmAction({title: 'Delete this job?', text: [name, ' goes for good, with its model, log and solution.'], verb: 'Delete the job', cancel: 'Keep it'}, async () => {
+    await request(path, {method: 'DELETE'});
+    location.hash = '#/jobs';
+    return `${name} was deleted.`;
+  });
 }
 
 const elapsed = seconds => seconds < 120 ? `${figure(seconds)} s` : seconds < 7200 ? `${+(seconds / 60).toFixed(1)} min` : `${+(seconds / 3600).toFixed(1)} h`;

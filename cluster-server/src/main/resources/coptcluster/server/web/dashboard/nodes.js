@@ -1,5 +1,9 @@
 import {account, command, get} from './api.js';
-import {attempt, badge, bar, card, empty, fill, form, h, live, notice, percent, table} from './view.js';
+import {attempt} from './dialogs.js';
+import {fill, h} from './dom.js';
+import {live} from './live.js';
+import {badge, bar, card, empty, form, notice, table} from './view.js';
+import {percent} from './words.js';
 
 const load = (label, share, text, tone) => h('div.load', h('span.muted', label), bar(share, tone), h('span', text));
 const strain = (label, share) => load(label, share, percent(share), share > 0.9 ? 'warn' : '');
@@ -46,8 +50,8 @@ const cluster = ({nodes}, ownAddress) => [tree(nodes, ownAddress), nodes.filter(
 
 export function nodesPage(signal) {
   let own;
-  const drawing = live(async () => cluster(await get('nodes'), own?.node), signal, 'Asking the nodes… One that does not answer holds this up for ten seconds.');
-  const run = (success, ...words) => attempt(command(...words).then(drawing.refresh), success);
+  const drawing = live(async () => cluster(await get('nodes'), own?.node), signal);
+  const run = (success, name, ...words) => attempt(command(name, words).then(drawing.refresh), success);
   const tokens = h('input', {type: 'number', min: 0, required: true, ariaLabel: 'Number of tokens'});
   const drain = h('button', {type: 'button', onclick: () => own?.draining ? run('The node admits sessions again.', 'resume') : run('The node is draining.', 'drain')}, 'Drain');
   const controls = form(() => run(`The node has ${tokens.value} tokens.`, 'settoken', tokens.value),

@@ -1,7 +1,10 @@
 import {get} from './api.js';
 import {chart, COUNTS} from './chart.js';
-import {jobTable} from './lists.js';
-import {badge, card, count, empty, fill, gigabytes, h, live, notice, percent, tile} from './view.js';
+import {fill, h} from './dom.js';
+import {jobTable} from './jobs.js';
+import {live} from './live.js';
+import {badge, card, empty, notice, tile} from './view.js';
+import {count, gigabytes, percent} from './words.js';
 
 const KEPT_SECONDS = 3600;
 const GUARD = {OK: 'guard at rest', OFF: 'guard off', SOFT: 'above soft', HARD: 'above hard', FATAL: 'above fatal'};

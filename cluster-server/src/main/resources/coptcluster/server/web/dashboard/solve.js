@@ -1,5 +1,8 @@
-import {account, upload} from './api.js';
-import {closeButton, dialog, fill, h, notice, toast} from './view.js';
+import {account} from './api.js';
+import {closeButton, dialog, toastFailure} from './dialogs.js';
+import {fill, h} from './dom.js';
+import {upload} from './upload.js';
+import {notice} from './view.js';
 
 /** Asks for a model and its settings, submits it, and goes to its page. */
 export function askForModel(files) {
@@ -55,7 +58,7 @@ export function acceptDrops() {
     mark(false);
     const {files} = event.dataTransfer;
     const open = document.querySelector('input[type=file]');
-    if (files.length !== 1) toast('Drop one model at a time.');
+    if (files.length !== 1) toastFailure('Drop one model at a time.');
     else if (open) open.files = files;
     else askForModel(files);
   });

@@ -1,0 +1,2 @@
+// The server writes this module (see Assets.java).
+export const COMPRESSIONS: string[];

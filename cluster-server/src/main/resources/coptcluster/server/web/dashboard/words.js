@@ -1,0 +1,67 @@
+// Figures, times and names as a page writes them.
+
+/** @typedef {number | null | undefined} Figure */
+
+/** Digits beyond these are the noise of binary fractions, as in 30.999999999999996. */
+const TRUE_DIGITS = 15;
+
+/** From here on, those digits would leave too few decimals. */
+const LARGE = 1e12;
+
+/** @param {Figure} value */
+export function figure(value) {
+  if (value == null) return '–';
+  // Written out, such a number would end in zeros that it does not have.
+  if (Math.abs(value) > Number.MAX_SAFE_INTEGER) return value.toExponential();
+  return String(Math.abs(value) < LARGE ? Number(value.toPrecision(TRUE_DIGITS)) : value);
+}
+
+/** @param {number} value */
+export const count = value => value.toLocaleString('en');
+
+/** @type {(amount: number, one: string, many?: string) => string} As in "1 token" and "2 tokens". */
+export const plural = (amount, one, many = `${one}s`) => `${count(amount)} ${amount === 1 ? one : many}`;
+
+/** @type {(share: Figure, digits?: number) => string} */
+export const percent = (share, digits = 0) => share == null ? '–' : `${(100 * share).toFixed(digits)}%`;
+
+/** @param {Figure} share */
+export const gap = share => share && share > 0 && share < 1e-4 ? '< 0.01%' : percent(share, 2);
+
+/** @param {number} megabytes */
+export const gigabytes = megabytes => `${(megabytes / 1024).toFixed(1)} GB`;
+
+/** @param {string | null | undefined} time */
+export const moment = time => time && new Date(time).toLocaleString([], {month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', second: '2-digit', hourCycle: 'h23'});
+
+/** @type {(seconds: Figure, decimals?: number) => string} The decimals are those of a time under ten seconds. */
+export function duration(seconds, decimals = 2) {
+  if (seconds == null) return '–';
+  if (seconds < 10 && decimals) return `${seconds.toFixed(decimals)} s`;
+  if (seconds < 60) return `${Math.floor(seconds)} s`;
+  const minutes = Math.floor(seconds / 60);
+  return minutes < 60 ? `${minutes} min ${Math.floor(seconds % 60)} s` : `${count(Math.floor(minutes / 60))} h ${minutes % 60} min`;
+}
+
+/**
+ * Gives a text its capital, unless it starts with one of the names, or with what looks like a file, an address or an id.
+ * @param {string} text
+ * @param {...(string | null | undefined)} names
+ */
+export function sentence(text, ...names) {
+  const plainWord = /^[a-z]+(,? |$)/.test(text) && !names.some(name => name && `${text} `.startsWith(`${name} `));
+  return plainWord ? text[0].toUpperCase() + text.slice(1) : text;
+}
+
+/** @type {(text: string, most?: number) => string} Leaves out the middle, since names often differ only at the end. */
+export function shortened(text, most = 60) {
+  const letters = [...text];
+  const half = Math.floor(most / 2);
+  return letters.length <= most ? text : `${letters.slice(0, most - half - 1).join('')}…${letters.slice(-half).join('')}`;
+}
+
+/** @param {string} path */
+export const fileName = path => path.replace(/^.*[/\\]/s, '');
+
+/** @param {Record<string, number> | undefined} parameters */
+export const assignments = parameters => Object.entries(parameters ?? {}).map(([name, value]) => `${name} = ${value}`);
