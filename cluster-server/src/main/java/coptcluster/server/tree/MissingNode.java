@@ -7,6 +7,9 @@ package coptcluster.server.tree;
  * @param reason a clause such as "it does not answer"
  */
 public record MissingNode(String node, String reason) {
+  public static final String EARLIER_RELEASE =
+      "it runs an earlier release, which cannot answer this";
+
   /** For the tool. */
   public String warning() {
     return "node " + node + " is left out: " + reason;

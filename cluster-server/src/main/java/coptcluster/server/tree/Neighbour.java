@@ -13,6 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -22,10 +23,21 @@ final class Neighbour {
   private static final int MAX_ANSWER_BYTES = 8 << 20;
   private static final int MAX_QUERIES_AT_ONCE = 64;
 
+  /** A node that works on a query says so at each beat. */
+  private static final long BEAT_MILLIS = 400;
+
+  private static final int MAX_MISSED_BEATS = 5;
+  static final String SILENT = "it does not answer";
+  static final String FELL_SILENT = "it has stopped answering";
+
   private record Pending(
       ByteString.Output parts, CompletableFuture<List<TreeWire.NodeAnswer>> answers) {}
 
-  private final String address;
+  private final Executor nextBeat;
+  private final AtomicLong framesHeard = new AtomicLong();
+  private volatile long silentAtFrame = -1;
+  private volatile boolean gone;
+  private volatile String address;
   private final Consumer<TreeWire.NodeFrame> sender;
   private final AtomicLong queryIds = new AtomicLong();
   private final Map<Long, Pending> pending = new ConcurrentHashMap<>();
@@ -33,6 +45,15 @@ final class Neighbour {
 
   /** The {@code sender} keeps order and never blocks. */
   Neighbour(String address, Consumer<TreeWire.NodeFrame> sender) {
+    this(
+        address,
+        sender,
+        CompletableFuture.delayedExecutor(BEAT_MILLIS, MILLISECONDS, Runnable::run));
+  }
+
+  /** {@code nextBeat} runs a short task one beat later. */
+  Neighbour(String address, Consumer<TreeWire.NodeFrame> sender, Executor nextBeat) {
+    this.nextBeat = nextBeat;
     this.address = address;
     this.sender = sender;
   }
@@ -41,21 +62,70 @@ final class Neighbour {
     return address;
   }
 
+  /** A node may learn a better address for itself after it has joined. */
+  void setAddress(String changed) {
+    address = changed;
+  }
+
   void send(TreeWire.NodeFrame frame) {
     sender.accept(frame);
   }
 
-  /** Always completes within the query's time, if need be with the news that no answer came. */
+  /** Any frame shows that the node is alive. */
+  void heard() {
+    framesHeard.incrementAndGet();
+  }
+
+  /** Whether it has left a query without a sign of life, and has sent nothing since. */
+  boolean isSilent() {
+    return silentAtFrame == framesHeard.get();
+  }
+
+  /** Completes within the query's time, if need be with the news that no answer came. */
   CompletableFuture<List<TreeWire.NodeAnswer>> ask(TreeWire.TreeQuery query) {
     long id = queryIds.incrementAndGet();
     Pending asked = new Pending(ByteString.newOutput(), new CompletableFuture<>());
     pending.put(id, asked);
+    var unused = asked.answers.whenComplete((answers, failure) -> pending.remove(id));
     send(TreeWire.NodeFrame.newBuilder().setQuery(query.toBuilder().setId(id)).build());
-    return asked
-        .answers
-        .completeOnTimeout(
-            failed("it did not answer in time"), query.getTimeoutMillis(), MILLISECONDS)
-        .whenComplete((answers, failure) -> pending.remove(id));
+    if (gone) {
+      lost();
+    }
+    return query.getPatient()
+        ? asked.answers
+        : asked.answers.completeOnTimeout(
+            failed("it did not answer in time"), query.getTimeoutMillis(), MILLISECONDS);
+  }
+
+  /** Like {@link #ask}, but it waits only for as long as the node shows signs of life. */
+  CompletableFuture<List<TreeWire.NodeAnswer>> askIfAlive(TreeWire.TreeQuery query) {
+    if (isSilent()) {
+      if (query.getEvenIfSilent()) {
+        var unused = ask(query);
+      }
+      return CompletableFuture.completedFuture(failed(SILENT));
+    }
+    long frames = framesHeard.get();
+    CompletableFuture<List<TreeWire.NodeAnswer>> answers = ask(query);
+    if (!query.getPatient()) {
+      watch(answers, frames, 0);
+    }
+    return answers;
+  }
+
+  /** Beats are counted, rather than time, so that a pause of this process accuses nobody. */
+  private void watch(
+      CompletableFuture<List<TreeWire.NodeAnswer>> answers, long frames, int missedBeats) {
+    if (missedBeats == MAX_MISSED_BEATS) {
+      silentAtFrame = frames;
+      answers.complete(failed(FELL_SILENT));
+    } else if (!answers.isDone()) {
+      nextBeat.execute(
+          () -> {
+            long now = framesHeard.get();
+            watch(answers, now, now == frames ? missedBeats + 1 : 0);
+          });
+    }
   }
 
   void receive(TreeWire.AnswerPart part) {
@@ -93,12 +163,28 @@ final class Neighbour {
           ownAddress);
       return;
     }
+    AtomicBoolean answered = new AtomicBoolean();
+    showLifeUntil(answered, query.getId());
     blocking.execute(
         () -> {
           try {
             reply(query, work.apply(query), ownAddress);
           } finally {
+            answered.set(true);
             serving.release();
+          }
+        });
+  }
+
+  private void showLifeUntil(AtomicBoolean answered, long queryId) {
+    nextBeat.execute(
+        () -> {
+          if (!answered.get() && !gone) {
+            send(
+                TreeWire.NodeFrame.newBuilder()
+                    .setAnswerPart(TreeWire.AnswerPart.newBuilder().setId(queryId))
+                    .build());
+            showLifeUntil(answered, queryId);
           }
         });
   }
@@ -136,6 +222,7 @@ final class Neighbour {
 
   /** The link is gone, so no answer will come. */
   void lost() {
+    gone = true;
     pending.values().forEach(asked -> asked.answers.complete(failed("the link to it was lost")));
   }
 

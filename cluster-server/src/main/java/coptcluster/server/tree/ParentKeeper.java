@@ -8,6 +8,8 @@ import coptcluster.model.Refusal;
 import coptcluster.settings.Failures;
 import coptcluster.settings.ServerAddress;
 import java.io.IOException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +50,9 @@ final class ParentKeeper implements AutoCloseable {
   @GuardedBy("this")
   private boolean closed;
 
+  @GuardedBy("this")
+  private Instant since = Instant.now();
+
   ParentKeeper(Dialler dialler, User user) {
     this.dialler = dialler;
     this.user = user;
@@ -56,8 +61,9 @@ final class ParentKeeper implements AutoCloseable {
   /** From now on this is the parent, or there is none. {@code made} is a link to it, if any. */
   synchronized void keep(@Nullable ServerAddress next, @Nullable Uplink made) {
     if (link != null) {
-      link.close();
+      link.leave(!closed);
     }
+    since = Instant.now();
     parent = next;
     link = made;
     fault = "";
@@ -126,6 +132,7 @@ final class ParentKeeper implements AutoCloseable {
       return null;
     }
     link = made;
+    since = Instant.now();
     fault = "";
     return made;
   }
@@ -134,7 +141,10 @@ final class ParentKeeper implements AutoCloseable {
       ServerAddress address, @Nullable Uplink failed, String cause) {
     if (failed != null) {
       failed.close();
-      link = failed.equals(link) ? null : link;
+      if (failed.equals(link)) {
+        link = null;
+        since = Instant.now();
+      }
     }
     if (link == null && address.equals(parent) && !cause.equals(fault)) {
       fault = cause;
@@ -149,6 +159,13 @@ final class ParentKeeper implements AutoCloseable {
 
   synchronized Optional<ServerAddress> parent() {
     return Optional.ofNullable(parent);
+  }
+
+  synchronized Optional<ParentLink> describe() {
+    String reason = link != null ? null : fault.isEmpty() ? "no link has been made yet" : fault;
+    String time = since.truncatedTo(ChronoUnit.SECONDS).toString();
+    return parent()
+        .map(address -> new ParentLink(address.toString(), reason == null, time, reason));
   }
 
   /** Why there is no link to the parent; empty if there is one, or no try has failed yet. */

@@ -8,9 +8,11 @@ import coptcluster.server.access.AccessControl;
 import coptcluster.server.admission.TokenDesk;
 import coptcluster.server.network.Caller;
 import coptcluster.server.network.Conversation;
+import coptcluster.server.network.Disconnect;
 import coptcluster.server.network.Listener;
 import coptcluster.server.network.Peer;
 import coptcluster.server.scheduling.Effect;
+import coptcluster.server.scheduling.SchedulerSettings;
 import coptcluster.server.scheduling.TreeMessage;
 import coptcluster.server.scheduling.node.Scheduler;
 import coptcluster.settings.Failures;
@@ -19,6 +21,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,7 +42,10 @@ public final class Tree implements AutoCloseable {
   private final long instance = new SecureRandom().nextLong();
   private final Map<String, ChildLink> children = new ConcurrentSkipListMap<>();
   private final ParentKeeper keeper = new ParentKeeper(this::dial, this::follow);
+  private final RosterFile rosterFile;
+  private final QueryRelay relay;
   private final TreeQueries queries;
+  private volatile boolean closing;
   private volatile @Nullable Neighbour parent;
 
   @GuardedBy("this")
@@ -56,12 +62,11 @@ public final class Tree implements AutoCloseable {
     this.access = access;
     this.onLink = onLink;
     this.lineage = Lineage.root(desk.nodeId());
-    this.queries =
-        new TreeQueries(
-            desk,
-            blocking,
-            () -> Optional.ofNullable(parent),
-            () -> children().stream().map(ChildLink::neighbour).toList());
+    rosterFile = new RosterFile(dataFolder, blocking);
+    relay =
+        new QueryRelay(
+            desk, roster(), blocking, () -> Optional.ofNullable(parent), this::neighbours);
+    queries = new TreeQueries(desk, roster(), relay);
     desk.onOtherEffects(this::carryOut);
     access.keys().onChange(this::shareKeys);
   }
@@ -129,9 +134,9 @@ public final class Tree implements AutoCloseable {
           case ANCESTRY ->
               setLineage(new Lineage(message.getAncestry().getNodeIdsList()).below(desk.nodeId()));
           case KEYS -> access.keys().inherit(message.getKeys().toByteArray());
-          case QUERY -> queries.serveParent(above, message.getQuery());
+          case QUERY -> relay.serveParent(above, message.getQuery());
           case ANSWER_PART -> above.receive(message.getAnswerPart());
-          case JOIN, BODY_NOT_SET -> {}
+          case JOIN, FAREWELL, DEPARTURE, BODY_NOT_SET -> {}
         }
       }
     } finally {
@@ -177,6 +182,7 @@ public final class Tree implements AutoCloseable {
     child.neighbour().send(lineage.toFrame());
     child.neighbour().send(keysFrame());
     children.put(join.getNodeId(), child);
+    roster().joined(join.getNodeId(), join.getAddress(), child.isTemporary());
     if (earlier != null) {
       earlier.peer().close();
     }
@@ -187,15 +193,34 @@ public final class Tree implements AutoCloseable {
         child.peer().caller().who().address());
   }
 
-  void disown(ChildLink child, boolean silent) {
+  synchronized void disown(ChildLink child, Disconnect how) {
     String id = child.identity().getNodeId();
     if (children.remove(id, child)) {
+      departed(List.of(id), child.reasonFor(how), child.hasLeftForGood());
       desk.execute(scheduler -> scheduler.childLost(id));
       LOG.warn(
           "[NODE] child {} {}",
           child.identity().getAddress(),
-          silent ? "has fallen silent" : "has left");
+          how == Disconnect.SILENT ? "has fallen silent" : "has left");
     }
+  }
+
+  /** Notes that a link below has ended, and tells the nodes above. */
+  void departed(List<String> route, String reason, boolean forGood) {
+    if (closing || route.size() >= SchedulerSettings.MAX_DEPTH) {
+      return;
+    }
+    roster().departed(route, reason, forGood);
+    TreeWire.NodeFrame news =
+        TreeWire.NodeFrame.newBuilder()
+            .setDeparture(
+                TreeWire.Departure.newBuilder()
+                    .addAllRoute(route)
+                    .setReason(reason)
+                    .setForGood(forGood))
+            .build();
+    // Through the scheduler, like the node's last reports, so that it cannot overtake them.
+    desk.execute(unused -> Optional.ofNullable(parent).ifPresent(above -> above.send(news)));
   }
 
   void fromChild(String childId, TreeMessage.Up message) {
@@ -216,6 +241,29 @@ public final class Tree implements AutoCloseable {
     return keeper.fault();
   }
 
+  /** Empty at a root. */
+  public Optional<ParentLink> parentLink() {
+    return keeper.describe();
+  }
+
+  public Roster roster() {
+    return rosterFile.roster();
+  }
+
+  QueryRelay relay() {
+    return relay;
+  }
+
+  String nodeId() {
+    return desk.nodeId();
+  }
+
+  private Map<String, Neighbour> neighbours() {
+    Map<String, Neighbour> byId = new LinkedHashMap<>();
+    children.forEach((id, link) -> byId.put(id, link.neighbour()));
+    return byId;
+  }
+
   List<ChildLink> children() {
     return List.copyOf(children.values());
   }
@@ -226,7 +274,9 @@ public final class Tree implements AutoCloseable {
 
   @Override
   public void close() {
+    closing = true;
     keeper.close();
+    rosterFile.write();
     children().forEach(child -> child.peer().dismiss(Listener.shuttingDown()));
   }
 }

@@ -48,6 +48,7 @@ public final class TreeCommands {
     commands.register(TreeSurvey.COMMAND, this::nodes);
     commands.register("setparent", this::setParent);
     commands.register("reload", this::reload);
+    new LostNodes(tree.roster(), queries).register(commands);
     queries.share("reload", this::reloadHere, false);
     for (String name :
         List.of(

@@ -1,5 +1,7 @@
 package coptcluster.server.tree;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.ByteString;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
@@ -7,75 +9,47 @@ import coptcluster.protocol.Wire;
 import coptcluster.server.admission.TokenDesk;
 import coptcluster.server.command.Commands;
 import coptcluster.server.command.Invocation;
-import coptcluster.server.command.Json;
-import coptcluster.server.command.Reply;
 import coptcluster.server.network.Caller;
-import coptcluster.server.network.SecretClaim;
 import coptcluster.server.scheduling.NodeStatus;
 import coptcluster.server.scheduling.node.Scheduler;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
+import coptcluster.server.tree.QueryRelay.Reach;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
-/**
- * Puts a {@link Query} to other nodes, or runs an administrator's command there. A command that
- * changes something only travels downwards, so a link gives a child no rights over its parent or
- * its siblings. Calls block.
- */
+/** Puts a {@link Query} to other nodes, or runs an administrator's command there. Calls block. */
 public final class TreeQueries {
   private static final Query<String, List<String>> LOCATE =
       new Query<>("locate", QueryCodec.NAME, QueryCodec.ADDRESSES);
-  private static final int TIMEOUT_MILLIS = 10_000;
-
-  /** Each hop leaves itself the time to pass on what it has, when one below does not answer. */
-  private static final int HOP_MILLIS = 150;
-
-  /** Which nodes may run a handler here, besides those above. */
-  private enum Reach {
-    NONE,
-    ADMINISTRATORS,
-    ALL
-  }
-
-  private record Shared(Commands.Handler handler, Reach reach) {}
 
   private final TokenDesk desk;
-  private final Executor blocking;
-  private final Supplier<Optional<Neighbour>> parent;
-  private final Supplier<List<Neighbour>> children;
-  private final Map<String, Shared> shared = new ConcurrentHashMap<>();
-  private final Map<String, Commands.Handler> forChildren = new ConcurrentHashMap<>();
+  private final Roster roster;
+  private final QueryRelay relay;
 
-  TreeQueries(
-      TokenDesk desk,
-      Executor blocking,
-      Supplier<Optional<Neighbour>> parent,
-      Supplier<List<Neighbour>> children) {
+  /** This node's own answers are taken from these, which spares them the way through JSON. */
+  private final Map<String, Query.Handler<?, ?>> ownHandlers = new ConcurrentHashMap<>();
+
+  TreeQueries(TokenDesk desk, Roster roster, QueryRelay relay) {
     this.desk = desk;
-    this.blocking = blocking;
-    this.parent = parent;
-    this.children = children;
+    this.roster = roster;
+    this.relay = relay;
     answer(LOCATE, (caller, nodeName) -> locateHere(nodeName));
   }
 
   /** Lets other nodes run a handler here: any node if it only reads, else those above. */
   public void share(String name, Commands.Handler handler, boolean readsOnly) {
-    shared.put(name, new Shared(handler, readsOnly ? Reach.ALL : Reach.NONE));
+    relay.share(name, handler, readsOnly ? Reach.ALL : Reach.NONE);
   }
 
   /**
    * Shares a handler that shows jobs. A child may pass it upwards only if it is trusted with them.
    */
   void shareWithAdministrators(String name, Commands.Handler handler) {
-    shared.put(name, new Shared(handler, Reach.ADMINISTRATORS));
+    relay.share(name, handler, Reach.ADMINISTRATORS);
   }
 
   /**
@@ -92,6 +66,7 @@ public final class TreeQueries {
    */
   public <Q, A> void answerAbove(Query<Q, A> query, Query.Handler<Q, A> handler) {
     share(query.name(), query.toCommand(handler), false);
+    ownHandlers.put(query.name(), handler);
   }
 
   /**
@@ -100,15 +75,50 @@ public final class TreeQueries {
    */
   public <Q, A> Answers<A> gather(Query<Q, A> query, Caller caller, Q question) {
     List<Answers.Given<A>> given = new ArrayList<>();
-    List<MissingNode> missing = new ArrayList<>();
-    for (NodeReply node : askSubtree(query.toInvocation(caller, question))) {
-      if (node.failure() == null || given.isEmpty()) {
+    List<Member> members = roster.members();
+    Supplier<List<TreeWire.NodeAnswer>> below =
+        members.isEmpty()
+            ? List::of
+            : relay.askChildren(query(query.toInvocation(caller, question)).build());
+    given.add(new Answers.Given<>(desk.address(), answerHere(query, caller, question)));
+    Map<String, String> missing = new LinkedHashMap<>();
+    members.forEach(member -> missing.put(member.address(), absence(member)));
+    for (NodeReply node : replies(below.get())) {
+      if (node.failure() == null) {
         given.add(new Answers.Given<>(node.address(), query.read(node)));
       } else {
-        missing.add(new MissingNode(node.address(), node.failure().getMessage()));
+        missing.put(node.address(), reason(node.failure()));
       }
     }
-    return new Answers<>(given, missing);
+    given.forEach(answer -> missing.remove(answer.node()));
+    return new Answers<>(
+        given,
+        missing.entrySet().stream()
+            .map(node -> new MissingNode(node.getKey(), node.getValue()))
+            .toList());
+  }
+
+  @SuppressWarnings("unchecked") // A handler is kept under the name of the query that it is for.
+  private <Q, A> A answerHere(Query<Q, A> query, Caller caller, Q question) {
+    return ((Query.Handler<Q, A>) requireNonNull(ownHandlers.get(query.name()), query.name()))
+        .answer(caller, question);
+  }
+
+  /** Why a node has given neither an answer nor a refusal. */
+  private static String absence(Member member) {
+    Member.Loss loss = member.loss();
+    return loss == null
+        ? "a node above it does not answer"
+        : "it has been lost since " + loss.since() + " (" + loss.reason() + ")";
+  }
+
+  private static String reason(Refusal failure) {
+    return isUnknownQuery(failure) ? MissingNode.EARLIER_RELEASE : failure.getMessage();
+  }
+
+  private static boolean isUnknownQuery(Refusal failure) {
+    return failure.code() == ErrorCode.UNSUPPORTED
+        && failure.getMessage().endsWith(" from other nodes");
   }
 
   /**
@@ -119,22 +129,56 @@ public final class TreeQueries {
    *     if it is lost or silent
    */
   public <Q, A> A askNode(String node, Query<Q, A> query, Caller caller, Q question) {
-    String address =
-        desk.ask(Scheduler::knownNodes).stream()
-            .filter(known -> known.id().startsWith(node + "-"))
-            .map(NodeStatus::address)
+    return askNode(node, query, caller, question, false);
+  }
+
+  /** The same. With {@code patient}, it waits for as long as the node is linked. */
+  public <Q, A> A askNode(
+      String node, Query<Q, A> query, Caller caller, Q question, boolean patient) {
+    Member target = below(node).orElse(null);
+    if (target == null) {
+      return answerHere(query, caller, question);
+    } else if (target.loss() != null) {
+      throw unreachable(target, absence(target));
+    }
+    TreeWire.TreeQuery.Builder asked = query(query.toInvocation(caller, question));
+    List<NodeReply> replies =
+        replies(relay.downwards(asked.setTarget(target.name()).setPatient(patient).build()));
+    NodeReply reply =
+        replies.stream()
+            .filter(each -> each.address().equals(target.address()))
             .findFirst()
-            .orElse(node);
-    return query.read(
-        askSubtree(query.toInvocation(caller, question)).stream()
-            .filter(reply -> reply.address().equals(address))
-            .findFirst()
-            .orElseThrow(() -> new Refusal(ErrorCode.NOT_FOUND, "there is no node " + node)));
+            .orElseThrow(() -> unreachable(target, absence(target)));
+    Refusal failure = reply.failure();
+    if (failure != null && (failure.code() == ErrorCode.UNREACHABLE || isUnknownQuery(failure))) {
+      throw unreachable(target, reason(failure));
+    }
+    return query.read(reply);
+  }
+
+  private static Refusal unreachable(Member node, String why) {
+    return new Refusal(
+        ErrorCode.UNREACHABLE, "node " + node.address() + " cannot be asked: " + why);
+  }
+
+  /**
+   * The node below this one that has this address, name or host; empty if that is this node.
+   *
+   * @throws Refusal if it fits no node, or several
+   */
+  public Optional<Member> below(String node) {
+    Map<String, String> addresses = new LinkedHashMap<>();
+    addresses.put(desk.nodeName(), desk.address());
+    roster.members().forEach(member -> addresses.put(member.name(), member.address()));
+    String name = NodeChoice.of(node, addresses);
+    return name.equals(desk.nodeName())
+        ? Optional.empty()
+        : Optional.of(roster.named(name).orElseThrow(() -> Roster.unknown(node)));
   }
 
   /** Answers a query from a child. The caller is that of the link, as its login showed it. */
   public <Q, A> void answerChildren(Query<Q, A> query, Query.Handler<Q, A> handler) {
-    forChildren.put(query.name(), query.toCommand(handler));
+    relay.shareWithChildren(query.name(), query.toCommand(handler));
   }
 
   /** The parent's answer. Empty if there is none, or it refuses or does not answer. */
@@ -143,11 +187,10 @@ public final class TreeQueries {
         TreeWire.TreeQuery.newBuilder()
             .setCommand(query.name())
             .addAllArguments(query.question().write().apply(question))
-            .setTimeoutMillis(TIMEOUT_MILLIS)
+            .setTimeoutMillis(QueryRelay.TIMEOUT_MILLIS)
             .build();
-    return parent
-        .get()
-        .flatMap(above -> replies(above.ask(asked).join()).stream().findFirst())
+    return replies(relay.askParent(asked)).stream()
+        .findFirst()
         .filter(NodeReply::isAnswered)
         .map(query::read);
   }
@@ -170,12 +213,12 @@ public final class TreeQueries {
 
   /** Every node's answer to a command that only reads, each parent's before its children's. */
   public List<NodeReply> askWholeTree(Invocation invocation) {
-    return replies(upwards(query(invocation).build()));
+    return replies(relay.upwards(query(invocation).build()));
   }
 
-  /** The answers of this node and of all below it. */
+  /** Runs a command on this node and on all below it. One that hangs runs it when it wakes. */
   public List<NodeReply> askSubtree(Invocation invocation) {
-    return replies(downwards(query(invocation).build()));
+    return replies(relay.downwards(query(invocation).setEvenIfSilent(true).build()));
   }
 
   /** The address of the node that issued a job's id, if it is in the tree now. */
@@ -188,7 +231,7 @@ public final class TreeQueries {
     String nodeName = jobId.substring(0, Math.max(0, jobId.indexOf('-')));
     TreeWire.TreeQuery query =
         query(LOCATE.toInvocation(caller, nodeName)).setRootOnly(true).build();
-    return replies(upwards(query)).stream()
+    return replies(relay.upwards(query)).stream()
         .filter(NodeReply::isAnswered)
         .flatMap(root -> LOCATE.read(root).stream())
         .toList();
@@ -199,114 +242,6 @@ public final class TreeQueries {
         .filter(node -> node.id().startsWith(nodeName + "-"))
         .map(NodeStatus::address)
         .toList();
-  }
-
-  void serveChild(Neighbour child, Caller link, boolean showsJobs, TreeWire.TreeQuery query) {
-    Commands.Handler own = forChildren.get(query.getCommand());
-    child.serve(
-        query,
-        desk.address(),
-        blocking,
-        own == null
-            ? asked -> fromChild(asked, showsJobs)
-            : asked -> List.of(run(own, link, asked)));
-  }
-
-  private List<TreeWire.NodeAnswer> fromChild(TreeWire.TreeQuery query, boolean showsJobs) {
-    Shared command = shared.get(query.getCommand());
-    if (command != null && command.reach == Reach.ADMINISTRATORS && !showsJobs) {
-      return List.of(
-          Neighbour.failure(
-              desk.address(),
-              new Refusal(
-                  ErrorCode.FORBIDDEN,
-                  "it shows its jobs only to a child with the same [Main] AdminPassWd or, if it has none, to one on its [ToolList]; run the command at the root")));
-    }
-    return upwards(query);
-  }
-
-  void serveParent(Neighbour above, TreeWire.TreeQuery query) {
-    above.serve(query, desk.address(), blocking, this::downwards);
-  }
-
-  private List<TreeWire.NodeAnswer> upwards(TreeWire.TreeQuery query) {
-    Shared command = shared.get(query.getCommand());
-    Optional<Neighbour> above = parent.get();
-    if (command == null || command.reach == Reach.NONE) {
-      return List.of(
-          Neighbour.failure(
-              desk.address(),
-              new Refusal(
-                  ErrorCode.FORBIDDEN,
-                  "a child cannot run " + query.getCommand() + " on the nodes above it")));
-    } else if (above.isPresent()) {
-      List<TreeWire.NodeAnswer> answers = above.get().ask(hop(query)).join();
-      boolean withheld =
-          answers.size() == 1
-              && answers.get(0).getFailure().getCode() == ErrorCode.FORBIDDEN.number();
-      return withheld && command.reach == Reach.ADMINISTRATORS
-          ? Stream.concat(answers.stream(), downwards(query).stream()).toList()
-          : answers;
-    }
-    return query.getRootOnly() ? List.of(here(query)) : downwards(query);
-  }
-
-  private List<TreeWire.NodeAnswer> downwards(TreeWire.TreeQuery query) {
-    List<CompletableFuture<List<TreeWire.NodeAnswer>>> below =
-        children.get().stream().map(child -> child.ask(hop(query))).toList();
-    List<TreeWire.NodeAnswer> answers = new ArrayList<>(List.of(here(query)));
-    below.forEach(branch -> answers.addAll(branch.join()));
-    return answers;
-  }
-
-  private static TreeWire.TreeQuery hop(TreeWire.TreeQuery query) {
-    return query.toBuilder()
-        .setTimeoutMillis(
-            Math.max(0, Math.min(query.getTimeoutMillis(), TIMEOUT_MILLIS) - HOP_MILLIS))
-        .build();
-  }
-
-  private TreeWire.NodeAnswer here(TreeWire.TreeQuery query) {
-    Shared command = shared.get(query.getCommand());
-    if (command == null) {
-      return Neighbour.failure(
-          desk.address(),
-          new Refusal(
-              ErrorCode.UNSUPPORTED,
-              "this node does not take " + query.getCommand() + " from other nodes"));
-    }
-    try {
-      Caller caller =
-          new Caller(
-              query.getOrdinary() ? Wire.Role.ROLE_CLIENT : Wire.Role.ROLE_TOOL,
-              InetAddress.getByAddress(query.getAddress().toByteArray()),
-              query.getUser(),
-              query.getMachine(),
-              query.getProven(),
-              false,
-              query.getFingerprint().isEmpty()
-                  ? SecretClaim.NONE
-                  : new SecretClaim(query.getFingerprint(), true));
-      return run(command.handler, caller, query);
-    } catch (UnknownHostException e) {
-      return Neighbour.failure(
-          desk.address(), new Refusal(ErrorCode.PROTOCOL, "the query names no address"));
-    }
-  }
-
-  private TreeWire.NodeAnswer run(
-      Commands.Handler handler, Caller caller, TreeWire.TreeQuery query) {
-    try {
-      Reply reply =
-          handler.run(new Invocation(caller, query.getCommand(), query.getArgumentsList()));
-      return TreeWire.NodeAnswer.newBuilder()
-          .setAddress(desk.address())
-          .addAllLines(reply.lines())
-          .setJson(Json.write(reply.facts()))
-          .build();
-    } catch (Refusal refusal) {
-      return Neighbour.failure(desk.address(), refusal);
-    }
   }
 
   private static TreeWire.TreeQuery.Builder query(Invocation invocation) {
@@ -320,7 +255,7 @@ public final class TreeQueries {
         .setProven(caller.proven())
         .setFingerprint(caller.provenFingerprint().orElse(""))
         .setAddress(ByteString.copyFrom(caller.address().getAddress()))
-        .setTimeoutMillis(TIMEOUT_MILLIS);
+        .setTimeoutMillis(QueryRelay.TIMEOUT_MILLIS);
   }
 
   private static List<NodeReply> replies(List<TreeWire.NodeAnswer> answers) {

@@ -1,5 +1,6 @@
 package coptcluster.server.tree;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import coptcluster.link.Connector;
@@ -12,6 +13,7 @@ import coptcluster.settings.ServerAddress;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 
@@ -19,6 +21,8 @@ import java.util.concurrent.ThreadPoolExecutor;
 final class Uplink implements AutoCloseable {
   /** Above a full queue's worth of requests, which a node sends at once when it joins. */
   private static final int MAX_UNSENT_FRAMES = 1_000_000;
+
+  private static final long FAREWELL_MILLIS = 1_000;
 
   private final SocketLink link;
   private final Exchange fromParent;
@@ -84,6 +88,18 @@ final class Uplink implements AutoCloseable {
 
   InetAddress localAddress() {
     return link.localAddress();
+  }
+
+  /** Closes the link, and first tells the parent why, unless the parent takes nothing. */
+  void leave(boolean moved) {
+    send(
+        TreeWire.NodeFrame.newBuilder()
+            .setFarewell(TreeWire.Farewell.newBuilder().setMoved(moved))
+            .build());
+    CompletableFuture<Boolean> sent = new CompletableFuture<>();
+    writer.execute(() -> sent.complete(true));
+    sent.completeOnTimeout(false, FAREWELL_MILLIS, MILLISECONDS).join();
+    close();
   }
 
   @Override

@@ -11,8 +11,8 @@ import coptcluster.server.network.Caller;
 import coptcluster.server.scheduling.SchedulerSettings;
 import coptcluster.server.scheduling.SimulatedCluster;
 import java.net.InetAddress;
+import java.time.InstantSource;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
@@ -34,6 +34,8 @@ class TreeQueriesTest {
 
   private final class Node {
     final TokenDesk desk;
+    final Roster roster = new Roster(() -> 0, InstantSource.system(), () -> {});
+    final QueryRelay relay;
     final TreeQueries queries;
     final Map<String, Neighbour> children = new LinkedHashMap<>();
     Optional<Neighbour> parent = Optional.empty();
@@ -42,8 +44,8 @@ class TreeQueriesTest {
       desk =
           new TokenDesk(
               id, id + ":1", SimulatedCluster.inventory(1, 1), SchedulerSettings.DEFAULTS);
-      queries =
-          new TreeQueries(desk, Runnable::run, () -> parent, () -> List.copyOf(children.values()));
+      relay = new QueryRelay(desk, roster, Runnable::run, () -> parent, () -> children);
+      queries = new TreeQueries(desk, roster, relay);
       queries.answer(HAS, (caller, part) -> id.contains(part));
       queries.answer(
           GREET,
@@ -65,7 +67,7 @@ class TreeQueriesTest {
 
     void fromParent(TreeWire.NodeFrame frame) {
       if (frame.hasQuery()) {
-        queries.serveParent(parent.orElseThrow(), frame.getQuery());
+        relay.serveParent(parent.orElseThrow(), frame.getQuery());
       } else {
         parent.orElseThrow().receive(frame.getAnswerPart());
       }
@@ -74,7 +76,7 @@ class TreeQueriesTest {
     void fromChild(String id, TreeWire.NodeFrame frame) {
       Neighbour child = requireNonNull(children.get(id));
       if (frame.hasQuery()) {
-        queries.serveChild(child, ANN, false, frame.getQuery());
+        relay.serveChild(child, ANN, false, frame.getQuery());
       } else {
         child.receive(frame.getAnswerPart());
       }
