@@ -29,7 +29,6 @@ final class EndSessionCommand {
   private static final String END_KEY_HOLDER = "endkeyholder";
 
   private static final String TARGET = "a ThreadID, a SessionID or a user@machine from getjobs";
-  private static final int ALLOCATION_ID_CHARS = 12;
 
   /** A session or an allocation that was ended. */
   record Ended(String session, String client, String node) {}
@@ -56,16 +55,6 @@ final class EndSessionCommand {
     tree.share(END_KEY_HOLDER, this::endKeyHolderHere, false);
   }
 
-  /** The parts of an allocation share one SessionID on all nodes. */
-  static String sessionId(Request request) {
-    return request.requirements().isAllocation() ? allocationId(request) : request.id();
-  }
-
-  private static String allocationId(Request request) {
-    String name = request.requirements().allocationName().orElseThrow();
-    return "alloc-" + name.substring(0, Math.min(name.length(), ALLOCATION_ID_CHARS));
-  }
-
   /** What a client is told has stopped its work. */
   static String administrator(Invocation invocation) {
     return "administrator " + invocation.caller().who();
@@ -75,8 +64,7 @@ final class EndSessionCommand {
   private static Predicate<Request> namedBy(String target) {
     return request ->
         target.equals(request.id())
-            || (request.requirements().allocationName().isPresent()
-                && target.equals(allocationId(request)))
+            || request.allocationId().filter(target::equals).isPresent()
             || Reply.word(target).equals(Reply.word(request.who().toString()));
   }
 
@@ -110,12 +98,12 @@ final class EndSessionCommand {
   private String sessionIdOfThread(String threadId) {
     for (SessionView session : sessions.views()) {
       if (threadId.equals(Long.toString(session.number()))) {
-        return sessionId(session.lease().request());
+        return session.lease().request().sessionId();
       }
     }
     for (AllocationView allocation : sessions.allocations()) {
       if (threadId.equals(Long.toString(allocation.number()))) {
-        return sessionId(allocation.lease().request());
+        return allocation.lease().request().sessionId();
       }
     }
     throw new Refusal(
@@ -146,10 +134,10 @@ final class EndSessionCommand {
     Reply reply = new Reply(new ArrayList<>(), new LinkedHashMap<>());
     List<Ended> ended = new ArrayList<>();
     for (Request request : sessions.revoke(chosen, administrator(invocation))) {
-      LOG.info("{} ended {} of {}", invocation.caller(), sessionId(request), request.who());
+      LOG.info("{} ended {} of {}", invocation.caller(), request.sessionId(), request.who());
       reply.line(
-          "  ended " + sessionId(request) + " of " + request.who() + " on " + desk.address());
-      ended.add(new Ended(sessionId(request), request.who().toString(), desk.address()));
+          "  ended " + request.sessionId() + " of " + request.who() + " on " + desk.address());
+      ended.add(new Ended(request.sessionId(), request.who().toString(), desk.address()));
     }
     return reply.facts(new Facts(ended));
   }

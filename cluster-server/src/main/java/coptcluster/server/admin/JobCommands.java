@@ -125,7 +125,7 @@ public final class JobCommands {
         "allocation",
         allocation.lease().engine().toString(),
         "-",
-        EndSessionCommand.sessionId(request),
+        request.sessionId(),
         Integer.toString(request.requirements().tokens()),
         "-");
   }
@@ -137,7 +137,7 @@ public final class JobCommands {
     facts.put("seconds", allocation.duration().toMillis() / 1000.0);
     facts.put("client", request.who().toString());
     facts.put("address", request.who().address());
-    facts.put("session", EndSessionCommand.sessionId(request));
+    facts.put("session", request.sessionId());
     facts.put("tokens", request.requirements().tokens());
     return facts;
   }
@@ -153,6 +153,7 @@ public final class JobCommands {
             .filter(
                 view ->
                     target.equals(Long.toString(view.number()))
+                        || view.lease().request().batchJob().filter(target::equals).isPresent()
                         || view.jobs().stream().anyMatch(job -> target.equals(job.id())))
             .findFirst()
             .orElseThrow(

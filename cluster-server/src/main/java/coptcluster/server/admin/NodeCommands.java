@@ -77,7 +77,10 @@ public final class NodeCommands {
     LOG.info("{} set the tokens from {} to {}", invocation.caller(), previous, tokens);
     Reply reply = Reply.headed("total token was " + previous + " and now set to " + tokens);
     if (before.clients > tokens) {
-      reply.note(before.clients + " sessions keep their tokens until they close");
+      reply.note(
+          before.clients == 1
+              ? "1 session keeps its token until it closes"
+              : before.clients + " sessions keep their tokens until they close");
     }
     return reply
         .note("this lasts until the server restarts; to keep it, set [Main] NumToken in cls.ini")

@@ -8,23 +8,17 @@ import coptcluster.server.admission.TokenDesk;
 import coptcluster.server.command.Commands;
 import coptcluster.server.command.Invocation;
 import coptcluster.server.command.Reply;
+import coptcluster.server.console.QueueListing;
 import coptcluster.server.scheduling.NodeStatus;
 import coptcluster.server.scheduling.Pause;
-import coptcluster.server.scheduling.QueueEntry;
-import coptcluster.server.scheduling.Request;
 import coptcluster.server.scheduling.node.Scheduler;
 import coptcluster.server.session.Sessions;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 
 /** {@code getqueue}, {@code drain} and {@code resume}. */
 public final class QueueCommands {
   private static final long POLL_MILLIS = 100;
-  private static final List<String> HEADER =
-      List.of("Place", "Priority", "Waited(s)", "ClientID", "Address", "Engine", "Reason");
 
   private final TokenDesk desk;
   private final Sessions sessions;
@@ -42,34 +36,7 @@ public final class QueueCommands {
 
   private Reply queue(Invocation invocation) {
     invocation.requireNoArguments();
-    List<List<String>> rows = new ArrayList<>(List.of(HEADER));
-    List<Map<String, Object>> facts = new ArrayList<>();
-    for (QueueEntry entry : desk.ask(Scheduler::waiting)) {
-      Request request = entry.request();
-      int place = entry.place();
-      String engine = request.requirements().engine();
-      rows.add(
-          List.of(
-              Integer.toString(place),
-              Integer.toString(request.priority()),
-              Long.toString(entry.waitedMillis() / 1000),
-              Reply.word(request.who().toString()),
-              request.who().address(),
-              Reply.word(engine),
-              entry.reason()));
-      Map<String, Object> fact = new LinkedHashMap<>();
-      fact.put("place", place);
-      fact.put("id", request.id());
-      request.batchJob().ifPresent(job -> fact.put("job", job));
-      fact.put("priority", request.priority());
-      fact.put("waitedSeconds", entry.waitedMillis() / 1000.0);
-      fact.put("client", request.who().toString());
-      fact.put("address", request.who().address());
-      fact.put("engine", engine);
-      fact.put("reason", entry.reason());
-      facts.add(fact);
-    }
-    return Reply.headed("queue info").table(rows).fact("queue", facts);
+    return QueueListing.of(desk.ask(Scheduler::waiting));
   }
 
   private Reply drain(Invocation invocation) {

@@ -76,6 +76,15 @@ public final class Commands {
     }
   }
 
+  /** Audits a command that is to run elsewhere, and returns whether it is a change. */
+  public boolean audit(Invocation invocation, String where) {
+    Registered command = requireNonNull(handlers.get(invocation.name()), invocation.name());
+    if (command.changes) {
+      Audit.change(invocation.caller().audited(), describe(invocation, command.secret) + where);
+    }
+    return command.changes;
+  }
+
   private static String describe(Invocation invocation, boolean secret) {
     StringJoiner words = new StringJoiner(" ").add(invocation.name());
     invocation.arguments().forEach(word -> words.add(secret ? "(hidden)" : Audit.quoted(word)));

@@ -24,6 +24,8 @@ public record Request(
   /** A longer time tells as little as none. */
   public static final long MAX_HOLD_MILLIS = Duration.ofDays(365).toMillis();
 
+  private static final int ALLOCATION_ID_CHARS = 12;
+
   public Request {
     avoid = Set.copyOf(avoid);
     holdMillis = holdMillis < 0 || holdMillis > MAX_HOLD_MILLIS ? 0 : holdMillis;
@@ -36,6 +38,18 @@ public record Request(
   public Request forBatchJob(String jobId) {
     Requirements ofJob = requirements.withKind(new RequestKind.BatchJob(jobId));
     return new Request(id + "/" + jobId, who, priority, ofJob, avoid, holdMillis, lsfJob);
+  }
+
+  /** What administrators call it. The parts of an allocation share one such id on all nodes. */
+  public String sessionId() {
+    return requirements.isAllocation() ? allocationId().orElseThrow() : id;
+  }
+
+  /** That of the allocation which it makes, or whose token it uses. */
+  public Optional<String> allocationId() {
+    return requirements
+        .allocationName()
+        .map(name -> "alloc-" + name.substring(0, Math.min(name.length(), ALLOCATION_ID_CHARS)));
   }
 
   /** The id of the batch job that this is for. */

@@ -27,6 +27,8 @@ final class Neighbour {
   private static final long BEAT_MILLIS = 400;
 
   private static final int MAX_MISSED_BEATS = 5;
+  static final String LATE = "it did not answer in time";
+  static final String LINK_LOST = "the link to it was lost";
   static final String SILENT = "it does not answer";
   static final String FELL_SILENT = "it has stopped answering";
 
@@ -93,8 +95,7 @@ final class Neighbour {
     }
     return query.getPatient()
         ? asked.answers
-        : asked.answers.completeOnTimeout(
-            failed("it did not answer in time"), query.getTimeoutMillis(), MILLISECONDS);
+        : asked.answers.completeOnTimeout(failed(LATE), query.getTimeoutMillis(), MILLISECONDS);
   }
 
   /** Like {@link #ask}, but it waits only for as long as the node shows signs of life. */
@@ -223,7 +224,7 @@ final class Neighbour {
   /** The link is gone, so no answer will come. */
   void lost() {
     gone = true;
-    pending.values().forEach(asked -> asked.answers.complete(failed("the link to it was lost")));
+    pending.values().forEach(asked -> asked.answers.complete(failed(LINK_LOST)));
   }
 
   private List<TreeWire.NodeAnswer> failed(String cause) {

@@ -81,7 +81,7 @@ public final class TreeCommands {
           // A ThreadID means something on one node only. A job's id is unique in the cluster.
           return invocation ->
               invocation.arguments().stream().anyMatch(target -> target.contains("-"))
-                  ? interruptAnywhere(invocation)
+                  ? interruptAnywhere(invocation, local)
                   : local.run(invocation);
         });
   }
@@ -106,8 +106,13 @@ public final class TreeCommands {
     return whole.fact("nodes", nodes);
   }
 
-  private Reply interruptAnywhere(Invocation invocation) {
+  private Reply interruptAnywhere(Invocation invocation, Commands.Handler local) {
     String job = invocation.argument("a ThreadID or a JobID from getjobs");
+    try {
+      return local.run(invocation).fact("node", desk.address());
+    } catch (Refusal notHere) {
+      // Only now need the nodes below be waited for.
+    }
     List<NodeReply> parts = tree.queries().askSubtree(invocation);
     for (NodeReply part : parts) {
       if (part.failure() == null) {

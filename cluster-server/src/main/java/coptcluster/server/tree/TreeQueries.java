@@ -20,11 +20,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Puts a {@link Query} to other nodes, or runs an administrator's command there. Calls block. */
 public final class TreeQueries {
   private static final Query<String, List<String>> LOCATE =
       new Query<>("locate", QueryCodec.NAME, QueryCodec.ADDRESSES);
+  private static final String CUT_OFF = "a node above it does not answer";
 
   private final TokenDesk desk;
   private final Roster roster;
@@ -108,7 +110,7 @@ public final class TreeQueries {
   private static String absence(Member member) {
     Member.Loss loss = member.loss();
     return loss == null
-        ? "a node above it does not answer"
+        ? CUT_OFF
         : "it has been lost since " + loss.since() + " (" + loss.reason() + ")";
   }
 
@@ -154,6 +156,13 @@ public final class TreeQueries {
       throw unreachable(target, reason(failure));
     }
     return query.read(reply);
+  }
+
+  /** Whether this refusal of {@link #askNode} came after the question had left for its node. */
+  public static boolean mayHaveArrived(Refusal refusal) {
+    return refusal.code() == ErrorCode.UNREACHABLE
+        && Stream.of(Neighbour.FELL_SILENT, Neighbour.LATE, Neighbour.LINK_LOST, CUT_OFF)
+            .anyMatch(refusal.getMessage()::endsWith);
   }
 
   private static Refusal unreachable(Member node, String why) {

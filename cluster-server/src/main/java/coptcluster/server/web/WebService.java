@@ -22,7 +22,9 @@ public final class WebService implements AutoCloseable {
   public WebService(WebSettings settings, WebContext context) {
     NodeMetrics metrics = new NodeMetrics();
     context.history().onEntry(metrics::count);
-    watch = new NodeWatch(context.desk(), context.guard(), context.tree(), metrics::endedJobs);
+    watch =
+        new NodeWatch(
+            context.desk(), context.guard(), context.tree(), context.console(), metrics::endedJobs);
     WebLogin login =
         new WebLogin(
             context.gate(),
@@ -31,7 +33,7 @@ public final class WebService implements AutoCloseable {
     Router router =
         new Router(new SiteRules(settings.hostNames(), context.gate().tls().isPresent()), login);
     new Assets().register(router);
-    new ClusterRoutes(watch, metrics, context.desk(), context.jobs().here(), context.commands())
+    new ClusterRoutes(watch, metrics, context.desk(), context.console(), context.commands())
         .register(router);
     new HistoryRoutes(context.clusterHistory()).register(router);
     new ParameterRoutes(context.parameters()).register(router);

@@ -296,7 +296,7 @@ paths:
     get:
       operationId: listQueue
       summary: Your sessions and batch jobs that wait in the cluster, or everyone's for an administrator
-      description: The offset is at most 10,000.
+      description: Of each node below, the first 10,000 are listed.
       parameters: [{$ref: "#/components/parameters/Offset"}, {$ref: "#/components/parameters/Limit"}]
       responses:
         "200":
@@ -658,6 +658,7 @@ components:
         lostNodes: {type: integer}
         silentNodes: {type: integer, description: Those that are linked and do not answer}
         parentLost: {type: boolean, description: Whether this node has a parent and no link to it}
+        parentLinked: {type: boolean}
         memory:
           type: object
           required: [usedMegabytes, totalMegabytes, guard, soft, hard, fatal, evictions]
@@ -716,6 +717,7 @@ components:
         kind: {$ref: "#/components/schemas/RequestKind"}
         tokens: {type: integer}
         name: {type: [string, "null"], description: A batch job's}
+        address: {type: string, description: The client's}
         job: {type: [string, "null"], description: Null for an interactive session}
         priority: {type: integer}
         user: {type: string}

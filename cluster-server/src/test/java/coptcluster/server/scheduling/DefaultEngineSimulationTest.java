@@ -80,7 +80,7 @@ class DefaultEngineSimulationTest {
 
     cluster.scheduler(1).pause(Pause.DRAINING, true);
     cluster.run(10_000);
-    assertThat(second.reason).isEqualTo("the node is draining");
+    assertThat(second.reason).matches("node \\S+ is draining");
     cluster.scheduler(1).pause(Pause.DRAINING, false);
     cluster.run(100);
     assertThat(second.engine).isEqualTo("copt");

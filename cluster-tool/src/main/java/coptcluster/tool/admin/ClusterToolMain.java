@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
@@ -34,6 +35,9 @@ public final class ClusterToolMain implements Callable<Integer> {
   private int port = Protocol.DEFAULT_PORT;
 
   @CommandLine.Mixin private ToolLogin login = new ToolLogin();
+
+  @Option(names = "--node", paramLabel = "name")
+  private @Nullable String node;
 
   @Option(names = "--json")
   private boolean json;
@@ -104,18 +108,18 @@ public final class ClusterToolMain implements Callable<Integer> {
                     new Refusal(
                         ErrorCode.INVALID, "-s " + host + " -p " + port + " is no host and port"));
     List<String> arguments = words.subList(1, words.size());
-    if (name.equals("elim") && !json) {
+    if (name.equals("elim") && !json && node == null) {
       return new Elim(arguments).run(server, login);
     }
-    send(
-        server,
-        Wire.Command.newBuilder()
-            .setName(name)
-            .addAllArguments(
-                name.equals("setpasswd") && arguments.isEmpty()
-                    ? List.of(ToolLogin.askForNewPassword())
-                    : arguments)
-            .setJson(json));
+    Wire.Command.Builder command = Wire.Command.newBuilder().setName(name).setJson(json);
+    if (node != null) {
+      command.setName("onnode").addArguments(node).addArguments(name);
+    }
+    command.addAllArguments(
+        name.equals("setpasswd") && arguments.isEmpty()
+            ? List.of(ToolLogin.askForNewPassword())
+            : arguments);
+    send(server, command);
     return 0;
   }
 
@@ -126,7 +130,7 @@ public final class ClusterToolMain implements Callable<Integer> {
     remarks.println(Notice.info("[command] wait for connecting to cluster"));
     try (ServerLink link = login.connect(server, remarks::println);
         Exchange exchange = link.ask(Messages.frame(0).setCommand(command))) {
-      if (command.getName().equals("drain") && command.getArgumentsList().contains("--wait")) {
+      if (command.getArgumentsList().contains("--wait")) {
         remarks.println(
             Notice.info(
                 "[command] wait for running solves and allocations to end; getjobs lists them"));

@@ -17,6 +17,7 @@ public final class ToolCommands {
           "completion",
           "deletejob <JobID>",
           "deluser <name>",
+          "dismissnode <host:port>",
           "drain [--wait]",
           "elim [name=copt_tokens] [interval=15]",
           "endsession <ThreadID|SessionID|user@machine>",
@@ -63,6 +64,7 @@ public final class ToolCommands {
         + """
 
 
+        At the root, --node host:port runs a command on that node of the cluster.
         The password may also come from --password-file FILE, COPT_CLUSTER_PASSWD or a prompt.
         For TLS, give --ca-file FILE and, if the server wants them, --cert-file and --certkey-file;
         without these, the CaFile, CertFile and CertkeyFile of client.ini apply.\

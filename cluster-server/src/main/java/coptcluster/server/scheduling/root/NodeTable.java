@@ -24,6 +24,7 @@ final class NodeTable {
 
   private final Map<String, NodeView> nodes = new LinkedHashMap<>();
   private final Set<NodeView> withFreeToken = new LinkedHashSet<>();
+  private final Set<NodeView> paused = new LinkedHashSet<>();
   private final Set<NodeView> withShares = new LinkedHashSet<>();
   private final Set<NodeView> withIdleSessions = new LinkedHashSet<>();
   private final Lenders lenders = new Lenders(nodes);
@@ -117,6 +118,7 @@ final class NodeTable {
     }
     boolean present = node.equals(nodes.get(node.id));
     node.keepIn(withFreeToken, present && node.hasFreeToken());
+    node.keepIn(paused, present && !node.status.pauses().isEmpty());
     node.keepIn(withShares, present && !node.status.holdings().shares().isEmpty());
     lenders.track(node);
   }
@@ -208,6 +210,10 @@ final class NodeTable {
   /** The only nodes that might take such a request now. */
   Collection<NodeView> eligible(Requirements requirements) {
     return requirements.isInAllocation() ? withShares : withFreeToken;
+  }
+
+  Collection<NodeView> paused() {
+    return paused;
   }
 
   Lenders lenders() {

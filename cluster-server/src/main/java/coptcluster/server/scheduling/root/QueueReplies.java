@@ -211,18 +211,12 @@ final class QueueReplies {
             : "";
     if (obstacle == Obstacle.TOKENS && requirements.isInAllocation()) {
       return "all tokens of the allocation are in use";
-    } else if (obstacle == Obstacle.TOKENS
-        && nodes.eligible(requirements).stream()
-            .anyMatch(node -> lacksEngine(node, requirements))) {
-      return "all tokens are in use on the nodes that have engine "
-          + requirements.engine()
-          + fromSlurm;
     } else if (obstacle == Obstacle.ENGINE && fromSlurm.isEmpty()) {
       return "no node that has engine "
           + requirements.engine()
           + " is in the cluster with tokens now; wait for one, or name another engine";
     } else if (obstacle != Obstacle.NONE) {
-      return obstacle.reason(requirements) + fromSlurm;
+      return NodeReasons.describe(obstacle, shape, nodes) + fromSlurm;
     }
     List<NodeView> usable =
         nodes.eligible(requirements).stream()

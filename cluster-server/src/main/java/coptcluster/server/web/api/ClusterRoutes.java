@@ -3,21 +3,21 @@ package coptcluster.server.web.api;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.server.admission.TokenDesk;
-import coptcluster.server.batch.BatchJobs;
 import coptcluster.server.command.Commands;
 import coptcluster.server.command.Invocation;
 import coptcluster.server.command.Json;
 import coptcluster.server.command.Reply;
-import coptcluster.server.network.Caller;
+import coptcluster.server.console.ClusterQueue;
+import coptcluster.server.console.Console;
+import coptcluster.server.console.NodeCommand;
 import coptcluster.server.scheduling.Pause;
-import coptcluster.server.scheduling.QueueEntry;
-import coptcluster.server.scheduling.Request;
 import coptcluster.server.scheduling.node.Scheduler;
 import coptcluster.server.tree.NodeSummary;
 import coptcluster.server.tree.TreeSurvey;
 import coptcluster.server.web.http.WebCall;
 import coptcluster.server.web.watch.NodeMetrics;
 import coptcluster.server.web.watch.NodeWatch;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -33,12 +33,12 @@ public final class ClusterRoutes {
   private final NodeWatch watch;
   private final NodeMetrics metrics;
   private final TokenDesk desk;
-  private final BatchJobs jobs;
+  private final Console console;
   private final Commands commands;
 
   public ClusterRoutes(
-      NodeWatch watch, NodeMetrics metrics, TokenDesk desk, BatchJobs jobs, Commands commands) {
-    this.jobs = jobs;
+      NodeWatch watch, NodeMetrics metrics, TokenDesk desk, Console console, Commands commands) {
+    this.console = console;
     this.watch = watch;
     this.metrics = metrics;
     this.desk = desk;
@@ -54,6 +54,7 @@ public final class ClusterRoutes {
         "/metrics",
         request ->
             request.call().answer(200, NodeMetrics.CONTENT_TYPE, metrics.scrape(watch.now())));
+    router.add("GET", "/api/v1/cluster", this::cluster);
     router.add("GET", "/api/v1/status", this::status);
     router.add("GET", "/api/v1/status/samples", this::samples);
     router.add("GET", "/api/v1/nodes", this::nodes);
@@ -66,6 +67,11 @@ public final class ClusterRoutes {
       throw new Refusal(ErrorCode.SHUTTING_DOWN, "the node is draining");
     }
     call.answerJson(200, Map.of("status", "ready"));
+  }
+
+  private void cluster(ApiRequest request) {
+    request.allow();
+    request.call().answerJson(200, console.view(request.caller()));
   }
 
   private void status(ApiRequest request) {
@@ -110,41 +116,17 @@ public final class ClusterRoutes {
   private void queue(ApiRequest request) {
     request.allow("offset", "limit");
     int offset = request.number("offset", 0, 0, Integer.MAX_VALUE);
-    List<QueueEntry> found =
-        desk.ask(Scheduler::waiting).stream()
-            .filter(entry -> request.isAdministrator() || isOwn(request.caller(), entry.request()))
-            .skip(offset)
-            .limit(request.limit() + 1L)
-            .toList();
-    request.answerPage("queue", found, ClusterRoutes::facts);
-  }
-
-  /** A waiting session does not carry its secret, so only a personal key shows whose it is. */
-  private boolean isOwn(Caller caller, Request waiting) {
-    return waiting
-        .batchJob()
-        .map(job -> jobs.isListedFor(caller, job))
-        .orElseGet(() -> waiting.who().proven() && caller.isSameUser(waiting.who()));
-  }
-
-  private static Object facts(QueueEntry entry) {
-    Request waiting = entry.request();
-    Map<String, @Nullable Object> facts = new LinkedHashMap<>();
-    facts.put("place", entry.place());
-    facts.put("job", waiting.batchJob().orElse(null));
-    facts.put("priority", waiting.priority());
-    facts.put("user", waiting.who().user());
-    facts.put("machine", waiting.who().machine());
-    facts.put(
-        "engine",
-        waiting.requirements().engine().isEmpty() ? null : waiting.requirements().engine());
-    facts.put("waitSeconds", entry.waitedMillis() / 1000.0);
-    facts.put("reason", entry.reason());
-    return facts;
+    ClusterQueue.Page page =
+        console
+            .queue()
+            .first(
+                request.caller(), (int) Math.min(Integer.MAX_VALUE, offset + 1L + request.limit()));
+    request.answerPage(
+        "queue", page.waiters().stream().skip(offset).toList(), waiter -> waiter, page.missing());
   }
 
   private void command(ApiRequest request) {
-    request.allow();
+    request.allow("node");
     if (!request.isAdministrator()) {
       throw new Refusal(
           ErrorCode.FORBIDDEN,
@@ -161,12 +143,15 @@ public final class ClusterRoutes {
           ErrorCode.INVALID,
           "the body must be empty, or hold strings as in {\"arguments\": [\"4\"]}");
     }
-    Reply reply =
-        commands.run(
-            new Invocation(
-                request.caller(),
-                request.subject().toLowerCase(Locale.ROOT),
-                arguments.stream().map(String.class::cast).toList()));
+    String name = request.subject().toLowerCase(Locale.ROOT);
+    List<String> words = new ArrayList<>(arguments.stream().map(String.class::cast).toList());
+    // An empty node= is refused there, so that a command never lands on this node by mistake.
+    if (!request.all("node").isEmpty()) {
+      words.addAll(0, List.of(request.text("node"), name));
+      name = NodeCommand.NAME;
+    }
+    Reply reply = commands.run(new Invocation(request.caller(), name, words));
+    console.noteChange();
     request
         .call()
         .answerJson(200, new TreeMap<>(Map.of("result", reply.facts(), "lines", reply.lines())));

@@ -5,7 +5,7 @@ package coptcluster.server.web.watch;
  *
  * @param time in ISO 8601, like every time of the API
  * @param tokens this node's own
- * @param treeTokens those of the {@code nodes} that it places work on: all at a root, else itself
+ * @param treeTokens those of the {@code nodes}, which are this one and all that are linked below it
  * @param waiting requests that came in at this node
  * @param endedJobs since the daemon started
  */
@@ -19,7 +19,13 @@ public record NodeFigures(
     TokenUse treeTokens,
     int waiting,
     long endedJobs,
-    MemoryFigures memory) {
+    MemoryFigures memory,
+    int treeWaiting,
+    long treeEndedJobs,
+    int lostNodes,
+    int silentNodes,
+    boolean parentLost,
+    boolean parentLinked) {
   public record TokenUse(long used, long total) {}
 
   /** The watermarks are shares of the total. */

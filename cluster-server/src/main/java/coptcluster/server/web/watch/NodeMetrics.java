@@ -89,7 +89,22 @@ public final class NodeMetrics {
                 "Tokens of this node that are taken.",
                 (double) node.tokens().used()),
             gauge("queue_length", "Requests that came in at this node and wait.", node.waiting()),
-            gauge("nodes", "Nodes of the tree at its root, and 1 at any other node.", node.nodes()),
+            gauge(
+                "nodes",
+                "Nodes of the tree at its root, and 1 at any other node.",
+                node.parentLinked() ? 1 : node.nodes() - node.silentNodes()),
+            gauge(
+                "nodes_lost",
+                "Nodes below this one that are lost and not dismissed.",
+                node.lostNodes()),
+            gauge(
+                "nodes_silent",
+                "Nodes below this one that are linked and do not answer.",
+                node.silentNodes()),
+            gauge(
+                "parent_lost",
+                "1 while this node has a parent and no link to it.",
+                node.parentLost() ? 1 : 0),
             gauge("draining", "1 while this node is draining.", node.draining() ? 1 : 0),
             gauge(
                 "memory_used_bytes",

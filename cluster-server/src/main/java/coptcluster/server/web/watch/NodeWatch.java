@@ -4,18 +4,20 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.protocol.Protocol;
 import coptcluster.protocol.Wire;
 import coptcluster.server.admission.TokenDesk;
+import coptcluster.server.console.ClusterView;
+import coptcluster.server.console.Console;
 import coptcluster.server.memory.MemoryGuard;
 import coptcluster.server.network.Caller;
 import coptcluster.server.routine.Routine;
 import coptcluster.server.scheduling.NodeStatus;
 import coptcluster.server.scheduling.Pause;
 import coptcluster.server.scheduling.node.Scheduler;
+import coptcluster.server.tree.ParentLink;
 import coptcluster.server.tree.TreeQueries;
 import coptcluster.server.tree.TreeSurvey;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads the node's state, and remembers the last hour of it. */
+/** Reads the figures of the node and its cluster, and remembers the last hour of them. */
 public final class NodeWatch implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(NodeWatch.class);
   private static final int SAMPLE_SECONDS = 5;
@@ -39,6 +41,7 @@ public final class NodeWatch implements AutoCloseable {
   private final TokenDesk desk;
   private final MemoryGuard guard;
   private final TreeQueries queries;
+  private final Console console;
   private final LongSupplier endedJobs;
   private final Deque<NodeFigures> samples = new ConcurrentLinkedDeque<>();
   private volatile @Nullable Routine sampling;
@@ -49,10 +52,16 @@ public final class NodeWatch implements AutoCloseable {
   @GuardedBy("this")
   private long latestNanos;
 
-  public NodeWatch(TokenDesk desk, MemoryGuard guard, TreeQueries queries, LongSupplier endedJobs) {
+  public NodeWatch(
+      TokenDesk desk,
+      MemoryGuard guard,
+      TreeQueries queries,
+      Console console,
+      LongSupplier endedJobs) {
     this.desk = desk;
     this.guard = guard;
     this.queries = queries;
+    this.console = console;
     this.endedJobs = endedJobs;
   }
 
@@ -89,18 +98,17 @@ public final class NodeWatch implements AutoCloseable {
   public NodeFigures now() {
     MemoryGuard.Status memory = guard.status();
     NodeStatus own = desk.ask(Scheduler::status);
-    List<NodeStatus> tree = new ArrayList<>(desk.ask(Scheduler::knownNodes));
-    // The planner's view of this node may lag behind the node's own.
-    tree.removeIf(node -> node.id().equals(own.id()));
-    tree.add(own);
+    ClusterView cluster = console.view();
+    ParentLink parent = cluster.parent();
+    int lost = cluster.count(ClusterView.State.LOST);
     return new NodeFigures(
         Instant.ofEpochMilli(System.currentTimeMillis()).toString(),
         own.address(),
         Protocol.productVersion(),
         own.pauses().contains(Pause.DRAINING),
-        tree.size(),
-        tokens(List.of(own)),
-        tokens(tree),
+        cluster.nodes().size() - lost,
+        new NodeFigures.TokenUse(own.used().tokens(), own.inventory().tokens()),
+        new NodeFigures.TokenUse(cluster.tokens().used(), cluster.tokens().total()),
         desk.ask(Scheduler::waitingCount),
         endedJobs.getAsLong(),
         new NodeFigures.MemoryFigures(
@@ -110,13 +118,13 @@ public final class NodeWatch implements AutoCloseable {
             memory.marks().soft(),
             memory.marks().hard(),
             memory.marks().fatal(),
-            memory.evictions()));
-  }
-
-  private static NodeFigures.TokenUse tokens(List<NodeStatus> nodes) {
-    return new NodeFigures.TokenUse(
-        nodes.stream().mapToLong(node -> node.used().tokens()).sum(),
-        nodes.stream().mapToLong(node -> node.inventory().tokens()).sum());
+            memory.evictions()),
+        cluster.waiting(),
+        console.endedJobs(),
+        lost,
+        cluster.count(ClusterView.State.SILENT),
+        parent != null && !parent.linked(),
+        parent != null && parent.linked());
   }
 
   public List<TreeSurvey.Node> nodes() {

@@ -131,7 +131,8 @@ public final class HighsSolver implements Solver {
                   elastic -> new HighsSolve(run, elastic, true).solve(Hints.NONE, Monitor.NONE))
               .compute();
       case TUNE -> throw HighsLimits.onlyInCopt("tuning");
-      case READ, WRITE, FIND_CONFLICT, FIND_RELAXATION -> throw new IllegalStateException(task.action() + " reached the solver");
+      case READ, WRITE, FIND_CONFLICT, FIND_RELAXATION ->
+          throw new IllegalStateException(task.action() + " reached the solver");
     };
   }
 }

@@ -69,7 +69,8 @@ public final class ScipSolver implements Solver {
                   elastic -> new ScipSolve(run, elastic).solve(Hints.NONE, Monitor.NONE))
               .compute();
       case TUNE -> throw ScipLimits.unsupported("tuning");
-      case READ, WRITE, FIND_CONFLICT, FIND_RELAXATION -> throw new IllegalStateException(task.action() + " reached the solver");
+      case READ, WRITE, FIND_CONFLICT, FIND_RELAXATION ->
+          throw new IllegalStateException(task.action() + " reached the solver");
     };
   }
 }
