@@ -82,9 +82,8 @@ class JobRecordsTest {
         .containsEntry("engine", "scip")
         .containsEntry("engineVersion", "2")
         .containsEntry("checked", "solution");
-    assertThat(JobRecords.historyEntry(ended).facts())
-        .containsEntry("engine", "scip:2")
-        .containsEntry("checked", "solution");
+    assertThat(JobRecords.historyEntry(ended).engine()).isEqualTo("scip:2");
+    assertThat(JobRecords.historyEntry(ended).checked().label()).contains("solution");
   }
 
   @Test
