@@ -26,6 +26,7 @@ import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.Section;
 import coptcluster.model.run.StopReason;
 import coptcluster.model.run.Task;
+import coptcluster.server.engines.ParameterList;
 import coptcluster.testing.DenseProblem;
 import coptcluster.testing.SampleProblems;
 import java.nio.DoubleBuffer;
@@ -145,6 +146,18 @@ public abstract class EngineContract extends CallbackContract {
     assertRefused(task.withParameters(EXACT.with("TimeLimit", -1)), ErrorCode.INVALID, "TimeLimit");
     assertRefused(
         task.withParameters(EXACT.with("FeasTol", Double.NaN)), ErrorCode.INVALID, "FeasTol");
+  }
+
+  @Test
+  void takesEveryParameterThatIsListedForIt() {
+    Parameters all = Parameters.NONE;
+    for (ParameterList.Entry entry : ParameterList.of(engine()).parameters()) {
+      all = all.with(entry.info().name(), entry.info().defaultValue());
+    }
+
+    assertThat(all.asMap()).containsKeys("TimeLimit", "RelGap", "ConfirmTime", "RandSeed");
+    assertThat(run(task(SampleProblems.smallMip()).withParameters(all)).status())
+        .isEqualTo(SolveStatus.OPTIMAL);
   }
 
   @Test

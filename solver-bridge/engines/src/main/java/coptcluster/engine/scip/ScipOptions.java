@@ -24,7 +24,7 @@ final class ScipOptions {
   private static final ParameterInfo CONFLICT_ANALYSIS =
       new ParameterInfo("ConflictAnalysis", true, -1, -1, 1);
 
-  private static final List<ParameterInfo> ALL =
+  static final List<ParameterInfo> ALL =
       Stream.concat(
               Arrays.stream(CommonParameter.values()).map(CommonParameter::info),
               Stream.of(
