@@ -25,6 +25,8 @@ from coptcluster._solving.starts import Starts
 from coptcluster._wire.bundle import Array, Bundle, Tag, texts
 from coptcluster._wire.messages import JOB_ACTION_SOLVE_LP, JobAction, JobOrder
 
+_MAX_LISTED_CHARS = 255
+
 
 class EngineFile(NamedTuple):
     """A file that only the engine can read."""
@@ -47,6 +49,7 @@ class ModelState:
         self.starts = Starts(self.problem)
         self.engine_file: EngineFile | None = None
         self.reader_warnings: tuple[str, ...] = ()
+        self.file_name = ""
         self._remote = RemoteModel(session)
         self._running: StopSignal | None = None
         weakref.finalize(self, self._remote.release).atexit = False
@@ -80,6 +83,7 @@ class ModelState:
         copy.starts = Starts(copy.problem)
         copy.starts.loaded = self.starts.loaded.copy()
         copy.engine_file, copy.reader_warnings = self.engine_file, self.reader_warnings
+        copy.file_name = self.file_name
         copy.parameters.values = self.parameters.values.copy()
         copy.requested_attributes = self.requested_attributes.copy()
         return copy
@@ -95,13 +99,18 @@ class ModelState:
         for table in self.problem.tables():
             table.retire()
         self.problem, self.starts = problem, Starts(problem)
-        self.engine_file, self.reader_warnings = None, ()
+        self.engine_file, self.reader_warnings, self.file_name = None, (), ""
         self.reset()
 
     def reset(self) -> None:
         self.life.require_idle()
         self.life.results = NEVER_RUN
         self.starts.forget_solution()
+
+    def _listed_name(self) -> str:
+        """What the server's lists call the model. The engine's messages name a file by it too."""
+        own = self.problem.name.strip() if self.engine_file is None else ""
+        return (own or self.file_name)[:_MAX_LISTED_CHARS].encode(errors="replace").decode()
 
     def task(self, action: JobAction, prices: Sequence[Array] = (), warm: bool = False) -> Task:
         """If `warm`, the task itself carries what is left of the last solution."""
@@ -110,6 +119,7 @@ class ModelState:
             parameters=parameter_set(self.parameters.values),
             attributes=sorted(self.requested_attributes),
             check_solution=True,
+            file_name=self._listed_name(),
         )
         steered = action == SOLVE and self.listeners.steers
         if self.engine_file is not None:

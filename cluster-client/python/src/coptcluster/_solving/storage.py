@@ -40,13 +40,14 @@ def read(state: ModelState, file: Path, named_kind: str = "") -> None:
     if form.is_engine_model():
         state.load(lambda problem: None)
         state.engine_file = EngineFile(content, form.to_wire())
+        state.file_name = shown_name(file)
         return
     owner = _visible_problem(state) if kind in ("sol", "mst", "bas") else None
     result = _convert(state, Task(_order(messages.JOB_ACTION_READ, form, file), content, owner))
     arrays = result.arrays
     if form.is_text_model():
         state.load(lambda problem: load_bundle(problem, arrays))
-        state.reader_warnings = result.warnings
+        state.reader_warnings, state.file_name = result.warnings, shown_name(file)
     elif kind == "sol":
         values = arrays[Tag.VALUES]
         _add_start(state, Terms(np.arange(values.size), values))

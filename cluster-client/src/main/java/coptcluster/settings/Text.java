@@ -2,11 +2,21 @@ package coptcluster.settings;
 
 import java.util.Collection;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Helpers for text that people typed. */
 public final class Text {
+  /** A spreadsheet set up for another locale also begins a new cell after a semicolon. */
+  private static final Pattern FORMULA =
+      Pattern.compile("(^|;)(?=[\\h\"]*[-=+@\\uFF0B\\uFF0D\\uFF1D\\uFF20])");
+
   private Text() {}
+
+  /** Text for a CSV file, with an apostrophe before whatever a spreadsheet would compute. */
+  public static String spreadsheetCell(String text) {
+    return FORMULA.matcher(printable(text)).replaceAll("$1'");
+  }
 
   /** Escapes whatever could start a new line, steer a terminal or turn the text around. */
   public static String printable(String text) {

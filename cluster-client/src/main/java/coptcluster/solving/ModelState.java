@@ -53,6 +53,9 @@ public final class ModelState {
   private ModelSource.@Nullable PassedThrough engineFile;
   private List<String> readerWarnings = List.of();
 
+  /** The name of the file that the model was read from, or empty. */
+  private String fileName = "";
+
   /** The run that the next one starts from. It outlasts the results. */
   private @Nullable KeptRun lastStart;
 
@@ -79,6 +82,7 @@ public final class ModelState {
     }
     copy.engineFile = engineFile;
     copy.readerWarnings = readerWarnings;
+    copy.fileName = fileName;
     copy.parameters.copy(parameters);
     copy.requestedAttributes.addAll(requestedAttributes);
     return copy;
@@ -190,6 +194,7 @@ public final class ModelState {
   public void clear() {
     idle().problem.clear();
     engineFile = null;
+    fileName = "";
     readerWarnings = List.of();
     starts.clear();
     reset();
@@ -206,11 +211,16 @@ public final class ModelState {
     engineFile = file;
   }
 
+  void setFileName(String name) {
+    fileName = name;
+  }
+
   /** Freezes the model into a run, which the caller must carry out. */
   public ModelRun begin(Action action, Penalties penalties) {
     FrozenModel frozen = freeze(action, penalties, lastStart);
     Task plain =
-        frozen.source().task(action, parameters.forEngine(), List.copyOf(requestedAttributes));
+        named(
+            frozen.source().task(action, parameters.forEngine(), List.copyOf(requestedAttributes)));
     CallbackRun calls =
         listeners
             .callback(action)
@@ -252,9 +262,14 @@ public final class ModelState {
     }
     ModelSource source = freeze(Action.SOLVE, Penalties.NONE, null).source();
     Task task = source.task(Action.SOLVE, parameters.forEngine(), List.of());
-    return task.model() instanceof Bundle arrays && engineFile == null
-        ? Task.of(Action.SOLVE, NamePacking.withNames(arrays, names()), task.parameters())
-        : task;
+    return named(
+        task.model() instanceof Bundle arrays && engineFile == null
+            ? Task.of(Action.SOLVE, NamePacking.withNames(arrays, names()), task.parameters())
+            : task);
+  }
+
+  private Task named(Task task) {
+    return TaskNames.named(task, name(), fileName);
   }
 
   private void carryOut(

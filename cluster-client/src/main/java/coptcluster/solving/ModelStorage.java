@@ -79,6 +79,7 @@ public final class ModelStorage {
       ModelFile read = ModelFiles.read(file, kind);
       state.load(read.problem(), read.names(), read.warnings());
     }
+    state.setFileName(TaskNames.of(file));
   }
 
   /** Takes the bytes now, since programs delete a temporary file as soon as they have read it. */

@@ -39,6 +39,7 @@ import coptcluster.server.provision.node.ElasticNode;
 import coptcluster.server.provision.root.ElasticRoot;
 import coptcluster.server.resources.ResourceCommands;
 import coptcluster.server.resources.ResourceKeeper;
+import coptcluster.server.routine.Routine;
 import coptcluster.server.scheduling.Inventory;
 import coptcluster.server.session.JobRunner;
 import coptcluster.server.session.ResultStore;
@@ -127,7 +128,8 @@ final class Daemon implements AutoCloseable {
         own(new LoadAndAddressWatch(desk, settings.tree(), listener.address(), host));
     Tree tree = new Tree(desk, access, data.path(), blocking, watch::onLink);
     Database database = own(new Database(data.path().resolve("store")));
-    History history = own(new History(database, settings.store().keepHistory(), blocking));
+    History history = own(new History(database, History.Retention.of(settings.store()), blocking));
+    own(Routine.start("usage", History.FLUSH_PAUSE, History.FLUSH_PAUSE, history::flush));
     JobRunner runner =
         new HistoryRecorder(
             new JobHooks(limits, settings.hooks(), desk::address, spool),
@@ -137,7 +139,14 @@ final class Daemon implements AutoCloseable {
         own(
             new Sessions(
                 new SessionContext(
-                    settings.sessions(), desk, engines, runner, tree.queries(), spool, blocking),
+                    settings.sessions(),
+                    desk,
+                    engines,
+                    runner,
+                    elasticity.tokenMeter(history),
+                    tree.queries(),
+                    spool,
+                    blocking),
                 new ResultStore(database, settings.store(), spool)));
     MemoryGuard guard =
         own(new MemoryGuard(settings.memory(), host, desk, sessions, workers::shrink));
@@ -194,7 +203,7 @@ final class Daemon implements AutoCloseable {
                   tree.queries(),
                   commands,
                   access::admitNodesWith,
-                  history::add,
+                  history,
                   blocking)));
     } else if (elasticity instanceof ElasticNode node) {
       own(

@@ -2,67 +2,78 @@ package coptcluster.server.history;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import coptcluster.model.Checked;
 import coptcluster.model.Refusal;
-import coptcluster.server.scheduling.Who;
-import coptcluster.server.store.Conditions;
+import coptcluster.server.metering.TokenMeter;
+import coptcluster.server.metering.TokenTime;
+import coptcluster.server.network.Caller;
 import coptcluster.server.store.Database;
 import coptcluster.server.store.Sql;
-import java.sql.ResultSet;
+import coptcluster.server.store.StoreSettings;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.BlockingQueue;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
-/** This node's history: the interactive jobs that ran here, and the batch jobs whose home it is. */
+/**
+ * This node's history and usage: of the sessions that were here, and of the batch jobs whose home
+ * it is. Whatever reads them blocks.
+ */
 public final class History implements AutoCloseable {
-  /** While the disk is full, entries beyond this many are dropped. */
-  private static final int MAX_UNWRITTEN = 100_000;
-
-  private static final int MAX_STOPPED_BY_CHARS = 300;
+  /** How often to call {@link #flush}, and so how much token time a crash may lose. */
+  public static final Duration FLUSH_PAUSE = Duration.ofSeconds(30);
 
   /** Each write deletes at most this many more old entries than it adds, so that none is slow. */
   private static final int EXPIRY_STEP = 1_000;
 
-  /** One user's jobs, summed. */
-  public record Usage(
-      String user,
-      long jobs,
-      long failed,
-      double waitSeconds,
-      double seconds,
-      double peakMegabytes) {}
+  private static final int LOG_EXPIRY_STEP = 100;
+
+  /** How long entries are kept, and how long and how much of the logs. */
+  public record Retention(Duration entries, Duration logs, long logBytes) {
+    private static final long MAX_LOG_BYTES = 512L << 20;
+
+    public static Retention of(StoreSettings settings) {
+      return new Retention(settings.keepHistory(), settings.keepJobs(), MAX_LOG_BYTES);
+    }
+  }
 
   private final Database database;
-  private final Duration keep;
+  private final Retention keep;
   private final Executor soon;
-  private final BlockingQueue<HistoryEntry> unwritten = new LinkedBlockingQueue<>(MAX_UNWRITTEN);
+  private final EndedJobs unwritten = new EndedJobs();
+  private final TokenMeter meter = new TokenMeter(System::currentTimeMillis);
   private final AtomicBoolean scheduled = new AtomicBoolean();
 
   private volatile Consumer<HistoryEntry> listener = entry -> {};
 
-  public History(Database database, Duration keep, Executor blocking) {
+  public History(Database database, Retention keep, Executor blocking) {
     this.database = database;
     this.keep = keep;
     this.soon = CompletableFuture.delayedExecutor(1, SECONDS, blocking);
   }
 
-  /**
-   * Notes an entry, to be written within a second or so. It never blocks, so a solve may call it.
-   */
-  public void add(HistoryEntry entry) {
-    if (unwritten.offer(entry) && !scheduled.getAndSet(true)) {
+  /** Keeps logs as long as entries. */
+  public History(Database database, Duration keep, Executor blocking) {
+    this(database, new Retention(keep, keep, Retention.MAX_LOG_BYTES), blocking);
+  }
+
+  /** What this measures becomes part of the usage. */
+  public TokenMeter meter() {
+    return meter;
+  }
+
+  /** Notes a job, to be written within a second or so. It never blocks, so a solve may call it. */
+  public void add(EndedJob job) {
+    unwritten.add(job);
+    if (!scheduled.getAndSet(true)) {
       soon.execute(
           () -> {
             scheduled.set(false);
-            flush();
+            write(List.of());
           });
     }
   }
@@ -72,108 +83,78 @@ public final class History implements AutoCloseable {
     listener = listener.andThen(written);
   }
 
-  private synchronized void flush() {
-    List<HistoryEntry> entries = new ArrayList<>();
-    if (unwritten.drainTo(entries) > 0) {
-      try {
-        Database.await(database.write(sql -> insert(sql, entries)));
-      } catch (Refusal refusal) {
-        entries.forEach(this::add);
-      }
+  /** Writes what waits, if anything does. What the store refuses waits on. */
+  public void flush() {
+    write(meter.take());
+  }
+
+  private synchronized void write(List<TokenTime> times) {
+    List<EndedJob> jobs = unwritten.take(Integer.MAX_VALUE, Integer.MAX_VALUE);
+    if (jobs.isEmpty() && times.isEmpty()) {
+      return;
+    }
+    try {
+      Database.await(database.write(sql -> insert(sql, jobs, times)));
+    } catch (Refusal refusal) {
+      jobs.forEach(this::add);
+      times.forEach(meter::add);
     }
   }
 
   /** Writes entries as part of the caller's transaction, and returns how many old ones went. */
-  public int insert(Sql sql, List<HistoryEntry> entries) throws SQLException {
-    for (HistoryEntry entry : entries) {
-      sql.afterCommit(() -> listener.accept(entry));
-      String stoppedBy = entry.stoppedBy().lines().findFirst().orElse("");
-      sql.update(
-          "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-          entry.job(),
-          entry.kind(),
-          entry.who().user(),
-          entry.who().machine(),
-          entry.who().address(),
-          entry.node(),
-          entry.engine(),
-          entry.ended().toEpochMilli(),
-          entry.waitSeconds(),
-          entry.seconds(),
-          Double.isNaN(entry.peakMegabytes()) ? null : entry.peakMegabytes(),
-          entry.status(),
-          stoppedBy.substring(0, Math.min(stoppedBy.length(), MAX_STOPPED_BY_CHARS)),
-          entry.attempts(),
-          entry.who().proven(),
-          entry.fingerprint(),
-          entry.checked().label().orElse(""));
+  public int insert(Sql sql, List<HistoryEntry> entries) throws SQLException, IOException {
+    return insert(sql, entries.stream().map(entry -> new EndedJob(entry, "")).toList(), List.of());
+  }
+
+  private int insert(Sql sql, List<EndedJob> jobs, List<TokenTime> times)
+      throws SQLException, IOException {
+    for (EndedJob job : jobs) {
+      sql.afterCommit(() -> listener.accept(job.entry()));
+      HistoryTable.insert(sql, job.entry(), !job.log().isEmpty());
+      if (!job.log().isEmpty()) {
+        LogTable.insert(sql, job, keep.logBytes);
+      }
     }
-    return sql.update(
-        "DELETE FROM history WHERE rowid IN (SELECT rowid FROM history WHERE ended < ? LIMIT ?)",
-        Instant.now().minus(keep).toEpochMilli(),
-        entries.size() + EXPIRY_STEP);
+    for (TokenTime time : times) {
+      UsageTable.add(sql, time);
+    }
+    LogTable.expire(sql, logsSinceMillis(), LOG_EXPIRY_STEP);
+    UsageTable.expire(sql, entriesSinceMillis());
+    return HistoryTable.expire(sql, entriesSinceMillis(), jobs.size() + EXPIRY_STEP);
   }
 
-  /** The latest entries, newest first. It blocks. */
-  public List<HistoryEntry> find(HistoryFilter filter, int limit) {
-    Conditions conditions = filter.conditions();
-    return query(
-        "SELECT * FROM history" + conditions.clause() + " ORDER BY ended DESC, rowid DESC LIMIT ?",
-        History::entry,
-        conditions.values(limit));
+  private long entriesSinceMillis() {
+    return System.currentTimeMillis() - keep.entries.toMillis();
   }
 
-  /** The sums by user, the one with the most solving time first. It blocks. */
-  public List<Usage> usage(HistoryFilter filter) {
-    Conditions conditions = filter.conditions();
-    return query(
-        "SELECT user, count(*), sum(status = 'FAILED'), sum(wait_seconds), sum(seconds), max(peak_megabytes) AS peak_megabytes FROM history"
-            + conditions.clause()
-            + " GROUP BY user ORDER BY 5 DESC",
-        row ->
-            new Usage(
-                row.getString(1),
-                row.getLong(2),
-                row.getLong(3),
-                row.getDouble(4),
-                row.getDouble(5),
-                peak(row)),
-        conditions.values());
+  private long logsSinceMillis() {
+    return Math.max(entriesSinceMillis(), System.currentTimeMillis() - keep.logs.toMillis());
   }
 
-  private <T> List<T> query(String statement, Sql.RowReader<T> reader, Object[] values) {
-    flush();
-    return database.exists()
-        ? database.read(sql -> sql.query(statement, reader, values))
-        : List.of();
+  /** Everybody's latest entries, newest first. */
+  public List<HistoryRow> find(HistoryFilter filter, int limit) {
+    return find(new HistoryTable.Listing(filter, Optional.empty(), Place.END, limit)).stream()
+        .map(PlacedRow::row)
+        .toList();
   }
 
-  private static HistoryEntry entry(ResultSet row) throws SQLException {
-    return new HistoryEntry(
-        row.getString("job"),
-        row.getString("kind"),
-        new Who(
-            row.getString("address"),
-            row.getString("user"),
-            row.getString("machine"),
-            row.getBoolean("proven")),
-        row.getString("fingerprint"),
-        row.getString("node"),
-        row.getString("engine"),
-        Instant.ofEpochMilli(row.getLong("ended")),
-        row.getDouble("wait_seconds"),
-        row.getDouble("seconds"),
-        peak(row),
-        row.getString("status"),
-        row.getString("stopped_by"),
-        row.getInt("attempts"),
-        Checked.of(row.getString("checked")),
-        new Work("", Work.SOLVE, Double.NaN, Double.NaN));
+  List<PlacedRow> find(HistoryTable.Listing listing) {
+    write(List.of());
+    return read(sql -> HistoryTable.find(sql, listing, logsSinceMillis()), List.of());
   }
 
-  private static double peak(ResultSet row) throws SQLException {
-    double megabytes = row.getDouble("peak_megabytes");
-    return row.wasNull() ? Double.NaN : megabytes;
+  Optional<String> log(String job, Optional<Caller> owner) {
+    write(List.of());
+    return read(sql -> LogTable.find(sql, job, owner, logsSinceMillis()), Optional.empty());
+  }
+
+  /** The sums by user, as of the last {@link #flush}. */
+  List<Usage> usage(UsageTable.Whose whose, long sinceMillis, long untilMillis) {
+    return read(sql -> UsageTable.sum(sql, whose, sinceMillis, untilMillis), List.of());
+  }
+
+  private <T> T read(Database.Work<T> work, T withoutStore) {
+    return database.exists() ? database.read(work) : withoutStore;
   }
 
   @Override

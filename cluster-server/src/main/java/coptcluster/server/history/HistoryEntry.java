@@ -3,9 +3,6 @@ package coptcluster.server.history;
 import coptcluster.model.Checked;
 import coptcluster.server.scheduling.Who;
 import java.time.Instant;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How one job went.
@@ -38,24 +35,15 @@ public record HistoryEntry(
   public static final String INTERACTIVE = "interactive";
   public static final String FAILED = "FAILED";
 
-  /** The entry as a JSON object. */
-  public Map<String, @Nullable Object> facts() {
-    Map<String, @Nullable Object> facts = new LinkedHashMap<>();
-    facts.put("job", job);
-    facts.put("kind", kind);
-    facts.put("user", who.user());
-    facts.put("machine", who.machine());
-    facts.put("address", who.address());
-    facts.put("node", node.isEmpty() ? null : node);
-    facts.put("engine", engine.isEmpty() ? null : engine);
-    facts.put("ended", ended.toString());
-    facts.put("waitSeconds", waitSeconds);
-    facts.put("seconds", seconds);
-    facts.put("peakMegabytes", Double.isNaN(peakMegabytes) ? null : peakMegabytes);
-    facts.put("status", status);
-    facts.put("stoppedBy", stoppedBy.isEmpty() ? null : stoppedBy);
-    facts.put("attempts", attempts);
-    facts.put("checked", checked.label().orElse(null));
-    return facts;
+  private static final int MAX_STOPPED_BY_CHARS = 300;
+
+  public HistoryEntry {
+    stoppedBy = stoppedBy.lines().findFirst().orElse("");
+    stoppedBy = stoppedBy.substring(0, Math.min(stoppedBy.length(), MAX_STOPPED_BY_CHARS));
+  }
+
+  /** The session of an interactive job, whose id is the session's and a number. Else empty. */
+  String session() {
+    return kind.equals(INTERACTIVE) ? job.substring(0, Math.max(0, job.lastIndexOf('-'))) : "";
   }
 }

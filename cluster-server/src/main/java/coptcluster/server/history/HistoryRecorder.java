@@ -9,6 +9,7 @@ import coptcluster.model.run.Outcome;
 import coptcluster.model.run.Task;
 import coptcluster.server.session.Job;
 import coptcluster.server.session.JobRunner;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -18,15 +19,27 @@ import java.util.function.Supplier;
  * job inside a callback is part of the job that waits for it.
  */
 public final class HistoryRecorder implements JobRunner {
+  /** A shorter job is sooner run again than looked up, and there may be hundreds a second. */
+  private static final Duration KEEP_LOG_FROM = Duration.ofSeconds(3);
+
+  /** What differs between a job with a result and one that failed. */
+  private record End(
+      String engine,
+      double peakMegabytes,
+      String status,
+      String stoppedBy,
+      Checked checked,
+      Work work) {}
+
   private final JobRunner runner;
   private final Supplier<String> node;
-  private final Consumer<HistoryEntry> entries;
+  private final Consumer<EndedJob> ended;
 
-  /** {@code entries} is called on the solve's thread, so it must not block. */
-  public HistoryRecorder(JobRunner runner, Supplier<String> node, Consumer<HistoryEntry> entries) {
+  /** {@code ended} is called on the solve's thread, so it must not block. */
+  public HistoryRecorder(JobRunner runner, Supplier<String> node, Consumer<EndedJob> ended) {
     this.runner = runner;
     this.node = node;
-    this.entries = entries;
+    this.ended = ended;
   }
 
   @Override
@@ -36,24 +49,34 @@ public final class HistoryRecorder implements JobRunner {
         || task.action().isConversion()) {
       return runner.run(job, engine, task);
     }
+    LogExcerpt log = new LogExcerpt();
+    job.copyLogTo(log::add);
     Outcome outcome;
     try {
       outcome = runner.run(job, engine, task);
     } catch (RuntimeException | Error e) {
-      String cause = e instanceof Refusal refusal ? refusal.getMessage() : "a fault of the server";
-      note(
-          job,
-          job.engine().toString(),
-          job.memoryUse().peakMegabytes(),
-          HistoryEntry.FAILED,
-          cause,
-          Checked.NOTHING,
-          Work.withoutResult(job.modelName(), task.action()));
+      note(job, failure(job, task, e), log);
       throw e;
+    } finally {
+      // The job may wait for its client for days, and should not hold the text meanwhile.
+      job.copyLogTo(line -> {});
     }
-    Summary summary = outcome.summary();
-    note(
-        job,
+    note(job, result(job, task, outcome.summary()), log);
+    return outcome;
+  }
+
+  private static End failure(Job job, Task task, Throwable cause) {
+    return new End(
+        job.engine().toString(),
+        job.memoryUse().peakMegabytes(),
+        HistoryEntry.FAILED,
+        cause instanceof Refusal refusal ? refusal.getMessage() : "a fault of the server",
+        Checked.NOTHING,
+        Work.withoutResult(job.modelName(), task.action()));
+  }
+
+  private static End result(Job job, Task task, Summary summary) {
+    return new End(
         job.engineOf(summary),
         summary
             .attributes()
@@ -62,33 +85,27 @@ public final class HistoryRecorder implements JobRunner {
         job.stoppedBy(summary.status()),
         summary.checked(),
         Work.of(job.modelName(), task.action(), summary.figures()));
-    return outcome;
   }
 
-  private void note(
-      Job job,
-      String engine,
-      double peakMegabytes,
-      String status,
-      String stoppedBy,
-      Checked checked,
-      Work work) {
-    entries.accept(
+  private void note(Job job, End end, LogExcerpt log) {
+    Duration age = job.age();
+    HistoryEntry entry =
         new HistoryEntry(
             job.id(),
             HistoryEntry.INTERACTIVE,
             job.caller().who(),
             job.caller().owner().fingerprint(),
             node.get(),
-            engine,
+            end.engine,
             Instant.now(),
             job.waited().toMillis() / 1e3,
-            job.age().toNanos() / 1e9,
-            peakMegabytes,
-            status,
-            stoppedBy,
+            age.toNanos() / 1e9,
+            end.peakMegabytes,
+            end.status,
+            end.stoppedBy,
             1,
-            checked,
-            work));
+            end.checked,
+            end.work);
+    ended.accept(new EndedJob(entry, age.compareTo(KEEP_LOG_FROM) < 0 ? "" : log.text()));
   }
 }

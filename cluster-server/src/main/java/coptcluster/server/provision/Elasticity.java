@@ -1,8 +1,9 @@
 package coptcluster.server.provision;
 
 import coptcluster.server.command.Reply;
+import coptcluster.server.history.EndedJob;
 import coptcluster.server.history.History;
-import coptcluster.server.history.HistoryEntry;
+import coptcluster.server.metering.TokenMeter;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
@@ -11,8 +12,13 @@ public interface Elasticity {
   Elasticity NONE = new Elasticity() {};
 
   /** Where the history of interactive jobs goes. It never blocks. */
-  default Consumer<HistoryEntry> historyKeeper(History own) {
+  default Consumer<EndedJob> historyKeeper(History own) {
     return own::add;
+  }
+
+  /** What measures the token time of sessions and allocations. */
+  default TokenMeter tokenMeter(History own) {
+    return own.meter();
   }
 
   /** Adds its lines and facts to {@code getnodes}. */

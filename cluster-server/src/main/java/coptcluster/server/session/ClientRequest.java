@@ -8,6 +8,7 @@ import coptcluster.model.Refusal;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
 import coptcluster.server.admission.SessionRequests;
+import coptcluster.server.metering.TokenMeter;
 import coptcluster.server.network.Peer;
 import coptcluster.server.scheduling.AllocationPart;
 import coptcluster.server.scheduling.Effect;
@@ -45,7 +46,7 @@ final class ClientRequest {
   @GuardedBy("this")
   private @Nullable HeldPart held;
 
-  private record HeldPart(long number, Lease lease, long sinceMillis) {}
+  private record HeldPart(long number, Lease lease, long sinceMillis, TokenMeter.Hold metered) {}
 
   ClientRequest(
       Peer peer,
@@ -127,7 +128,9 @@ final class ClientRequest {
               .build());
     } else if (effect instanceof Effect.Granted part && request.requirements().isAllocation()) {
       // No session begins, so the tokens are held until this request is withdrawn.
-      held = new HeldPart(requests.nextNumber(), part.lease(), Session.now());
+      TokenMeter.Hold metered =
+          context.meter().hold(peer.caller().owner(), part.lease().request().requirements());
+      held = new HeldPart(requests.nextNumber(), part.lease(), Session.now(), metered);
       peer.send(Messages.done(requestId));
     } else if (effect instanceof Effect.Granted granted) {
       answered.accept(Optional.of(granted.lease()));
@@ -167,6 +170,9 @@ final class ClientRequest {
   /** Leaves the queue, or gives back a token that was just granted, and then runs {@code after}. */
   synchronized void withdraw(Runnable after) {
     withdrawn = true;
+    if (held != null) {
+      held.metered.close();
+    }
     requests.remove(this);
     context.desk().release(request.id(), after);
   }

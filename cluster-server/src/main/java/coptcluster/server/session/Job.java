@@ -24,6 +24,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One solve. It is the monitor of its own run, and turns what it hears into events. */
@@ -50,6 +51,7 @@ public final class Job implements Monitor, QuestionRelay {
   private volatile long nonzeros;
   private volatile @Nullable Job outer;
   private volatile String modelName = "";
+  private volatile Consumer<String> logCopy = line -> {};
   private volatile @Nullable Progress latestProgress;
 
   Job(String id, long retryKey, Lease lease, Caller caller, Duration waited, Spool spool) {
@@ -79,6 +81,11 @@ public final class Job implements Monitor, QuestionRelay {
   /** The figures that its engine reported last. */
   public Optional<Progress> latestProgress() {
     return Optional.ofNullable(latestProgress);
+  }
+
+  /** Gives each further line of its log to a reader, which must not block, in place of the last. */
+  public void copyLogTo(Consumer<String> reader) {
+    logCopy = reader;
   }
 
   public Lease lease() {
@@ -192,8 +199,10 @@ public final class Job implements Monitor, QuestionRelay {
         batch = Wire.LogLines.newBuilder();
         chars = 0;
       }
-      batch.addLines(line.length() > MAX_LINE_CHARS ? line.substring(0, MAX_LINE_CHARS) : line);
-      chars += Math.min(line.length(), MAX_LINE_CHARS) + 1;
+      String kept = line.length() > MAX_LINE_CHARS ? line.substring(0, MAX_LINE_CHARS) : line;
+      batch.addLines(kept);
+      logCopy.accept(kept);
+      chars += kept.length() + 1;
     }
     events.add(Wire.JobEvent.newBuilder().setLog(batch), null);
   }

@@ -3,6 +3,7 @@ package coptcluster.server.session;
 import coptcluster.model.packed.Spool;
 import coptcluster.server.admission.TokenDesk;
 import coptcluster.server.engines.InstalledEngines;
+import coptcluster.server.metering.TokenMeter;
 import coptcluster.server.tree.TreeQueries;
 import java.util.concurrent.Executor;
 
@@ -16,6 +17,7 @@ public record SessionContext(
     TokenDesk desk,
     InstalledEngines engines,
     JobRunner runner,
+    TokenMeter meter,
     TreeQueries tree,
     Spool spool,
     Executor blocking) {}

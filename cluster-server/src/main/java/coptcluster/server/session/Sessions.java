@@ -7,6 +7,7 @@ import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.model.run.StopReason;
 import coptcluster.protocol.Wire;
+import coptcluster.server.metering.TokenMeter;
 import coptcluster.server.network.Caller;
 import coptcluster.server.network.Conversation;
 import coptcluster.server.network.Listener;
@@ -122,6 +123,13 @@ public final class Sessions implements AutoCloseable {
         new Session(numbers.incrementAndGet(), identity, keepRunning, waited, context);
     Linked linked = link(session, peer, secret);
     var unused = session.released().thenRun(() -> table.park(session, Session.now()));
+    // A batch job's time is measured by its home, which alone knows whose secret the job belongs
+    // to.
+    if (!identity.isBatch()) {
+      TokenMeter.Hold hold =
+          context.meter().hold(peer.caller().owner(), lease.request().requirements());
+      var unusedToo = session.released().thenRun(hold::close);
+    }
     table.add(session);
     LOG.info("session {} opened for {} on {}", session.id(), peer.caller(), lease.engine());
     return linked;

@@ -98,6 +98,71 @@ final class Schema {
             event BLOB NOT NULL,
             content TEXT,
             PRIMARY KEY (session, sequence));
+          """,
+          // A row of history_sum with no status holds token time. 900000 ms are a quarter of an
+          // hour.
+          """
+          ALTER TABLE history ADD COLUMN name TEXT NOT NULL DEFAULT '';
+          ALTER TABLE history ADD COLUMN action TEXT NOT NULL DEFAULT 'solve';
+          ALTER TABLE history ADD COLUMN objective REAL;
+          ALTER TABLE history ADD COLUMN gap REAL;
+          ALTER TABLE history ADD COLUMN logged INTEGER NOT NULL DEFAULT 0;
+          ALTER TABLE history ADD COLUMN session TEXT NOT NULL DEFAULT '';
+          ALTER TABLE history ADD COLUMN loop TEXT NOT NULL DEFAULT '';
+          ALTER TABLE history ADD COLUMN folded INTEGER NOT NULL DEFAULT 0;
+          ALTER TABLE history ADD COLUMN solves INTEGER NOT NULL DEFAULT 1;
+          ALTER TABLE history ADD COLUMN total_seconds REAL NOT NULL DEFAULT 0;
+          ALTER TABLE history ADD COLUMN search_text TEXT NOT NULL DEFAULT '';
+          UPDATE history SET name = coalesce((SELECT name FROM job WHERE id = history.job), '')
+            WHERE kind = 'batch';
+          UPDATE history SET search_text = search_text(name || ' ' || user || ' ' || job);
+          DROP INDEX history_by_fingerprint;
+          CREATE INDEX history_by_job ON history (job);
+          CREATE INDEX history_by_loop ON history (loop, ended) WHERE loop <> '';
+          CREATE INDEX history_by_end_unfolded ON history (ended) WHERE folded = 0;
+          CREATE INDEX history_by_session ON history (session, name, ended)
+            WHERE folded = 0 AND session <> '';
+
+          CREATE TABLE history_log (
+            job TEXT PRIMARY KEY,
+            ended INTEGER NOT NULL,
+            size INTEGER NOT NULL,
+            text BLOB NOT NULL);
+          CREATE INDEX history_log_by_end ON history_log (ended);
+          CREATE TABLE history_log_total (bytes INTEGER NOT NULL);
+          INSERT INTO history_log_total VALUES (0);
+          CREATE TRIGGER history_log_added AFTER INSERT ON history_log
+            BEGIN UPDATE history_log_total SET bytes = bytes + new.size; END;
+          CREATE TRIGGER history_log_deleted AFTER DELETE ON history_log
+            BEGIN UPDATE history_log_total SET bytes = bytes - old.size; END;
+
+          CREATE TABLE history_sum (
+            start INTEGER NOT NULL,
+            user TEXT NOT NULL,
+            proven INTEGER NOT NULL,
+            fingerprint TEXT NOT NULL,
+            status TEXT NOT NULL,
+            jobs INTEGER NOT NULL DEFAULT 0,
+            wait_seconds REAL NOT NULL DEFAULT 0,
+            seconds REAL NOT NULL DEFAULT 0,
+            peak_megabytes REAL,
+            token_millis INTEGER NOT NULL DEFAULT 0,
+            PRIMARY KEY (start, user, proven, fingerprint, status)) WITHOUT ROWID;
+          INSERT INTO history_sum
+            SELECT ended / 900000 * 900000, user, proven, fingerprint, status,
+              count(*), sum(wait_seconds), sum(seconds), max(peak_megabytes), 0
+            FROM history GROUP BY 1, 2, 3, 4, 5;
+          CREATE TRIGGER history_added AFTER INSERT ON history BEGIN
+            INSERT INTO history_sum
+              VALUES (new.ended / 900000 * 900000, new.user, new.proven, new.fingerprint, new.status,
+                1, new.wait_seconds, new.seconds, new.peak_megabytes, 0)
+              ON CONFLICT DO UPDATE SET
+                jobs = jobs + 1,
+                wait_seconds = wait_seconds + excluded.wait_seconds,
+                seconds = seconds + excluded.seconds,
+                peak_megabytes = coalesce(max(peak_megabytes, excluded.peak_megabytes),
+                  peak_megabytes, excluded.peak_megabytes);
+          END;
           """);
 
   private Schema() {}

@@ -32,6 +32,7 @@ import coptcluster.server.engines.EngineSettings;
 import coptcluster.server.engines.InstalledEngines;
 import coptcluster.server.history.HistoryEntry;
 import coptcluster.server.history.HistoryRecorder;
+import coptcluster.server.metering.TokenMeter;
 import coptcluster.server.network.Disconnect;
 import coptcluster.server.scheduling.Inventory;
 import coptcluster.server.scheduling.SchedulerSettings;
@@ -120,7 +121,8 @@ abstract class CallbackContract {
                 SessionSettings.read(config),
                 desk,
                 engines,
-                new HistoryRecorder(runner, desk::address, history::add),
+                new HistoryRecorder(runner, desk::address, ended -> history.add(ended.entry())),
+                new TokenMeter(System::currentTimeMillis),
                 new Tree(desk, access, folder, blocking, address -> {}).queries(),
                 spool,
                 blocking),

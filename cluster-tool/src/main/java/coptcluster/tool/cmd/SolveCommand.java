@@ -67,7 +67,7 @@ final class SolveCommand implements Callable<Integer> {
       ModelParameters checked = new ModelParameters(session);
       checked.setAll(parameters);
       display.showLog(checked.logToConsole());
-      task = model.task(Action.SOLVE, checked.forEngine(), List.of());
+      task = input.named(model.task(Action.SOLVE, checked.forEngine(), List.of()));
       if (target != null) {
         target.deleteOlder();
       }

@@ -91,7 +91,7 @@ final class ShellFiles {
     ModelInput input =
         kind.isEngineModel()
             ? ModelInput.forEngine(file, FileUse.READ.formatOf(file, kind))
-            : ModelInput.of(ModelFiles.read(file, kind));
+            : ModelInput.of(file, ModelFiles.read(file, kind));
     warn(input.warnings());
     if (input.source() instanceof ModelSource.Parsed parsed) {
       Problem problem = parsed.problem();

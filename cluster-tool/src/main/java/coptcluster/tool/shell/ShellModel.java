@@ -91,13 +91,14 @@ final class ShellModel {
   Task begin(Action action, Parameters parameters, Penalties penalties) {
     results.remove(action.resultKind());
     if (!(input.source() instanceof ModelSource.Parsed parsed)) {
-      return input.source().task(action, parameters, List.of());
+      return input.named(input.source().task(action, parameters, List.of()));
     }
     DraftVectors all = new DraftVectors();
     starts.forEach(start -> all.copy(start, 0));
     Hints hints = new Hints(all.finish(), basis, penalties);
-    return new ModelSource.Parsed(parsed.problem(), hints, parsed.names())
-        .task(action, parameters, List.of());
+    return input.named(
+        new ModelSource.Parsed(parsed.problem(), hints, parsed.names())
+            .task(action, parameters, List.of()));
   }
 
   /** Checks a result and keeps it. Starts last until a solve has found a solution. */

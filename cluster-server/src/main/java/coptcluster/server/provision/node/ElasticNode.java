@@ -7,8 +7,9 @@ import coptcluster.server.command.Reply;
 import coptcluster.server.config.ConfigFile;
 import coptcluster.server.config.DataFolder;
 import coptcluster.server.config.Folders;
+import coptcluster.server.history.EndedJob;
 import coptcluster.server.history.History;
-import coptcluster.server.history.HistoryEntry;
+import coptcluster.server.metering.TokenMeter;
 import coptcluster.server.provision.Elasticity;
 import coptcluster.server.provision.LaunchSettings;
 import coptcluster.server.tree.Tree;
@@ -50,7 +51,8 @@ public final class ElasticNode implements Elasticity {
 
   private final LaunchSettings launch;
   private final Path dataFolder;
-  private final HistoryOutbox outbox = new HistoryOutbox();
+  private final TokenMeter meter = new TokenMeter(System::currentTimeMillis);
+  private final HistoryOutbox outbox = new HistoryOutbox(meter);
   private final CompletableFuture<Integer> departure = new CompletableFuture<>();
 
   public ElasticNode(LaunchSettings launch) {
@@ -107,8 +109,13 @@ public final class ElasticNode implements Elasticity {
   }
 
   @Override
-  public Consumer<HistoryEntry> historyKeeper(History own) {
+  public Consumer<EndedJob> historyKeeper(History own) {
     return outbox::add;
+  }
+
+  @Override
+  public TokenMeter tokenMeter(History own) {
+    return meter;
   }
 
   @Override

@@ -1,66 +1,68 @@
 package coptcluster.server.provision.node;
 
-import coptcluster.server.history.HistoryEntry;
+import coptcluster.server.history.EndedJob;
+import coptcluster.server.history.EndedJobs;
+import coptcluster.server.metering.TokenMeter;
+import coptcluster.server.metering.TokenTime;
+import coptcluster.server.provision.CheckInCodec;
 import coptcluster.server.provision.ProvisionWire;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** An elastic node's history, until its root has taken it. One thread at a time hands it over. */
+/**
+ * An elastic node's history and token time, until its root has taken them. One thread at a time
+ * hands them over.
+ */
 public final class HistoryOutbox {
-  /** While the root is away, entries beyond this many are dropped. */
-  private static final int MAX_WAITING = 100_000;
+  /** These two keep a check-in within a frame. */
+  private static final int MAX_ITEMS_AT_ONCE = 100;
 
-  /** These two keep a check-in well within a frame. */
-  private static final int MAX_JOBS_AT_ONCE = 100;
+  private static final int MAX_LOGS_AT_ONCE = 1;
 
-  private static final int MAX_STOPPED_BY_CHARS = 300;
-
-  private final BlockingQueue<ProvisionWire.EndedJob> waiting =
-      new LinkedBlockingQueue<>(MAX_WAITING);
+  private final TokenMeter meter;
+  private final EndedJobs jobs = new EndedJobs();
+  private final Queue<TokenTime> times = new ConcurrentLinkedQueue<>();
   private volatile ProvisionWire.CheckIn offered = ProvisionWire.CheckIn.getDefaultInstance();
 
+  public HistoryOutbox(TokenMeter meter) {
+    this.meter = meter;
+  }
+
   /** Never blocks. */
-  public void add(HistoryEntry entry) {
-    String stoppedBy = entry.stoppedBy();
-    var unused =
-        waiting.offer(
-            ProvisionWire.EndedJob.newBuilder()
-                .setJob(entry.job())
-                .setAddress(entry.who().address())
-                .setUser(entry.who().user())
-                .setMachine(entry.who().machine())
-                .setProven(entry.who().proven())
-                .setFingerprint(entry.fingerprint())
-                .setNode(entry.node())
-                .setEngine(entry.engine())
-                .setEndedMillis(entry.ended().toEpochMilli())
-                .setWaitSeconds(entry.waitSeconds())
-                .setSeconds(entry.seconds())
-                .setPeakMegabytes(entry.peakMegabytes())
-                .setStatus(entry.status())
-                .setChecked(entry.checked().label().orElse(""))
-                .setStoppedBy(
-                    stoppedBy.substring(0, Math.min(stoppedBy.length(), MAX_STOPPED_BY_CHARS)))
-                .build());
+  public void add(EndedJob job) {
+    jobs.add(job);
+  }
+
+  /** Takes what the meter has measured. While the root is away, the meter goes on adding up. */
+  public void readMeter() {
+    if (times.isEmpty()) {
+      times.addAll(meter.take());
+    }
   }
 
   /** The next check-in. It stays the same until it has been {@link #taken}. */
   public ProvisionWire.CheckIn offer() {
-    if (offered.getJobsCount() == 0) {
-      List<ProvisionWire.EndedJob> jobs = new ArrayList<>();
-      waiting.drainTo(jobs, MAX_JOBS_AT_ONCE);
-      offered = offered.toBuilder().setNumber(offered.getNumber() + 1).addAllJobs(jobs).build();
+    if (!isOffering()) {
+      ProvisionWire.CheckIn.Builder next = offered.toBuilder().setNumber(offered.getNumber() + 1);
+      jobs.take(MAX_ITEMS_AT_ONCE, MAX_LOGS_AT_ONCE)
+          .forEach(job -> next.addJobs(CheckInCodec.toWire(job)));
+      while (!times.isEmpty() && next.getTokenTimesCount() < MAX_ITEMS_AT_ONCE) {
+        next.addTokenTimes(CheckInCodec.toWire(times.remove()));
+      }
+      offered = next.build();
     }
     return offered;
   }
 
   public void taken() {
-    offered = offered.toBuilder().clearJobs().build();
+    offered = offered.toBuilder().clearJobs().clearTokenTimes().build();
   }
 
   public boolean isEmpty() {
-    return waiting.isEmpty() && offered.getJobsCount() == 0;
+    return jobs.isEmpty() && times.isEmpty() && !isOffering();
+  }
+
+  private boolean isOffering() {
+    return offered.getJobsCount() > 0 || offered.getTokenTimesCount() > 0;
   }
 }

@@ -78,6 +78,7 @@ final class NodeLifetime implements AutoCloseable {
 
   /** Hands over all history that waits. False if the root fails to answer. */
   private synchronized boolean checkIn() {
+    outbox.readMeter();
     do {
       Optional<RootQueries.CheckedIn> answer =
           daemon.tree().queries().askParent(RootQueries.CHECK_IN, outbox.offer());
@@ -155,6 +156,7 @@ final class NodeLifetime implements AutoCloseable {
     // Before any client moves on, so that none is sent back here.
     daemon.desk().execute(scheduler -> scheduler.pause(Pause.DRAINING, true));
     daemon.closeSessions().run();
+    outbox.readMeter();
     if (!outbox.isEmpty()) {
       checkIn();
     }

@@ -1,16 +1,14 @@
 package coptcluster.server.provision.root;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import coptcluster.model.Checked;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
-import coptcluster.server.history.HistoryEntry;
-import coptcluster.server.history.Work;
+import coptcluster.server.history.EndedJob;
+import coptcluster.server.metering.TokenMeter;
 import coptcluster.server.network.Caller;
+import coptcluster.server.provision.CheckInCodec;
 import coptcluster.server.provision.ProvisionWire;
 import coptcluster.server.provision.RootQueries;
-import coptcluster.server.scheduling.Who;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -24,16 +22,21 @@ import java.util.stream.Collectors;
 final class CheckIns {
 
   private final Supplier<ProvisionReport> report;
-  private final Consumer<HistoryEntry> history;
+  private final Consumer<EndedJob> history;
+  private final TokenMeter meter;
   private final LongSupplier clockMillis;
 
   @GuardedBy("this")
   private final Map<String, Long> lastNumbers = new HashMap<>();
 
   CheckIns(
-      Supplier<ProvisionReport> report, Consumer<HistoryEntry> history, LongSupplier clockMillis) {
+      Supplier<ProvisionReport> report,
+      Consumer<EndedJob> history,
+      TokenMeter meter,
+      LongSupplier clockMillis) {
     this.report = report;
     this.history = history;
+    this.meter = meter;
     this.clockMillis = clockMillis;
   }
 
@@ -42,8 +45,10 @@ final class CheckIns {
       throw new Refusal(ErrorCode.FORBIDDEN, "only a node that this one submitted may check in");
     }
     String name = node.user();
-    if (checkIn.getJobsCount() > 0 && isNew(name, checkIn.getNumber())) {
-      checkIn.getJobsList().forEach(job -> history.accept(entry(job)));
+    if (checkIn.getJobsCount() + checkIn.getTokenTimesCount() > 0
+        && isNew(name, checkIn.getNumber())) {
+      checkIn.getJobsList().forEach(job -> history.accept(CheckInCodec.fromWire(job)));
+      checkIn.getTokenTimesList().forEach(time -> meter.add(CheckInCodec.fromWire(time)));
     }
     return new RootQueries.CheckedIn(
         report.get().jobs().stream()
@@ -66,24 +71,5 @@ final class CheckIns {
     boolean fresh = number > lastNumbers.getOrDefault(name, 0L);
     lastNumbers.merge(name, number, Math::max);
     return fresh;
-  }
-
-  private static HistoryEntry entry(ProvisionWire.EndedJob job) {
-    return new HistoryEntry(
-        job.getJob(),
-        HistoryEntry.INTERACTIVE,
-        new Who(job.getAddress(), job.getUser(), job.getMachine(), job.getProven()),
-        job.getFingerprint(),
-        job.getNode(),
-        job.getEngine(),
-        Instant.ofEpochMilli(job.getEndedMillis()),
-        job.getWaitSeconds(),
-        job.getSeconds(),
-        job.getPeakMegabytes(),
-        job.getStatus(),
-        job.getStoppedBy(),
-        1,
-        Checked.of(job.getChecked()),
-        new Work("", Work.SOLVE, Double.NaN, Double.NaN));
   }
 }

@@ -10,7 +10,7 @@ import coptcluster.server.command.Reply;
 import coptcluster.server.config.ConfigFile;
 import coptcluster.server.config.MainSettings;
 import coptcluster.server.engines.Providers;
-import coptcluster.server.history.HistoryEntry;
+import coptcluster.server.history.History;
 import coptcluster.server.memory.MemoryBudget;
 import coptcluster.server.memory.MemorySettings;
 import coptcluster.server.provision.Elasticity;
@@ -48,7 +48,7 @@ public final class ElasticRoot implements Elasticity {
    * What it needs of its daemon, which listens on {@code bound}.
    *
    * @param admitNodesWith lets nodes log in with the keys of a ring
-   * @param history takes the nodes' ended jobs
+   * @param history takes the nodes' ended jobs and token time
    */
   public record Parts(
       MainSettings main,
@@ -58,7 +58,7 @@ public final class ElasticRoot implements Elasticity {
       TreeQueries queries,
       Commands commands,
       Consumer<KeyRing> admitNodesWith,
-      Consumer<HistoryEntry> history,
+      History history,
       Executor blocking) {}
 
   private final ProvisionSettings settings;
@@ -86,7 +86,9 @@ public final class ElasticRoot implements Elasticity {
     // So that the very first request is not refused as too large for the root.
     cluster.survey(Set.of());
     daemon.admitNodesWith().accept(keys);
-    CheckIns checkIns = new CheckIns(started::report, daemon.history(), ElasticRoot::now);
+    CheckIns checkIns =
+        new CheckIns(
+            started::report, daemon.history()::add, daemon.history().meter(), ElasticRoot::now);
     daemon.queries().answerChildren(RootQueries.CHECK_IN, checkIns::answer);
     daemon
         .queries()
