@@ -6,7 +6,6 @@ import coptcluster.kit.TestDaemon;
 import coptcluster.model.Checked;
 import coptcluster.server.history.History;
 import coptcluster.server.history.HistoryEntry;
-import coptcluster.server.history.Work;
 import coptcluster.server.scheduling.Who;
 import coptcluster.server.store.Database;
 import java.nio.file.Path;
@@ -78,6 +77,6 @@ final class HistoryBenchmark implements Benchmark {
         "",
         1,
         Checked.CERTIFICATE,
-        new Work("plan-" + row % 1_000 + ".mps", Work.SOLVE, row, 0));
+        new coptcluster.server.history.Work("plan-" + row % 1_000 + ".mps", "solve", row, 0));
   }
 }
