@@ -59,10 +59,11 @@ final class RosterFile {
   /** No job depends on the file, so damage to it is no reason to refuse the start. */
   private List<Stored> read() {
     try {
-      return new ObjectMapper()
-          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-          .readValue(path.toFile(), Content.class)
-          .nodes;
+      Content content =
+          new ObjectMapper()
+              .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+              .readValue(path.toFile(), Content.class);
+      return content == null ? List.of() : content.nodes;
     } catch (IOException e) {
       LOG.warn("cannot read {}, so nodes that stay away will not be shown as lost", path);
       return List.of();
