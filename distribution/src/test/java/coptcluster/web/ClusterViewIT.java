@@ -34,7 +34,14 @@ class ClusterViewIT {
   @BeforeAll
   static void start() throws Exception {
     cluster = new TestCluster(folder);
-    cluster.add("root", null, "NumToken = 1", "AdminPassWd = " + PASSWORD, WebClient.SECTION, "[Cluster]", "Groups = top");
+    cluster.add(
+        "root",
+        null,
+        "NumToken = 1",
+        "AdminPassWd = " + PASSWORD,
+        WebClient.SECTION,
+        "[Cluster]",
+        "Groups = top");
     cluster.add("mid", "root", "NumToken = 1", "[Cluster]", "Groups = mid");
     cluster.add("leaf", "mid", "NumToken = 3", WebClient.SECTION, "[Cluster]", "Groups = low");
     web = WebClient.of(cluster.node("root"));
@@ -65,7 +72,9 @@ class ClusterViewIT {
   }
 
   private static JsonNode node(String name) throws Exception {
-    return view().get("nodes").valueStream()
+    return view()
+        .get("nodes")
+        .valueStream()
         .filter(node -> node.get("node").asText().equals(address(name)))
         .findFirst()
         .orElseGet(MissingNode::getInstance);
@@ -76,7 +85,9 @@ class ClusterViewIT {
   }
 
   private static Program.Ended tool(String... words) {
-    return cluster.node("root").tool(Stream.concat(Stream.of("-x", PASSWORD), Stream.of(words)).toArray(String[]::new));
+    return cluster
+        .node("root")
+        .tool(Stream.concat(Stream.of("-x", PASSWORD), Stream.of(words)).toArray(String[]::new));
   }
 
   private static WebClient.WebAnswer at(String name, String command, String body) throws Exception {
@@ -92,9 +103,13 @@ class ClusterViewIT {
     CompletableFuture<ClusterSession> waiter =
         CompletableFuture.supplyAsync(() -> leaf.open("Group=mid", "WaitTime=60", "Key=" + key));
     try (ClusterSession anns = leaf.open("Group=low", "Key=" + key);
-        Program alloc = Program.start(folder, "copt_cmd", "alloc", "-n", "2", "--cluster", leaf.address(), "--", "cat")) {
+        Program alloc =
+            Program.start(
+                folder, "copt_cmd", "alloc", "-n", "2", "--cluster", leaf.address(), "--", "cat")) {
       RunningSolve solve = RunningSolve.endless(anns);
-      eventually("two holders and a waiter", () -> view().get("holders").size() == 2 && view().get("waiting").asInt() == 1);
+      eventually(
+          "two holders and a waiter",
+          () -> view().get("holders").size() == 2 && view().get("waiting").asInt() == 1);
       JsonNode holders = view().get("holders");
       assertThat(holders.findValuesAsText("kind")).containsExactly("interactive", "allocation");
       assertThat(holders.findValuesAsText("tokens")).containsExactly("1", "2");
@@ -102,11 +117,14 @@ class ClusterViewIT {
       assertThat(admin.get("status").json().get("treeWaiting").asInt()).isEqualTo(1);
       assertThat(tool("getqueue").out())
           .contains("node " + address("mid") + " is draining (it waits at " + leaf.address() + ")");
-      assertThat(tool("getjobs").out()).containsPattern("(?m)^" + leaf.address() + " +\\d+ +ann@\\S+ +solving");
+      assertThat(tool("getjobs").out())
+          .containsPattern("(?m)^" + leaf.address() + " +\\d+ +ann@\\S+ +solving");
 
       WebClient ann = web.as(key);
-      assertThat(ann.get("cluster").json().get("holders").findValuesAsText("user")).containsExactly("ann");
-      assertThat(ann.get("queue").json().get("queue").findValuesAsText("node")).containsExactly(leaf.address());
+      assertThat(ann.get("cluster").json().get("holders").findValuesAsText("user"))
+          .containsExactly("ann");
+      assertThat(ann.get("queue").json().get("queue").findValuesAsText("node"))
+          .containsExactly(leaf.address());
       WebClient stranger = web.as(System.getProperty("user.name") + ":").withSecret("s".repeat(32));
       assertThat(stranger.get("cluster").json().get("holders")).isEmpty();
       assertThat(stranger.get("queue").json().get("queue")).isEmpty();
@@ -134,13 +152,16 @@ class ClusterViewIT {
       assertThat(node("leaf").get("parent").asText()).isEqualTo(address("mid"));
       assertThat(tool("getinfo").out()).contains("tokens 2 in use, 2 free, 2 in all");
     }
-    assertThat(tool("--node", node("leaf").get("name").asText(), "drain", "--wait").code()).isZero();
+    assertThat(tool("--node", node("leaf").get("name").asText(), "drain", "--wait").code())
+        .isZero();
     at("leaf", "resume", "").json();
     at("leaf", "settoken", "{\"arguments\": [\"3\"]}").json();
     for (String name : List.of("root", "leaf")) {
       eventually(
           "the change in the audit log of " + name,
-          () -> Files.readString(cluster.node(name).folder().resolve("logs/audit.log")).contains("settoken \"0\""));
+          () ->
+              Files.readString(cluster.node(name).folder().resolve("logs/audit.log"))
+                  .contains("settoken \"0\""));
     }
   }
 
@@ -166,7 +187,8 @@ class ClusterViewIT {
       try {
         awaitState("leaf", "silent");
         assertThat(view().at("/holders/0/old").asBoolean()).isTrue();
-        assertThat(admin.get("queue").json().at("/missing/0/reason").asText()).isEqualTo("it does not answer");
+        assertThat(admin.get("queue").json().at("/missing/0/reason").asText())
+            .isEqualTo("it does not answer");
         assertThat(admin.get("/metrics").text()).contains("copt_cluster_nodes_silent 1.0");
         at("mid", "drain", "").json();
         assertThat(node("mid").get("state").asText()).isEqualTo("draining");
@@ -190,7 +212,8 @@ class ClusterViewIT {
     assertThat(view().at("/tokens/total").asInt()).isEqualTo(1);
     assertThat(admin.get("/metrics").text()).contains("copt_cluster_nodes_lost 2.0");
     assertThat(tool("getnodes").out()).contains("[Lost] " + address("mid") + " since ");
-    eventually("an orphan", () -> atLeaf.get("/metrics").text().contains("copt_cluster_parent_lost 1.0"));
+    eventually(
+        "an orphan", () -> atLeaf.get("/metrics").text().contains("copt_cluster_parent_lost 1.0"));
     assertThat(atLeaf.get("cluster").json().at("/parent/linked").asBoolean(true)).isFalse();
 
     cluster.restart("mid");

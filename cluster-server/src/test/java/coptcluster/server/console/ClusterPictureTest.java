@@ -23,8 +23,25 @@ class ClusterPictureTest {
 
   private static NodeWork work(String id, long endedJobs, long upMillis) {
     Holder holder =
-        new Holder(id, id + "-1", "interactive", "ann", "desk", 1, null, "idle", "highs", 1, null,
-            null, null, null, null, null, null, false);
+        new Holder(
+            id,
+            id + "-1",
+            "interactive",
+            "ann",
+            "desk",
+            1,
+            null,
+            "idle",
+            "highs",
+            1,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            false);
     return new NodeWork(
         id, List.of(new NodeWork.Held(holder, new Owner("ann", true, ""))), 2, endedJobs, upMillis);
   }
@@ -32,7 +49,12 @@ class ClusterPictureTest {
   private ClusterView view(long nowMillis, List<Member> members) {
     NodeWork none = new NodeWork("root-1", List.of(), 0, 0, nowMillis);
     return new ClusterPicture(
-            Instant.ofEpochMilli(nowMillis), nowMillis, Statuses.of("root-1", 0, 0), none, members, memory.snapshot())
+            Instant.ofEpochMilli(nowMillis),
+            nowMillis,
+            Statuses.of("root-1", 0, 0),
+            none,
+            members,
+            memory.snapshot())
         .view(held -> true, null, null);
   }
 
@@ -53,8 +75,12 @@ class ClusterPictureTest {
     assertThat(view.nodes().subList(1, 7))
         .extracting(ClusterView.Node::state, node -> node.tokens().used())
         .containsExactly(
-            tuple(State.FULL, 3), tuple(State.NO_TOKENS, 2), tuple(State.DRAINING, 0),
-            tuple(State.SILENT, 1), tuple(State.LOST, 5), tuple(State.READY, 1));
+            tuple(State.FULL, 3),
+            tuple(State.NO_TOKENS, 2),
+            tuple(State.DRAINING, 0),
+            tuple(State.SILENT, 1),
+            tuple(State.LOST, 5),
+            tuple(State.READY, 1));
   }
 
   @Test
@@ -73,7 +99,8 @@ class ClusterPictureTest {
     ClusterView lost = view(40_000, List.of(member(status, 0, new Member.Loss("", ""))));
     assertThat(lost.holders()).isEmpty();
     assertThat(lost.waiting()).isZero();
-    assertThat(view(40_000, List.of(member(Statuses.of("a-2", 0, 1), 40_000, null))).holders()).isEmpty();
+    assertThat(view(40_000, List.of(member(Statuses.of("a-2", 0, 1), 40_000, null))).holders())
+        .isEmpty();
   }
 
   @Test

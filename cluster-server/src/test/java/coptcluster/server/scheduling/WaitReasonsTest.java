@@ -8,7 +8,8 @@ class WaitReasonsTest {
   private SimulatedCluster cluster;
 
   private SimulatedSolve ask() {
-    SimulatedSolve solve = cluster.submit(SimulatedSolve.request("ann", 0, Requirements.ANY, 0), 1_000);
+    SimulatedSolve solve =
+        cluster.submit(SimulatedSolve.request("ann", 0, Requirements.ANY, 0), 1_000);
     cluster.run(3_000);
     return solve;
   }
@@ -27,7 +28,8 @@ class WaitReasonsTest {
     ask();
     assertThat(ask().reason)
         .isEqualTo(
-            "node %s is draining, and node %s is above its soft memory watermark, and no other node has a token free for it".formatted(drained, full));
+            "node %s is draining, and node %s is above its soft memory watermark, and no other node has a token free for it"
+                .formatted(drained, full));
   }
 
   @Test

@@ -2,10 +2,10 @@ package coptcluster.server.tree;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
-import java.util.ArrayDeque;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -84,7 +84,8 @@ class NeighbourTest {
 
   @Test
   void aPatientQueryEndsOnlyWithTheLink() {
-    CompletableFuture<List<TreeWire.NodeAnswer>> asked = child.askIfAlive(query().setPatient(true).build());
+    CompletableFuture<List<TreeWire.NodeAnswer>> asked =
+        child.askIfAlive(query().setPatient(true).build());
     beat(20);
     assertThat(asked).isNotDone();
     child.lost();

@@ -37,7 +37,8 @@ class RosterTest {
     roster.departed(List.of("mid-1"), "its link has ended", false);
 
     assertThat(lost(roster))
-        .containsExactly("mid:1 it fell silent", "leaf:1 it was cut off when mid:1 above it was lost");
+        .containsExactly(
+            "mid:1 it fell silent", "leaf:1 it was cut off when mid:1 above it was lost");
     assertThat(roster.lost().get(0).loss().since()).isEqualTo("1970-01-01T00:01:00Z");
     hear(roster, "mid-2");
     assertThat(roster.lost()).extracting(Member::name).containsExactly("leaf");
@@ -77,7 +78,10 @@ class RosterTest {
       roster.joined("n" + now + "-1", "n" + now + ":1", true);
       roster.departed(List.of("n" + now + "-1"), "it fell silent", false);
     }
-    assertThat(roster.lost()).hasSize(Roster.MAX_LOST).extracting(Member::name).doesNotContain("n0");
+    assertThat(roster.lost())
+        .hasSize(Roster.MAX_LOST)
+        .extracting(Member::name)
+        .doesNotContain("n0");
   }
 
   @Test
@@ -96,7 +100,14 @@ class RosterTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "null", "{}", "{\"nodes\":[null]}", "{\"nodes\":[{\"route\":[],\"address\":\"a\"}]}"})
+  @ValueSource(
+      strings = {
+        "",
+        "null",
+        "{}",
+        "{\"nodes\":[null]}",
+        "{\"nodes\":[{\"route\":[],\"address\":\"a\"}]}"
+      })
   void aDamagedFileDoesNotStopTheStart(String text, @TempDir Path folder) throws IOException {
     Files.writeString(folder.resolve("nodes.json"), text);
     assertThat(new RosterFile(folder, Runnable::run).roster().members()).isEmpty();
@@ -104,7 +115,8 @@ class RosterTest {
 
   @Test
   void aNodeIsChosenByAddressNameIdOrAHostThatHasOnlyOne() {
-    Map<String, String> nodes = Map.of("k3", "Solve1:7878", "m4", "solve2:7878", "p5", "solve2:7879");
+    Map<String, String> nodes =
+        Map.of("k3", "Solve1:7878", "m4", "solve2:7878", "p5", "solve2:7879");
     assertThat(List.of("solve1:7878", " K3 ", "k3-12", "SOLVE1"))
         .allSatisfy(typed -> assertThat(NodeChoice.of(typed, nodes)).isEqualTo("k3"));
     assertThatThrownBy(() -> NodeChoice.of("solve2", nodes)).hasMessageContaining("2 nodes are at");

@@ -16,10 +16,27 @@ public final class Statuses {
 
   public static NodeStatus of(String id, int used, int total, Pause... pauses) {
     NodeStatus idle =
-        new Scheduler(id, Member.nameIn(id) + ":1", SimulatedCluster.inventory(total, 8),
-                SchedulerSettings.DEFAULTS, () -> 0, new Random(1), effect -> {})
+        new Scheduler(
+                id,
+                Member.nameIn(id) + ":1",
+                SimulatedCluster.inventory(total, 8),
+                SchedulerSettings.DEFAULTS,
+                () -> 0,
+                new Random(1),
+                effect -> {})
             .status();
-    return new NodeStatus(id, idle.address(), 1, idle.inventory(), Set.of(pauses),
-        new Amounts(used, 0, 0, Map.of()), idle.holdings(), 0, 0, idle.reportMillis(), idle.sample(), idle.timeLeft());
+    return new NodeStatus(
+        id,
+        idle.address(),
+        1,
+        idle.inventory(),
+        Set.of(pauses),
+        new Amounts(used, 0, 0, Map.of()),
+        idle.holdings(),
+        0,
+        0,
+        idle.reportMillis(),
+        idle.sample(),
+        idle.timeLeft());
   }
 }
