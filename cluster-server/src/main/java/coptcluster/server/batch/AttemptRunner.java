@@ -26,6 +26,7 @@ import coptcluster.run.Disruption;
 import coptcluster.run.JobUpload;
 import coptcluster.server.batch.StoreWire.StoredJob;
 import coptcluster.server.config.DataFolder;
+import coptcluster.server.metering.TokenMeter;
 import coptcluster.server.store.Content;
 import coptcluster.session.NodeSession;
 import coptcluster.session.Reconnection;
@@ -130,7 +131,8 @@ final class AttemptRunner implements AutoCloseable {
     StoringSink sink = new StoringSink(job, store, spool, clock, stop);
     NodeSession last = session;
     double seconds = 0;
-    try (Start start = start(job)) {
+    try (TokenMeter.Hold unusedHold = store.meterToken(job.record());
+        Start start = start(job)) {
       Attempt attempt = new Attempt(session, JobUpload.single(start.task), true, sink, clock, stop);
       AttemptEnd end;
       try (attempt) {

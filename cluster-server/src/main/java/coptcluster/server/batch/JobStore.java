@@ -8,7 +8,10 @@ import coptcluster.protocol.Wire;
 import coptcluster.server.batch.StoreWire.StoredJob;
 import coptcluster.server.history.History;
 import coptcluster.server.history.HistoryEntry;
+import coptcluster.server.metering.TokenMeter;
 import coptcluster.server.network.Caller;
+import coptcluster.server.network.Owner;
+import coptcluster.server.scheduling.Requirements;
 import coptcluster.server.store.Conditions;
 import coptcluster.server.store.Content;
 import coptcluster.server.store.Contents;
@@ -138,6 +141,12 @@ final class JobStore {
 
   CompletableFuture<Integer> saveSolution(String jobId, Wire.JobSummary summary, Content solution) {
     return writeWith(solution, sql -> setSummary(sql, jobId, summary, solution));
+  }
+
+  /** Counts one token towards the usage of a job's owner, until the hold is closed. */
+  TokenMeter.Hold meterToken(StoredJob job) {
+    Owner owner = new Owner(job.getStatus().getUser(), job.getProven(), job.getFingerprint());
+    return history.meter().hold(owner, Requirements.ANY);
   }
 
   /**

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
@@ -36,10 +35,6 @@ final class SweepCsv {
           "error",
           "warnings",
           "checked");
-
-  /** A spreadsheet set up for another locale also begins a new cell after a semicolon. */
-  private static final Pattern FORMULA =
-      Pattern.compile("(^|;)(?=[\\h\"]*[-=+@\\uFF0B\\uFF0D\\uFF1D\\uFF20])");
 
   private SweepCsv() {}
 
@@ -70,7 +65,7 @@ final class SweepCsv {
         value instanceof List<?> items
             ? items.stream().map(Object::toString).collect(Collectors.joining("; "))
             : value.toString();
-    return FORMULA.matcher(Text.printable(text)).replaceAll("$1'");
+    return Text.spreadsheetCell(text);
   }
 
   /** With all of its digits, and a whole number without a point. */
