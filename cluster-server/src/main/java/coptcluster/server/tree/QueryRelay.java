@@ -114,7 +114,7 @@ final class QueryRelay {
                   ErrorCode.FORBIDDEN,
                   "a child cannot run " + query.getCommand() + " on the nodes above it")));
     } else if (above.isPresent()) {
-      List<TreeWire.NodeAnswer> answers = above.get().ask(hop(query)).join();
+      List<TreeWire.NodeAnswer> answers = above.get().askIfAlive(hop(query)).join();
       boolean withheld =
           answers.size() == 1
               && answers.get(0).getFailure().getCode() == ErrorCode.FORBIDDEN.number();

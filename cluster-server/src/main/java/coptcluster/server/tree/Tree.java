@@ -126,6 +126,7 @@ public final class Tree implements AutoCloseable {
     try {
       while (true) {
         TreeWire.NodeFrame message = link.next();
+        above.heard();
         switch (message.getBodyCase()) {
           case ROUTED ->
               TreeCodec.down(message.getRouted())
