@@ -342,3 +342,17 @@ def test_no_solution_leaves_no_file_and_a_bad_file_leaves_the_model(model):
         with pytest.raises(cp.CoptError, match=message):
             model.read(name)
     assert (model.rows, [file.name for file in Path().iterdir()]) == (2, ["bad.lp"])
+
+
+def test_the_history_calls_a_model_by_its_name_or_else_by_its_file(daemon, env, tmp_path):
+    named = env.createModel("listed plan")
+    x, *_ = small(named)
+    named.solve()
+    x.ub = 1
+    named.solve()
+    (tmp_path / "listed.lp").write_text("Minimize\n obj: x\nSubject To\n c: x >= 2\nEnd\n")
+    unnamed = env.createModel()
+    unnamed.read(tmp_path / "listed.lp")
+    unnamed.solve()
+    rows = daemon.tool("gethistory", "search=listed", "fold=true")["history"]
+    assert [(row["name"], row["solves"]) for row in rows] == [("listed.lp", 1), ("listed plan", 2)]

@@ -64,6 +64,9 @@ class StoreIT {
       assertThat(kept(daemon, "ended.lp").get("checked").isNull()).isTrue();
       assertThat(daemon.command("gethistory", "job=" + ended).findValue("checked").isNull())
           .isTrue();
+      assertThat(daemon.command("gethistory", "search=ENDED.LP").findValuesAsText("job"))
+          .as("an old entry gets its job's name")
+          .containsExactly(ended);
       assertThat(cmdAs(daemon, "bob", "status", ended).code())
           .as("its id can be guessed")
           .isEqualTo(2);

@@ -202,6 +202,9 @@ class SlurmIT {
       Program.eventually(
           "both attempts in the root's history",
           () -> root.command("gethistory").findValuesAsText("job").containsAll(solve.jobs()));
+      JsonNode last = root.command("gethistory", "job=" + solve.jobs().get(1));
+      assertThat(last.findValue("objective").isNumber()).isTrue();
+      assertThat(root.command("getusage").findValue("tokenSeconds").asDouble()).isPositive();
     }
   }
 

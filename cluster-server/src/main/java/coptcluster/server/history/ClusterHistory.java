@@ -9,9 +9,11 @@ import coptcluster.server.command.Reply;
 import coptcluster.server.network.Caller;
 import coptcluster.server.tree.Answers;
 import coptcluster.server.tree.MissingNode;
+import coptcluster.server.tree.NodeReply;
 import coptcluster.server.tree.Query;
 import coptcluster.server.tree.QueryCodec;
 import coptcluster.server.tree.TreeQueries;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,11 +53,10 @@ public final class ClusterHistory {
   private static final Query<String, Log> LOG =
       new Query<>("historylog", QueryCodec.NAME, QueryCodec.record(Log.class));
 
-  /** The command itself, which a node of release 0.1.0 answers too, though with no token time. */
-  private static final Query<List<String>, Users> GET_USAGE =
+  private static final Query<HistoryFilter, Users> USERS =
       new Query<>(
-          "getusage",
-          new QueryCodec.Question<>(arguments -> arguments, Invocation::arguments),
+          "usagesums",
+          QueryCodec.recordQuestion(HistoryFilter.class),
           QueryCodec.record(Users.class));
 
   private final History history;
@@ -66,6 +67,7 @@ public final class ClusterHistory {
     this.tree = tree;
     tree.answerAbove(ROWS, this::rowsHere);
     tree.answerAbove(DAYS, this::daysHere);
+    tree.answerAbove(USERS, (caller, filter) -> new Users(history.usage(filter, owner(caller))));
     tree.answerAbove(LOG, (caller, job) -> new Log(history.log(job, owner(caller)).orElse(null)));
   }
 
@@ -145,10 +147,22 @@ public final class ClusterHistory {
   }
 
   private Reply getUsage(Invocation invocation) {
-    Answers<Users> answers = tree.gather(GET_USAGE, invocation.caller(), invocation.arguments());
-    List<Usage> users =
-        Usage.byUser(answers.values().stream().flatMap(part -> part.users.stream()));
-    return warned(HistoryReplies.usage(users), answers.missing());
+    Answers<Users> answers =
+        tree.gather(USERS, invocation.caller(), HistoryCommands.usageFilter(invocation));
+    List<Users> parts = new ArrayList<>(answers.values());
+    List<MissingNode> missing = new ArrayList<>(answers.missing());
+    // A node of release 0.1.0 knows no such query, but it answers the command itself.
+    if (missing.stream().anyMatch(node -> node.reason().equals(MissingNode.EARLIER_RELEASE))) {
+      for (NodeReply node : tree.askSubtree(invocation)) {
+        int index = missing.indexOf(new MissingNode(node.address(), MissingNode.EARLIER_RELEASE));
+        if (node.isAnswered() && index >= 0) {
+          parts.add(node.facts(Users.class));
+          missing.remove(index);
+        }
+      }
+    }
+    List<Usage> users = Usage.byUser(parts.stream().flatMap(part -> part.users.stream()));
+    return warned(HistoryReplies.usage(users), missing);
   }
 
   private static Reply warned(Reply reply, List<MissingNode> missing) {

@@ -148,6 +148,15 @@ public final class History implements AutoCloseable {
     return read(sql -> LogTable.find(sql, job, owner, logsSinceMillis()), Optional.empty());
   }
 
+  /** The sums by user up to now, for a filter's user, status and times. */
+  List<Usage> usage(HistoryFilter filter, Optional<Caller> owner) {
+    flush();
+    return usage(
+        new UsageTable.Whose(filter.user(), owner, filter.status()),
+        filter.sinceMillis(),
+        filter.untilMillis());
+  }
+
   /** The sums by user, as of the last {@link #flush}. */
   List<Usage> usage(UsageTable.Whose whose, long sinceMillis, long untilMillis) {
     return read(sql -> UsageTable.sum(sql, whose, sinceMillis, untilMillis), List.of());

@@ -42,13 +42,11 @@ public final class HistoryCommands {
   }
 
   private Reply usage(Invocation invocation) {
-    HistoryFilter filter =
-        HistoryFilter.of(new NamedArguments(invocation, "user", "status", "since", "until"));
-    history.flush();
-    return HistoryReplies.usage(
-        history.usage(
-            new UsageTable.Whose(filter.user(), Optional.empty(), filter.status()),
-            filter.sinceMillis(),
-            filter.untilMillis()));
+    return HistoryReplies.usage(history.usage(usageFilter(invocation), Optional.empty()));
+  }
+
+  /** What {@code getusage} was asked for. */
+  static HistoryFilter usageFilter(Invocation invocation) {
+    return HistoryFilter.of(new NamedArguments(invocation, "user", "status", "since", "until"));
   }
 }
