@@ -234,7 +234,7 @@ public final class FileConversion {
     return Parameters.of(byName);
   }
 
-  private static ProblemPacking.Unpacked validated(Bundle model) {
+  static ProblemPacking.Unpacked validated(Bundle model) {
     ProblemPacking.Unpacked unpacked = ProblemPacking.unpack(model);
     try {
       ProblemValidator.validate(unpacked.problem(), unpacked.hints());

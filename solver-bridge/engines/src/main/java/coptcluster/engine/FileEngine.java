@@ -65,6 +65,8 @@ public final class FileEngine implements Engine {
             : FileConversion.run(task, null);
       } else if (task.hasTextModel()) {
         return runFile(task, monitor, stop);
+      } else if (task.action().explains()) {
+        return explainArrays(task, monitor, stop);
       } else if (task.checkSolution() && task.fileFormat().isEmpty()) {
         return checked(task, runNamed(task, () -> packedNames(task), monitor, stop));
       }
@@ -97,12 +99,27 @@ public final class FileEngine implements Engine {
   }
 
   private Outcome runModel(Task task, ModelFile read, Monitor monitor, StopSignal stop) {
+    if (task.action().explains()) {
+      Outcome explained =
+          new ExplainingRun(engine, task, monitor).run(read.problem(), read.names(), stop);
+      return new Outcome(explained.summary().withWarnings(read.warnings()), explained.arrays());
+    }
     List<String> warnings = new ArrayList<>(read.warnings());
     Task packed = task.onProblem(ProblemPacking.pack(read.problem(), Hints.NONE));
     Naming naming = new Naming(monitor, NamePacking.join(read.names().columns()), read.warnings());
     Outcome outcome = runNamed(packed, read::names, naming, stop);
     warnings.addAll(violations(task, read.problem(), read.names(), outcome));
     return new Outcome(outcome.summary().withWarnings(warnings), naming.named(outcome.arrays()));
+  }
+
+  private Outcome explainArrays(Task task, Monitor monitor, StopSignal stop) throws IOException {
+    task.requireExplainable();
+    try (MappedBundles bundles = new MappedBundles()) {
+      Bundle model = bundles.open(task.model());
+      Problem problem = FileConversion.validated(model).problem();
+      return runModel(
+          task, new ModelFile(problem, NamePacking.unpack(model), List.of()), monitor, stop);
+    }
   }
 
   private Outcome runNamed(Task task, Supplier<Names> names, Monitor monitor, StopSignal stop) {

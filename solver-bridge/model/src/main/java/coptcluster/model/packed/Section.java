@@ -91,6 +91,14 @@ public record Section<B extends Buffer>(int tag, Class<B> type) {
   /** In a callback's question, the best solution so far. */
   public static final Section<DoubleBuffer> INCUMBENT_VALUES = doubles(193);
 
+  // An explanation of infeasibility: one element or name for each of its items.
+  public static final Section<ByteBuffer> EXPLAINED_KINDS = bytes(200);
+  public static final Section<ByteBuffer> EXPLAINED_SIDES = bytes(201);
+  public static final Section<ByteBuffer> EXPLAINED_NAMES = bytes(202);
+  public static final Section<DoubleBuffer> EXPLAINED_LOWER = doubles(203);
+  public static final Section<DoubleBuffer> EXPLAINED_UPPER = doubles(204);
+  public static final Section<DoubleBuffer> EXPLAINED_CHANGES = doubles(205);
+
   static Section<ByteBuffer> bytes(int tag) {
     return new Section<>(tag, ByteBuffer.class);
   }

@@ -1,7 +1,9 @@
 package coptcluster.model.run;
 
 import coptcluster.model.Action;
+import coptcluster.model.ErrorCode;
 import coptcluster.model.Parameters;
+import coptcluster.model.Refusal;
 import coptcluster.model.callback.CallbackContext;
 import coptcluster.model.format.kind.FileFormat;
 import coptcluster.model.packed.Payload;
@@ -183,6 +185,31 @@ public record Task(
     return FileFormat.fromWire(fileFormat)
         .filter(format -> format.kind().isTextModel())
         .isPresent();
+  }
+
+  /** Refuses a file that only COPT reads, since we would know neither its rows nor its bounds. */
+  public void requireExplainable() {
+    if (!fileFormat.isEmpty() && !hasTextModel()) {
+      throw new Refusal(
+          ErrorCode.UNSUPPORTED,
+          "a ." + fileFormat + " file cannot be explained; send the model as .mps or .lp");
+    }
+  }
+
+  /** The same model and parameters, for another purpose. */
+  public Task withAction(Action changed) {
+    return new Task(
+        changed,
+        model,
+        fileFormat,
+        parameters,
+        start,
+        attributes,
+        fileName,
+        checkSolution,
+        failedOver,
+        callbackContexts,
+        readingMegabytes);
   }
 
   /** Whether the task stays out of the daemon even where solves run there. */
