@@ -54,3 +54,26 @@ def test_bad_files_and_ids_are_reported(daemon):
         queue.submit("empty.lp")
     with pytest.raises(cp.CoptError, match="not a batch job's id"):
         queue.getStatus("7")
+
+
+def test_an_infeasible_job_is_explained_by_name(env, model):
+    x = model.addVar(ub=3, name="größe")
+    need = model.addConstr(2 * x >= 10, name="need")
+    queue = cp.BatchQueue()
+    job = queue.submit(model)
+    need.lb = 0
+    feasible = queue.computeIIS(queue.submit(model))
+    conflict, relaxation = queue.computeIIS(job), queue.feasRelax(job)
+    with pytest.raises(cp.NoResultError, match="its status is QUEUED"):
+        queue.getExplanation(conflict)
+    env.close()
+
+    statuses = [queue.waitFor(each).status for each in (conflict, relaxation, feasible)]
+    assert statuses == ["INFEASIBLE", "INFEASIBLE", "FEASIBLE"]
+    members = [(item.kind, item.name, item.side) for item in queue.getExplanation(conflict).items]
+    assert members == [("row", "need", "lower"), ("bound", "größe", "upper")]
+    moved = cp.BatchExplanation.Item("bound", "größe", "upper", 0, 3, 2)
+    assert queue.getExplanation(relaxation) == cp.BatchExplanation("found", True, 2, (moved,))
+    assert queue.getExplanation(feasible).items == ()
+    with pytest.raises(cp.NoResultError, match="it is a solve"):
+        queue.getExplanation(job)

@@ -35,6 +35,7 @@ from coptcluster._api.column import Column
 from coptcluster._api.envr import Envr, EnvrConfig
 from coptcluster._api.files import ProbBuffer
 from coptcluster._api.model import Model, ParamSetting
+from coptcluster._batch.explanation import BatchExplanation
 from coptcluster._constants import COPT, AttrEnum, CBInfoEnum, GetCoptVersion, InfoEnum, ParamEnum
 from coptcluster._errors import (
     ClusterUnavailableError,
@@ -68,6 +69,7 @@ __all__ = [
     "AffineConeBuilder",
     "AffineConeBuilderArray",
     "AttrEnum",
+    "BatchExplanation",
     "BatchQueue",
     "BatchStatus",
     "CBInfoEnum",

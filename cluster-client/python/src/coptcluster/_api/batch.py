@@ -11,6 +11,7 @@ from pathlib import Path
 from coptcluster._api.envr import EnvrConfig, context_of
 from coptcluster._api.files import FileName
 from coptcluster._api.model import Model
+from coptcluster._batch.explanation import BatchExplanation, explains, explanation_of, outcome_of
 from coptcluster._batch.node_finder import NodeFinder
 from coptcluster._batch.questions import AskJob, FetchSolution, Question, ReadLog, Submission
 from coptcluster._constants import status_name
@@ -37,7 +38,8 @@ _STATES = {
 class BatchStatus:
     """A batch job at the moment when it was asked for. A figure that is not known is NaN."""
 
-    # QUEUED, RUNNING, FAILED, or the name of a solver's status.
+    # QUEUED, RUNNING, FAILED, the name of a solver's status, or FEASIBLE if there was nothing to
+    # explain.
     status: str
     done: bool
     hassol: bool
@@ -58,8 +60,9 @@ def _status_of(job: messages.BatchJob) -> BatchStatus:
         known = messages.Figures(objective=math.nan, bound=math.nan)
     stopper = job.summary.stopped_by and f"stopped by {job.summary.stopped_by}"
     place = f"place {job.queued.place}: " if job.queued.place else ""
+    ending = "FEASIBLE" if outcome_of(job) == "feasible" else status_name(job.summary.status)
     return BatchStatus(
-        status=_STATES.get(job.state) or status_name(job.summary.status),
+        status=_STATES.get(job.state, ending),
         done=job.state in (messages.BATCH_STATE_ENDED, messages.BATCH_STATE_FAILED),
         hassol=not math.isnan(known.objective),
         objval=known.objective,
@@ -134,9 +137,7 @@ class BatchQueue:
 
     def getValues(self, job: str) -> dict[str, float]:
         """The values by name, in the model's order. Before the end, those of the best solution."""
-        fetch = FetchSolution(_checked(job))
-        for _ in NodeFinder(self._context, fetch).answers():
-            pass
+        fetch = self._fetch(FetchSolution(_checked(job)))
         status = _status_of(fetch.job)
         if not status.hassol:
             raise no_result(f"job {job} has no solution; its status is {status.status}")
@@ -148,8 +149,36 @@ class BatchQueue:
             raise invalid("two variables have one name; 'copt_cmd fetch' writes such a solution")
         return by_name
 
+    def computeIIS(self, job: str) -> str:
+        """Has the cluster look for constraints and bounds of a job's model that cannot all hold.
+        Returns the id of the job that does so, for `waitFor` and `getExplanation`.
+        """
+        return self._answer(messages.JOB_VERB_FIND_CONFLICT, job).explaining_job_id
+
+    def feasRelax(self, job: str) -> str:
+        """The same for the least change of bounds that makes the model feasible."""
+        return self._answer(messages.JOB_VERB_FIND_RELAXATION, job).explaining_job_id
+
+    def getExplanation(self, job: str) -> BatchExplanation:
+        """What a job from `computeIIS` or `feasRelax` has found, once it has ended."""
+        fetch = self._fetch(FetchSolution(_checked(job), explanation=True))
+        found = explanation_of(fetch.job, fetch.arrays())
+        if found is None:
+            status = _status_of(fetch.job).status
+            why = f"its status is {status}" if explains(fetch.job) else "it is a solve"
+            raise no_result(f"job {job} has no explanation; {why}")
+        return found
+
+    def _fetch(self, fetch: FetchSolution) -> FetchSolution:
+        for _ in NodeFinder(self._context, fetch).answers():
+            pass
+        return fetch
+
     def _ask(self, verb: messages.JobVerb, job: str) -> BatchStatus:
-        return _status_of(self._first_answer(AskJob(verb, _checked(job))).batch_job)
+        return _status_of(self._answer(verb, job))
+
+    def _answer(self, verb: messages.JobVerb, job: str) -> messages.BatchJob:
+        return self._first_answer(AskJob(verb, _checked(job))).batch_job
 
     def _first_answer(self, request: Question) -> Frame:
         with closing(NodeFinder(self._context, request).answers()) as answers:

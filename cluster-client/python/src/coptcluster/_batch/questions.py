@@ -75,8 +75,9 @@ class ReadLog(Question):
 
 
 class FetchSolution(Question):
-    def __init__(self, job_id: str) -> None:
-        super().__init__(Frame(fetch_solution=messages.FetchSolution(job_id=job_id)))
+    def __init__(self, job_id: str, explanation: bool = False) -> None:
+        request = messages.FetchSolution(job_id=job_id, explanation=explanation)
+        super().__init__(Frame(fetch_solution=request))
         self.job = messages.BatchJob()
         self._bundle = IncomingBytes()
 

@@ -86,6 +86,7 @@ class Tag(IntEnum):
     CALLBACK_CUTS = 185
     CALLBACK_SOLUTIONS = 190
     INCUMBENT_VALUES = 193
+    EXPLANATION = 200
 
 
 def ended_texts(names: list[str]) -> Array:

@@ -33,6 +33,8 @@ class JobAction(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     JOB_ACTION_TUNE: _ClassVar[JobAction]
     JOB_ACTION_READ: _ClassVar[JobAction]
     JOB_ACTION_WRITE: _ClassVar[JobAction]
+    JOB_ACTION_FIND_CONFLICT: _ClassVar[JobAction]
+    JOB_ACTION_FIND_RELAXATION: _ClassVar[JobAction]
 
 class StopKind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -50,6 +52,8 @@ class JobVerb(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     JOB_VERB_CANCEL: _ClassVar[JobVerb]
     JOB_VERB_RERUN: _ClassVar[JobVerb]
     JOB_VERB_DELETE: _ClassVar[JobVerb]
+    JOB_VERB_FIND_CONFLICT: _ClassVar[JobVerb]
+    JOB_VERB_FIND_RELAXATION: _ClassVar[JobVerb]
 
 class BatchState(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -76,6 +80,8 @@ JOB_ACTION_FEAS_RELAX: JobAction
 JOB_ACTION_TUNE: JobAction
 JOB_ACTION_READ: JobAction
 JOB_ACTION_WRITE: JobAction
+JOB_ACTION_FIND_CONFLICT: JobAction
+JOB_ACTION_FIND_RELAXATION: JobAction
 STOP_KIND_UNSPECIFIED: StopKind
 STOP_KIND_CLIENT: StopKind
 STOP_KIND_OWN_LIMIT: StopKind
@@ -87,6 +93,8 @@ JOB_VERB_WAIT: JobVerb
 JOB_VERB_CANCEL: JobVerb
 JOB_VERB_RERUN: JobVerb
 JOB_VERB_DELETE: JobVerb
+JOB_VERB_FIND_CONFLICT: JobVerb
+JOB_VERB_FIND_RELAXATION: JobVerb
 BATCH_STATE_UNSPECIFIED: BatchState
 BATCH_STATE_QUEUED: BatchState
 BATCH_STATE_RUNNING: BatchState
@@ -630,7 +638,7 @@ class AskJobs(_message.Message):
     def __init__(self, verb: _Optional[_Union[JobVerb, str]] = ..., job_ids: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class BatchJob(_message.Message):
-    __slots__ = ("job_id", "name", "sweep", "user", "state", "parameters", "attempts", "submitted_millis", "started_millis", "ended_millis", "node", "engine", "engine_version", "queued", "progress", "summary", "failure", "solution_size", "solution_offset")
+    __slots__ = ("job_id", "name", "sweep", "user", "state", "parameters", "attempts", "submitted_millis", "started_millis", "ended_millis", "node", "engine", "engine_version", "queued", "progress", "summary", "failure", "solution_size", "solution_offset", "action", "explaining_job_id")
     JOB_ID_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     SWEEP_FIELD_NUMBER: _ClassVar[int]
@@ -650,6 +658,8 @@ class BatchJob(_message.Message):
     FAILURE_FIELD_NUMBER: _ClassVar[int]
     SOLUTION_SIZE_FIELD_NUMBER: _ClassVar[int]
     SOLUTION_OFFSET_FIELD_NUMBER: _ClassVar[int]
+    ACTION_FIELD_NUMBER: _ClassVar[int]
+    EXPLAINING_JOB_ID_FIELD_NUMBER: _ClassVar[int]
     job_id: str
     name: str
     sweep: str
@@ -669,7 +679,9 @@ class BatchJob(_message.Message):
     failure: Failure
     solution_size: int
     solution_offset: int
-    def __init__(self, job_id: _Optional[str] = ..., name: _Optional[str] = ..., sweep: _Optional[str] = ..., user: _Optional[str] = ..., state: _Optional[_Union[BatchState, str]] = ..., parameters: _Optional[_Union[ParameterSet, _Mapping]] = ..., attempts: _Optional[int] = ..., submitted_millis: _Optional[int] = ..., started_millis: _Optional[int] = ..., ended_millis: _Optional[int] = ..., node: _Optional[str] = ..., engine: _Optional[str] = ..., engine_version: _Optional[str] = ..., queued: _Optional[_Union[Queued, _Mapping]] = ..., progress: _Optional[_Union[Figures, _Mapping]] = ..., summary: _Optional[_Union[JobSummary, _Mapping]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., solution_size: _Optional[int] = ..., solution_offset: _Optional[int] = ...) -> None: ...
+    action: JobAction
+    explaining_job_id: str
+    def __init__(self, job_id: _Optional[str] = ..., name: _Optional[str] = ..., sweep: _Optional[str] = ..., user: _Optional[str] = ..., state: _Optional[_Union[BatchState, str]] = ..., parameters: _Optional[_Union[ParameterSet, _Mapping]] = ..., attempts: _Optional[int] = ..., submitted_millis: _Optional[int] = ..., started_millis: _Optional[int] = ..., ended_millis: _Optional[int] = ..., node: _Optional[str] = ..., engine: _Optional[str] = ..., engine_version: _Optional[str] = ..., queued: _Optional[_Union[Queued, _Mapping]] = ..., progress: _Optional[_Union[Figures, _Mapping]] = ..., summary: _Optional[_Union[JobSummary, _Mapping]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., solution_size: _Optional[int] = ..., solution_offset: _Optional[int] = ..., action: _Optional[_Union[JobAction, str]] = ..., explaining_job_id: _Optional[str] = ...) -> None: ...
 
 class ListJobs(_message.Message):
     __slots__ = ("sweep", "search", "states", "limit", "after_job_id")
@@ -696,14 +708,16 @@ class ReadLog(_message.Message):
     def __init__(self, job_id: _Optional[str] = ..., offset: _Optional[int] = ..., follow: _Optional[bool] = ...) -> None: ...
 
 class FetchSolution(_message.Message):
-    __slots__ = ("job_id", "offset", "summary")
+    __slots__ = ("job_id", "offset", "summary", "explanation")
     JOB_ID_FIELD_NUMBER: _ClassVar[int]
     OFFSET_FIELD_NUMBER: _ClassVar[int]
     SUMMARY_FIELD_NUMBER: _ClassVar[int]
+    EXPLANATION_FIELD_NUMBER: _ClassVar[int]
     job_id: str
     offset: int
     summary: JobSummary
-    def __init__(self, job_id: _Optional[str] = ..., offset: _Optional[int] = ..., summary: _Optional[_Union[JobSummary, _Mapping]] = ...) -> None: ...
+    explanation: bool
+    def __init__(self, job_id: _Optional[str] = ..., offset: _Optional[int] = ..., summary: _Optional[_Union[JobSummary, _Mapping]] = ..., explanation: _Optional[bool] = ...) -> None: ...
 
 class Command(_message.Message):
     __slots__ = ("name", "arguments", "json")

@@ -8,6 +8,7 @@ import coptcluster.link.NodeFinder.Persistence;
 import coptcluster.link.SystemClock;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
+import coptcluster.model.explanation.Culprit;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.run.StopSignal;
 import coptcluster.protocol.Wire;
@@ -35,10 +36,21 @@ public final class BatchClient {
   /** What does no harm if it is sent again after a lost link. */
   private static final Set<Wire.JobVerb> REPEATABLE =
       Set.of(
-          Wire.JobVerb.JOB_VERB_STATUS, Wire.JobVerb.JOB_VERB_WAIT, Wire.JobVerb.JOB_VERB_CANCEL);
+          Wire.JobVerb.JOB_VERB_STATUS,
+          Wire.JobVerb.JOB_VERB_WAIT,
+          Wire.JobVerb.JOB_VERB_CANCEL,
+          Wire.JobVerb.JOB_VERB_FIND_CONFLICT,
+          Wire.JobVerb.JOB_VERB_FIND_RELAXATION);
 
   /** A job and the arrays that go with its summary. */
-  public record Fetched(Wire.BatchJob job, Bundle arrays) {}
+  public record Fetched(Wire.BatchJob job, Bundle arrays) {
+    /** The items of an explanation. */
+    public List<Culprit> culprits() {
+      List<Culprit> all = new ArrayList<>();
+      Culprit.unpack(arrays, all::add);
+      return all;
+    }
+  }
 
   private final ClientSettings settings;
   private final Function<Credentials, Dialler> diallers;
@@ -146,8 +158,26 @@ public final class BatchClient {
 
   /** The result or, before the end, the best solution so far. */
   public Fetched fetch(String jobId) {
+    return fetch(jobId, false);
+  }
+
+  /** The id of the caller's job that explains this one's model. The server makes it if need be. */
+  public String explain(String jobId, BatchAction action) {
+    Wire.JobVerb verb =
+        action == BatchAction.RELAX
+            ? Wire.JobVerb.JOB_VERB_FIND_RELAXATION
+            : Wire.JobVerb.JOB_VERB_FIND_CONFLICT;
+    return ask(verb, jobId).getExplainingJobId();
+  }
+
+  /** What a job that explains its model has found, if anything. */
+  public Fetched fetchExplanation(String jobId) {
+    return fetch(jobId, true);
+  }
+
+  private Fetched fetch(String jobId, boolean explanation) {
     BatchIds.require(jobId);
-    SolutionQuestion question = new SolutionQuestion(jobId);
+    SolutionQuestion question = new SolutionQuestion(jobId, explanation);
     carryOut(settings.credentials(), true, Persistence.ANY_SERVER, question);
     return question.fetched();
   }

@@ -1,8 +1,11 @@
 package coptcluster.batch;
 
+import coptcluster.model.ErrorCode;
 import coptcluster.model.Progress;
+import coptcluster.model.Refusal;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.Summary;
+import coptcluster.model.explanation.Conclusion;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.run.EngineVersion;
 import coptcluster.protocol.Messages;
@@ -33,12 +36,37 @@ public final class BatchReport {
     return job.hasSummary() && !Double.isNaN(job.getSummary().getFigures().getObjective());
   }
 
-  /** QUEUED, RUNNING, FAILED or a solver's status. */
+  public static BatchAction action(Wire.BatchJob job) {
+    return BatchAction.of(job.getAction());
+  }
+
+  /** What a job that explains its model has come to; empty for a solve, and unless it has ended. */
+  public static Optional<Conclusion> conclusion(Wire.BatchJob job) {
+    return action(job).explains() && job.getState() == Wire.BatchState.BATCH_STATE_ENDED
+        ? Optional.of(Conclusion.of(Messages.fromWire(job.getSummary())))
+        : Optional.empty();
+  }
+
+  /** The same, or else a refusal. */
+  public static Conclusion requireConclusion(Wire.BatchJob job) {
+    return conclusion(job).orElseThrow(() -> new Refusal(ErrorCode.NOT_FOUND, noConclusion(job)));
+  }
+
+  /** Says why a job has no conclusion. */
+  public static String noConclusion(Wire.BatchJob job) {
+    String why = action(job).explains() ? "its status is " + status(job) : "it is a solve";
+    return "job " + job.getJobId() + " has no explanation; " + why;
+  }
+
+  /** QUEUED, RUNNING, FAILED, a solver's status, or FEASIBLE if there was nothing to explain. */
   public static String status(Wire.BatchJob job) {
     return switch (job.getState()) {
       case BATCH_STATE_RUNNING -> "RUNNING";
       case BATCH_STATE_FAILED -> "FAILED";
-      case BATCH_STATE_ENDED -> SolveStatus.of(job.getSummary().getStatus()).name();
+      case BATCH_STATE_ENDED ->
+          conclusion(job).filter(came -> came.kind() == Conclusion.Kind.FEASIBLE).isPresent()
+              ? "FEASIBLE"
+              : SolveStatus.of(job.getSummary().getStatus()).name();
       case BATCH_STATE_QUEUED, BATCH_STATE_UNSPECIFIED, UNRECOGNIZED -> "QUEUED";
     };
   }
@@ -103,6 +131,8 @@ public final class BatchReport {
     fields.put("reason", orNull(job.getQueued().getReason()));
     fields.put("error", orNull(job.getFailure().getMessage()));
     fields.put("errorCode", job.hasFailure() ? job.getFailure().getCode() : null);
+    fields.put("action", action(job).label());
+    fields.put("outcome", conclusion(job).map(came -> came.kind().label()).orElse(null));
     return fields;
   }
 

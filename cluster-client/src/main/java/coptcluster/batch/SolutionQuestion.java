@@ -8,14 +8,16 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Optional;
 
-/** Fetches a job's solution, and after a lost link goes on where it was cut. */
+/** Fetches a job's solution or explanation, and after a lost link goes on where it was cut. */
 final class SolutionQuestion extends Question {
   private final String jobId;
+  private final boolean explanation;
   private Wire.BatchJob job = Wire.BatchJob.getDefaultInstance();
   private final IncomingBytes bytes = new IncomingBytes(ResultBytes::writer);
 
-  SolutionQuestion(String jobId) {
+  SolutionQuestion(String jobId, boolean explanation) {
     this.jobId = jobId;
+    this.explanation = explanation;
   }
 
   @Override
@@ -25,6 +27,7 @@ final class SolutionQuestion extends Question {
             .setFetchSolution(
                 Wire.FetchSolution.newBuilder()
                     .setJobId(jobId)
+                    .setExplanation(explanation)
                     .setOffset(bytes.received())
                     .setSummary(job.getSummary())));
   }

@@ -1,5 +1,6 @@
 package coptcluster.client;
 
+import coptcluster.batch.BatchAction;
 import coptcluster.batch.BatchClient;
 import coptcluster.batch.BatchIds;
 import coptcluster.batch.BatchReport;
@@ -120,6 +121,35 @@ public final class BatchQueue {
             }
           }
           return byName;
+        });
+  }
+
+  /**
+   * Has the cluster look for constraints and bounds of a job's model that cannot all hold. Returns
+   * the id of the job that does so, for {@link #waitFor} and {@link #getExplanation}.
+   */
+  public String computeIIS(String jobId) throws CoptException {
+    return Calls.get(() -> client.explain(BatchIds.clean(jobId), BatchAction.IIS));
+  }
+
+  /** The same for the least change of bounds that makes the model feasible. */
+  public String feasRelax(String jobId) throws CoptException {
+    return Calls.get(() -> client.explain(BatchIds.clean(jobId), BatchAction.RELAX));
+  }
+
+  /**
+   * What a job from {@link #computeIIS} or {@link #feasRelax} has found.
+   *
+   * @throws NoResultException for any other job, and for one that waits, runs or has failed
+   */
+  public BatchExplanation getExplanation(String jobId) throws CoptException {
+    return Calls.get(
+        () -> {
+          BatchClient.Fetched fetched = client.fetchExplanation(BatchIds.clean(jobId));
+          return BatchExplanation.of(
+              BatchReport.conclusion(fetched.job())
+                  .orElseThrow(() -> new MissingResult(BatchReport.noConclusion(fetched.job()))),
+              fetched.culprits());
         });
   }
 

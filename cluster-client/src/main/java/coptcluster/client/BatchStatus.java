@@ -17,7 +17,10 @@ public final class BatchStatus {
     this.summary = BatchReport.result(job, Bundle.EMPTY).summary();
   }
 
-  /** {@code QUEUED}, {@code RUNNING}, {@code FAILED}, or the name of a {@link Status}. */
+  /**
+   * {@code QUEUED}, {@code RUNNING}, {@code FAILED}, or the name of a {@link Status}. A job that
+   * was to explain a feasible model ends as {@code FEASIBLE}.
+   */
   public String getStatus() {
     return BatchReport.status(job);
   }

@@ -68,6 +68,9 @@ public final class BatchOutput {
     Messages.fromWire(job.getParameters())
         .asMap()
         .forEach((name, value) -> line.add(name + "=" + SweepCsv.number(value)));
+    if (BatchReport.action(job).explains()) {
+      line.add(ExplanationText.brief(job));
+    }
     if (Double.isFinite(figures.objective())) {
       line.add("Objective: " + ResultPrinter.rounded(figures.objective(), 12));
     }

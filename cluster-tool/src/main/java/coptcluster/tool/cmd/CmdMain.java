@@ -30,6 +30,7 @@ public final class CmdMain implements Callable<Integer> {
           WaitCommand.class,
           LogsCommand.class,
           FetchCommand.class,
+          ExplainCommand.class,
           ChangeCommand.Cancel.class,
           ChangeCommand.Rerun.class,
           ChangeCommand.Delete.class,

@@ -2,6 +2,7 @@ package coptcluster.tool.cmd;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import coptcluster.batch.BatchAction;
 import coptcluster.batch.BatchClient;
 import coptcluster.batch.Submission;
 import coptcluster.model.ErrorCode;
@@ -59,6 +60,13 @@ final class SubmitCommand implements Callable<Integer> {
   List<String> assignments = new ArrayList<>();
 
   @Option(
+      names = "--action",
+      paramLabel = "solve|iis|relax",
+      description =
+          "With iis or relax, find out why the model is infeasible; 'explain' prints that.")
+  String actionName = BatchAction.SOLVE.label();
+
+  @Option(
       names = "--grid",
       paramLabel = "Name=V1,V2...",
       description = "One job for each value, and for each combination with other grids.")
@@ -95,7 +103,14 @@ final class SubmitCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     List<Parameters> grid = ParameterGrid.expand(ParameterAssignments.parse(assignments), axes);
-    if ((long) grid.size() * files.size() > ParameterGrid.MAX_JOBS) {
+    BatchAction action = BatchAction.parse(actionName);
+    if (solutionFile != null && action.explains()) {
+      throw new Refusal(
+          ErrorCode.INVALID,
+          "--action "
+              + action.label()
+              + " gives no solution for --sol; 'copt_cmd explain ID' prints its result");
+    } else if ((long) grid.size() * files.size() > ParameterGrid.MAX_JOBS) {
       throw ParameterGrid.tooMany();
     } else if (solutionFile != null && grid.size() * files.size() > 1) {
       throw new Refusal(
@@ -114,7 +129,8 @@ final class SubmitCommand implements Callable<Integer> {
     }
     boolean named = sweep != null || !key.isEmpty();
     String runKey = named ? key : UUID.randomUUID().toString();
-    List<Submission> submissions = submissions(grid, runKey, settings.requirements().engine());
+    List<Submission> submissions =
+        submissions(action, grid, runKey, settings.requirements().engine());
     if (target != null) {
       target.deleteOlder();
     }
@@ -173,13 +189,16 @@ final class SubmitCommand implements Callable<Integer> {
     }
   }
 
-  private List<Submission> submissions(List<Parameters> grid, String runKey, String engine) {
+  private List<Submission> submissions(
+      BatchAction action, List<Parameters> grid, String runKey, String engine) {
     String group = sweep == null ? "" : JobSelection.sweepName(sweep);
     Map<String, Integer> copies = new HashMap<>();
     List<Submission> submissions = new ArrayList<>();
     for (Path file : files) {
-      Task task = checkedTask(file);
-      String content = file.getFileName() + "\0" + digest(task);
+      Task task = checkedTask(file).withAction(action.action());
+      // A solve's key leaves its action out, and so still finds the jobs of release 0.1.0.
+      String content =
+          file.getFileName() + "\0" + digest(task) + (action.explains() ? action.label() : "");
       // Like files in two folders are two scenarios, and each has its row in the summary.
       int copy = copies.merge(content, 1, Integer::sum);
       for (Parameters point : grid) {

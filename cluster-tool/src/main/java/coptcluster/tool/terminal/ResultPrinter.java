@@ -65,7 +65,11 @@ public final class ResultPrinter {
       }
       json.writeEndObject();
     } else if (value instanceof List<?> items) {
-      json.writeArray(items.toArray(new String[0]), 0, items.size());
+      json.writeStartArray();
+      for (Object item : items) {
+        write(item, json);
+      }
+      json.writeEndArray();
     } else {
       json.writeObject(value);
     }
