@@ -28,6 +28,10 @@ public final class BatchFixtures {
         + "\nBounds\n y <= 1\nGeneral\n x y\nEnd\n";
   }
 
+  /** Its one conflict is the row "Bedarf_ü" with the upper bounds of x and y; it lacks 3 in all. */
+  public static final String SHORT_OF_THREE =
+      "Minimize\n obj: x + y + z\nSubject To\n Bedarf_ü: 2 x + 2 y >= 20\n spare: z <= 5\nBounds\n x <= 3\n y <= 4\nEnd\n";
+
   public static Submission scenarioJob(String sweep, int size) {
     Payload text = new MemoryPayload(ByteBuffer.wrap(scenario(size).getBytes(UTF_8)));
     return new Submission(

@@ -134,9 +134,9 @@ public record WebClient(
     described =
         described.has("$ref") ? api.at(described.get("$ref").asText().substring(1)) : described;
     String type = response.headers().firstValue("Content-Type").orElseThrow().replaceAll(";.*", "");
-    ObjectNode schema = described.required("content").required(type).required("schema").deepCopy();
+    JsonNode content = described.required("content").required(type);
     if (type.equals("application/json")) {
-      assertFits(schema, response.body());
+      assertFits(content.required("schema").<ObjectNode>deepCopy(), response.body());
     }
     return new WebAnswer(response.statusCode(), response.body());
   }

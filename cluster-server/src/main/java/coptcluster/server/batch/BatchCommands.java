@@ -1,6 +1,6 @@
 package coptcluster.server.batch;
 
-import coptcluster.batch.BatchIds;
+import coptcluster.batch.BatchAction;
 import coptcluster.batch.BatchReport;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
@@ -10,11 +10,9 @@ import coptcluster.server.command.Invocation;
 import coptcluster.server.command.NamedArguments;
 import coptcluster.server.command.Reply;
 import coptcluster.server.network.Caller;
-import coptcluster.server.store.Database;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /** The commands that list, cancel and delete every user's batch jobs, for the administrator. */
@@ -38,27 +36,34 @@ public final class BatchCommands {
     this.service = service;
   }
 
+  /** {@link ClusterJobCommands} extends each to the homes below this node. */
   public void register(Commands commands) {
     commands.register("getbatch", this::list);
-    commands.register("canceljob", this::cancel);
-    commands.register("deletejob", this::delete);
+    commands.register("canceljob", invocation -> refuseElsewhere(invocation, "cancel"));
+    commands.register("deletejob", invocation -> refuseElsewhere(invocation, "delete"));
   }
 
+  /** This node's part of {@code getbatch --all}. */
   private Reply list(Invocation invocation) {
+    List<Wire.BatchJob> found = jobs.list(invocation.caller(), search(invocation));
+    return table(found).fact("jobs", found.stream().map(BatchReport::fields).toList());
+  }
+
+  static JobSearch search(Invocation invocation) {
     NamedArguments arguments =
         new NamedArguments(invocation, "user", "sweep", "state", "search", "after", "limit");
     Wire.BatchState state =
         STATES.get(arguments.choice("state", STATES.keySet().stream().sorted().toList()));
-    List<Wire.BatchJob> found =
-        jobs.list(
-            invocation.caller(),
-            new JobSearch(
-                arguments.text("user"),
-                arguments.text("sweep"),
-                arguments.text("search"),
-                state == null ? Set.of() : Set.of(state),
-                arguments.text("after"),
-                arguments.count("limit", 50, JobSearch.MAX_PAGE)));
+    return new JobSearch(
+        arguments.text("user"),
+        arguments.text("sweep"),
+        arguments.text("search"),
+        state == null ? Set.of() : Set.of(state),
+        arguments.text("after"),
+        arguments.count("limit", 50, JobSearch.MAX_PAGE));
+  }
+
+  static Reply table(List<Wire.BatchJob> found) {
     List<List<String>> rows =
         new ArrayList<>(
             List.of(
@@ -73,63 +78,28 @@ public final class BatchCommands {
               Reply.word(job.getNode()),
               Reply.word(job.getSweep()),
               Reply.word(job.getName()),
-              BatchReport.remark(job)));
+              remark(job)));
     }
-    return Reply.headed("batch jobs")
-        .table(rows)
-        .fact("jobs", found.stream().map(BatchReport::fields).toList());
+    return Reply.headed("batch jobs").table(rows);
   }
 
-  private Reply cancel(Invocation invocation) {
-    if (invocation.arguments().stream().anyMatch(argument -> argument.contains("="))) {
-      return cancelAll(invocation);
-    }
-    String jobId = invocation.argument("a JobID from getbatch, or user=NAME");
-    boolean over = BatchReport.isOver(findAtHome(invocation.caller(), jobId, "cancel"));
-    Database.await(jobs.cancel(invocation.caller(), jobId));
-    return Reply.headed(
-            over
-                ? "job " + jobId + " is over already"
-                : "server cancelled job " + jobId + " (succeeded)")
-        .fact("cancelled", !over)
-        .fact("job", jobId);
+  private static String remark(Wire.BatchJob job) {
+    BatchAction action = BatchReport.action(job);
+    return ((action.explains() ? "[" + action.label() + "] " : "") + BatchReport.remark(job))
+        .strip();
   }
 
-  private Reply delete(Invocation invocation) {
+  /** Changes flow only downwards, so this says where to go for a job whose home is not below. */
+  private Reply refuseElsewhere(Invocation invocation, String verb) {
     String jobId = invocation.argument("a JobID from getbatch");
-    Wire.BatchJob job = findAtHome(invocation.caller(), jobId, "delete");
-    Database.await(jobs.delete(invocation.caller(), BatchJobs.requireOver(job)));
-    return Reply.headed("server deleted job " + jobId + " (succeeded)").fact("job", jobId);
-  }
-
-  private Wire.BatchJob findAtHome(Caller caller, String jobId, String verb) {
-    BatchIds.require(jobId);
-    Optional<String> elsewhere = service.otherHome(jobId, caller);
-    if (elsewhere.isPresent()) {
-      throw new Refusal(
-          ErrorCode.FORBIDDEN,
-          "the home of job " + jobId + " is " + elsewhere.get() + "; " + verb + " it there");
-    }
-    return jobs.status(caller, jobId);
-  }
-
-  private Reply cancelAll(Invocation invocation) {
-    NamedArguments arguments = new NamedArguments(invocation, "user", "sweep");
-    String user = arguments.text("user");
-    String sweep = arguments.text("sweep");
-    if (user.isEmpty()) {
-      throw new Refusal(
-          ErrorCode.INVALID, "several users may have a sweep of that name; add user=");
-    }
-    int count =
-        jobs.cancelAll(
-            invocation.caller(),
-            job ->
-                job.getStatus().getUser().equals(user)
-                    && (sweep.isEmpty() || job.getStatus().getSweep().equals(sweep)));
-    return Reply.headed(
-            "server cancelled " + count + " jobs of " + Reply.word(user) + " (succeeded)")
-        .fact("cancelledJobs", count);
+    String home =
+        service
+            .otherHome(jobId, invocation.caller())
+            .orElseThrow(
+                () -> new Refusal(ErrorCode.NOT_FOUND, "no node has a batch job " + jobId));
+    throw new Refusal(
+        ErrorCode.FORBIDDEN,
+        "the home of job " + jobId + " is " + home + "; " + verb + " it there or at the root");
   }
 
   /** Cancels the jobs here that were sent with a user's personal key, and says how many. */

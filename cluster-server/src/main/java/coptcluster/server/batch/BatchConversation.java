@@ -3,10 +3,13 @@ package coptcluster.server.batch;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.protobuf.ByteString;
+import coptcluster.batch.BatchAction;
 import coptcluster.batch.BatchIds;
 import coptcluster.batch.BatchReport;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
+import coptcluster.model.packed.Bundle;
+import coptcluster.model.packed.Section;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Protocol;
 import coptcluster.protocol.Wire;
@@ -16,9 +19,11 @@ import coptcluster.server.network.Disconnect;
 import coptcluster.server.network.Inbox;
 import coptcluster.server.network.Peer;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -34,6 +39,10 @@ final class BatchConversation implements Conversation {
 
   /** How long a cancellation and the like wait for a store that cannot write. */
   private static final long CHANGE_SECONDS = 30;
+
+  private static final Set<Wire.JobVerb> CHANGES =
+      EnumSet.of(
+          Wire.JobVerb.JOB_VERB_CANCEL, Wire.JobVerb.JOB_VERB_RERUN, Wire.JobVerb.JOB_VERB_DELETE);
 
   private final Peer peer;
   private final BatchJobs jobs;
@@ -147,7 +156,7 @@ final class BatchConversation implements Conversation {
   private void carryOut(long id, Wire.JobVerb verb, List<String> ids) {
     Caller caller = peer.caller();
     List<Wire.BatchJob> before = ids.stream().map(job -> jobs.status(caller, job)).toList();
-    if (verb != Wire.JobVerb.JOB_VERB_STATUS && verb != Wire.JobVerb.JOB_VERB_WAIT) {
+    if (CHANGES.contains(verb)) {
       // All first, so that one job of somebody else's leaves the others as they are.
       ids.forEach(job -> jobs.findToChange(caller, job));
     }
@@ -173,10 +182,18 @@ final class BatchConversation implements Conversation {
                 .map(job -> jobs.delete(caller, job.getJobId())));
         before.forEach(job -> send(id, job));
       }
+      case JOB_VERB_FIND_CONFLICT -> before.forEach(job -> explain(id, job, BatchAction.IIS));
+      case JOB_VERB_FIND_RELAXATION -> before.forEach(job -> explain(id, job, BatchAction.RELAX));
       case UNRECOGNIZED ->
           throw new Refusal(
               ErrorCode.UNSUPPORTED, "this server does not know the request; upgrade it");
     }
+  }
+
+  private void explain(long id, Wire.BatchJob job, BatchAction action) {
+    Wire.Submitted explaining =
+        new DerivedJobs(jobs).explain(peer.caller(), job.getJobId(), action);
+    send(id, job.toBuilder().setExplainingJobId(explaining.getJobId()).build());
   }
 
   /** Begins all changes before it waits for any, so that they share commits. */
@@ -244,24 +261,35 @@ final class BatchConversation implements Conversation {
   }
 
   private void fetch(long id, Wire.FetchSolution request) {
-    jobs.readSolution(
-        peer.caller(),
-        request.getJobId(),
-        (job, solution) -> {
-          long size = BatchReport.hasSolution(job) ? solution.size() : 0;
-          // A summary only ever changes together with its solution.
-          boolean goesOn =
-              request.getOffset() > 0
-                  && request.getOffset() <= size
-                  && request.getSummary().equals(job.getSummary());
-          long from = goesOn ? request.getOffset() : 0;
-          send(id, job.toBuilder().setSolutionSize(size).setSolutionOffset(from).build());
-          for (long offset = from; offset < size; offset += Protocol.CHUNK_BYTES) {
-            replies.send(
-                Messages.frame(id)
-                    .setData(Wire.Data.newBuilder().setData(Messages.chunk(solution, offset))));
-          }
-        });
+    JobResults results = new JobResults(jobs);
+    if (request.getExplanation()) {
+      results.readExplanation(
+          peer.caller(),
+          request.getJobId(),
+          (job, items) -> send(id, request, job, items, items.has(Section.EXPLAINED_KINDS)));
+    } else {
+      results.readSolution(
+          peer.caller(),
+          request.getJobId(),
+          (job, solution) -> send(id, request, job, solution, BatchReport.hasSolution(job)));
+    }
+  }
+
+  private void send(
+      long id, Wire.FetchSolution request, Wire.BatchJob job, Bundle arrays, boolean present) {
+    long size = present ? arrays.size() : 0;
+    // A summary only ever changes together with its arrays.
+    boolean goesOn =
+        request.getOffset() > 0
+            && request.getOffset() <= size
+            && request.getSummary().equals(job.getSummary());
+    long from = goesOn ? request.getOffset() : 0;
+    send(id, job.toBuilder().setSolutionSize(size).setSolutionOffset(from).build());
+    for (long offset = from; offset < size; offset += Protocol.CHUNK_BYTES) {
+      replies.send(
+          Messages.frame(id)
+              .setData(Wire.Data.newBuilder().setData(Messages.chunk(arrays, offset))));
+    }
   }
 
   @Override

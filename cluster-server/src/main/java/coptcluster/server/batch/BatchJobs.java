@@ -3,16 +3,11 @@ package coptcluster.server.batch;
 import com.google.protobuf.ByteString;
 import coptcluster.batch.BatchIds;
 import coptcluster.batch.BatchReport;
-import coptcluster.engine.MappedBundles;
 import coptcluster.model.ErrorCode;
-import coptcluster.model.Progress;
 import coptcluster.model.Refusal;
-import coptcluster.model.format.SolutionFiles;
-import coptcluster.model.packed.Bundle;
-import coptcluster.model.packed.NamePacking;
-import coptcluster.model.packed.Section;
 import coptcluster.model.run.StopReason;
 import coptcluster.protocol.Wire;
+import coptcluster.server.batch.JobsWire.JobView;
 import coptcluster.server.batch.StoreWire.StoredJob;
 import coptcluster.server.history.History;
 import coptcluster.server.logging.Audit;
@@ -22,9 +17,6 @@ import coptcluster.server.routine.Routine;
 import coptcluster.server.session.JobNumbers;
 import coptcluster.server.store.Content;
 import coptcluster.server.store.Database;
-import coptcluster.settings.Failures;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,19 +36,11 @@ public final class BatchJobs implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(BatchJobs.class);
   private static final long EXPIRY_MILLIS = 600_000;
 
-  /** Writing a solution file holds the names on the heap, at several times their size. */
-  private static final long MAX_NAME_BYTES = Runtime.getRuntime().maxMemory() / 64;
-
-  /** Takes a job's solution, which is valid only during the call. It is empty if there is none. */
-  @FunctionalInterface
-  public interface SolutionReader {
-    void read(Wire.BatchJob job, Bundle solution);
-  }
-
   private final BatchContext context;
   private final JobStore store;
   private final Dispatcher dispatcher;
   private final SubmissionCheck check;
+  private final Object submitting = new Object();
   private final CompletableFuture<Boolean> recovered = new CompletableFuture<>();
   private final CompletableFuture<Routine> expiry = new CompletableFuture<>();
 
@@ -138,13 +122,29 @@ public final class BatchJobs implements AutoCloseable {
    * if it is small and else in the spool, and the caller may close it when this returns.
    */
   public CompletableFuture<Wire.Submitted> submit(Caller owner, Wire.Submit submit, Content model) {
+    return submit(owner, submit, model, "");
+  }
+
+  /** The same for a job that is made from the one with the id {@code origin}. */
+  CompletableFuture<Wire.Submitted> submit(
+      Caller owner, Wire.Submit submit, Content model, String origin) {
     Database.await(recovered);
     check.require(owner, submit, model.bytes());
     String id = BatchIds.of(context.desk().nodeId(), JobNumbers.next());
-    return dispatcher.submit(
-        JobRecords.submitted(id, owner, submit, System.currentTimeMillis()),
-        submit.getKey(),
-        model);
+    if (!submit.getKey().isEmpty() && !owner.proven() && owner.provenFingerprint().isEmpty()) {
+      // Such a key takes in the model's checksum, which is too slow to compute under the lock.
+      var unused = model.checksum();
+    }
+    // Lists over several homes rely on each home storing its jobs in the order of their times.
+    synchronized (submitting) {
+      StoredJob job = JobRecords.submitted(id, owner, submit, System.currentTimeMillis());
+      return dispatcher.submit(job.toBuilder().setOrigin(origin).build(), submit.getKey(), model);
+    }
+  }
+
+  /** For the classes beside this one, each of which asks {@link #find} first. */
+  JobStore store() {
+    return store;
   }
 
   public Wire.BatchJob status(Caller caller, String jobId) {
@@ -167,9 +167,30 @@ public final class BatchJobs implements AutoCloseable {
 
   public List<Wire.BatchJob> list(Caller caller, JobSearch search) {
     Database.await(recovered);
-    return store.search(search, Optional.of(caller).filter(who -> !isAdministrator(who))).stream()
+    return store.search(search, listedOwner(caller)).stream().map(this::current).toList();
+  }
+
+  /** The same, among the jobs that were submitted before a time. */
+  List<Wire.BatchJob> listBefore(long millis, Caller caller, JobSearch search) {
+    Database.await(recovered);
+    return store.searchBefore(millis, search, listedOwner(caller)).stream()
         .map(this::current)
         .toList();
+  }
+
+  private static Optional<Caller> listedOwner(Caller caller) {
+    return Optional.of(caller).filter(who -> !isAdministrator(who));
+  }
+
+  /** The job with its home and, for those who may change it, its origin. */
+  JobView view(Caller caller, StoredJob job) {
+    boolean own = isAdministrator(caller) || JobRecords.ownership(job).letsChange(caller);
+    return JobView.newBuilder()
+        .setJob(current(job))
+        .setHome(context.desk().address())
+        .setOrigin(own ? job.getOrigin() : "")
+        .setReruns(job.getReruns())
+        .build();
   }
 
   /** Whether a caller without a secret has added jobs to a sweep, which no list will show it. */
@@ -258,64 +279,6 @@ public final class BatchJobs implements AutoCloseable {
     return store.log(jobId).read(offset);
   }
 
-  /** The course of the objective and the bound. */
-  public List<Progress> progress(Caller caller, String jobId) {
-    find(caller, jobId);
-    return store.log(jobId).points();
-  }
-
-  /** Shows the result or, before the end, the best solution so far, with the model's names. */
-  public void readSolution(Caller caller, String jobId, SolutionReader reader) {
-    find(caller, jobId);
-    JobStore.Kept kept = store.open(jobId);
-    Wire.BatchJob status = kept.job().getStatus();
-    try (MappedBundles bundles = new MappedBundles()) {
-      Bundle solution =
-          BatchReport.hasSolution(status)
-              ? bundles.open(kept.solution().orElseThrow())
-              : Bundle.EMPTY;
-      if (solution.has(Section.VALUES) && kept.job().getOrder().getFileFormat().isEmpty()) {
-        solution =
-            solution.toBuilder()
-                .put(Section.COLUMN_NAMES, bundles.open(kept.model()).get(Section.COLUMN_NAMES))
-                .build();
-      }
-      reader.read(status, solution);
-    } catch (IOException e) {
-      throw new Refusal(
-          ErrorCode.STORAGE,
-          "the server cannot read the solution (" + Failures.describe(e) + "); try again",
-          e);
-    }
-  }
-
-  /** Writes the solution as a {@code .sol} file, such as one at a new path in the spool. */
-  public void writeSolution(Caller caller, String jobId, Path file) {
-    readSolution(
-        caller,
-        jobId,
-        (job, solution) -> {
-          if (!BatchReport.hasSolution(job)) {
-            throw new Refusal(
-                ErrorCode.NOT_FOUND,
-                "job " + jobId + " has no solution; its status is " + BatchReport.status(job));
-          } else if (solution.get(Section.COLUMN_NAMES).limit()
-                  + 8L * solution.get(Section.VALUES).limit()
-              > MAX_NAME_BYTES) {
-            throw new Refusal(
-                ErrorCode.LIMIT_EXCEEDED,
-                "the solution is too large for the server to write as text; use 'copt_cmd fetch "
-                    + jobId
-                    + "'");
-          }
-          SolutionFiles.writeSolution(
-              file,
-              NamePacking.unpack(solution),
-              job.getSummary().getFigures().getObjective(),
-              solution.get(Section.VALUES));
-        });
-  }
-
   private Wire.BatchJob current(StoredJob job) {
     LiveJob live =
         BatchReport.isOver(job.getStatus()) ? null : dispatcher.find(job.getStatus().getJobId());
@@ -323,7 +286,7 @@ public final class BatchJobs implements AutoCloseable {
   }
 
   /** A job that is closed to the caller gets the same answer as none. */
-  private StoredJob find(Caller caller, String jobId) {
+  StoredJob find(Caller caller, String jobId) {
     BatchIds.require(jobId);
     Database.await(recovered);
     LiveJob live = dispatcher.find(jobId);
@@ -339,7 +302,7 @@ public final class BatchJobs implements AutoCloseable {
                         + "; one that has ended is kept for [Batch] KeepDays"));
   }
 
-  private static boolean isAdministrator(Caller caller) {
+  static boolean isAdministrator(Caller caller) {
     return caller.role() == Wire.Role.ROLE_TOOL;
   }
 

@@ -128,7 +128,10 @@ final class Dispatcher implements LiveJob.Home, AutoCloseable {
 
   /** Queues a job that has ended. It completes when that is on disk. */
   CompletableFuture<?> rerun(StoredJob ended) {
-    StoredJob record = JobRecords.rerun(ended, System.currentTimeMillis());
+    StoredJob record =
+        JobRecords.rerun(ended, System.currentTimeMillis()).toBuilder()
+            .setEarlierPoints(store.log(ended.getStatus().getJobId()).pointCount())
+            .build();
     LiveJob job = new LiveJob(record, this);
     job.admit();
     return job.reopen(

@@ -86,8 +86,13 @@ final class JobLog {
     return ByteString.copyFrom(read(text, offset, Protocol.CHUNK_BYTES));
   }
 
-  List<Progress> points() {
-    ByteBuffer bytes = read(points, 0, MAX_POINTS * POINT_BYTES).order(ByteOrder.BIG_ENDIAN);
+  int pointCount() {
+    return (int) (points.length() / POINT_BYTES);
+  }
+
+  List<Progress> points(long skipped, int most) {
+    ByteBuffer bytes =
+        read(points, skipped * POINT_BYTES, most * POINT_BYTES).order(ByteOrder.BIG_ENDIAN);
     List<Progress> all = new ArrayList<>();
     while (bytes.remaining() >= POINT_BYTES) {
       all.add(new Progress(bytes.getDouble(), bytes.getDouble(), bytes.getDouble()));

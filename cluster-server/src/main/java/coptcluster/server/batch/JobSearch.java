@@ -23,6 +23,14 @@ public record JobSearch(
     limit = limit < 1 || limit > MAX_PAGE ? MAX_PAGE : limit;
   }
 
+  JobSearch withLimit(int changed) {
+    return new JobSearch(user, sweep, text, states, afterJobId, changed);
+  }
+
+  JobSearch fromStart() {
+    return new JobSearch(user, sweep, text, states, "", limit);
+  }
+
   public static JobSearch of(Wire.ListJobs request) {
     return new JobSearch(
         "",

@@ -35,8 +35,16 @@ final class JobStore {
   /** Each owner may store one such share of the quota, however much the others have taken. */
   private static final int SURE_SHARES = 20;
 
-  /** A job with its model and, if there is one, the solution that its summary describes. */
-  record Kept(StoredJob job, Payload model, Optional<Payload> solution) {}
+  /**
+   * A job with its model and, if there is one, the solution or explanation that its summary
+   * describes.
+   */
+  record Kept(StoredJob job, String modelId, Payload model, Optional<Payload> solution) {
+    /** The model, for another job to share. */
+    Content sharedModel() {
+      return Content.stored(modelId, model);
+    }
+  }
 
   private final Database database;
   private final Contents contents;
@@ -70,7 +78,11 @@ final class JobStore {
           if (!earlier.isEmpty()) {
             return earlier.get(0);
           }
-          requireRoom(sql, job, contents.has(sql, model.id()) ? 0 : model.bytes().size());
+          boolean shared = contents.has(sql, model.id());
+          if (model.wasStored() && !shared) {
+            throw new Refusal(ErrorCode.NOT_FOUND, "job " + job.getOrigin() + " has been deleted");
+          }
+          requireRoom(sql, job, shared ? 0 : model.bytes().size());
           contents.add(sql, model);
           sql.update(
               "INSERT INTO job (id, user, proven, fingerprint, key, sweep, name, state, ended, model, record) VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?)",
@@ -208,6 +220,7 @@ final class JobStore {
                     row ->
                         new Kept(
                             job(row),
+                            row.getString("model"),
                             contents.find(sql, row.getString("model")).orElseThrow(),
                             contents.find(sql, row.getString("solution"))),
                     jobId));
@@ -216,14 +229,59 @@ final class JobStore {
         .orElseThrow(() -> new Refusal(ErrorCode.NOT_FOUND, "job " + jobId + " has been deleted"));
   }
 
+  /** The caller's latest job with this retry key, of those that it may list. */
+  Optional<String> listedWithKey(Caller caller, String key) {
+    Conditions conditions = new Conditions();
+    conditions.add("key <> '' AND key = ?", key);
+    conditions.addListedFor(caller);
+    String query =
+        "SELECT id FROM job INDEXED BY job_by_key" + conditions.clause() + " ORDER BY number DESC";
+    return database
+        .read(sql -> sql.query(query, row -> row.getString(1), conditions.values()))
+        .stream()
+        .findFirst();
+  }
+
+  /** Frees the retry key of a job for a new one, unless it has been queued again meanwhile. */
+  CompletableFuture<Integer> releaseKey(String jobId) {
+    return database.write(
+        sql -> sql.update("UPDATE job SET key = '' WHERE id = ? AND ended > 0", jobId));
+  }
+
   /** Searches the jobs of {@code owner} or, with none, those of everybody. */
   List<StoredJob> search(JobSearch search, Optional<Caller> owner) {
-    Conditions conditions = new Conditions();
+    return search(search, owner, new Conditions());
+  }
+
+  /** The same, among the jobs that were submitted before a time. */
+  List<StoredJob> searchBefore(long millis, JobSearch search, Optional<Caller> owner) {
+    Conditions earlier = new Conditions();
+    earlier.add("number < ?", exists() ? database.read(sql -> firstNumberFrom(sql, millis)) : 0);
+    return search(search, owner, earlier);
+  }
+
+  /** The time is inside the record, where no index reaches, but it grows with the number. */
+  private static long firstNumberFrom(Sql sql, long millis) throws SQLException, IOException {
+    long low = 0;
+    long high = sql.number("SELECT max(number) FROM job") + 1;
+    while (low < high) {
+      long middle = (low + high) >>> 1;
+      List<StoredJob> next =
+          sql.query(SELECT + " WHERE number >= ? ORDER BY number LIMIT 1", JobStore::job, middle);
+      if (next.isEmpty() || next.get(0).getStatus().getSubmittedMillis() >= millis) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    return low;
+  }
+
+  private List<StoredJob> search(JobSearch search, Optional<Caller> owner, Conditions conditions) {
     owner.ifPresentOrElse(
         conditions::addListedFor, () -> conditions.addUnlessEmpty("user = ?", search.user()));
     conditions.addUnlessEmpty("sweep = ?", search.sweep());
-    conditions.addUnlessEmpty(
-        "instr(lower(id || ' ' || name || ' ' || sweep || ' ' || user), lower(?))", search.text());
+    conditions.addSearch("id || ' ' || name || ' ' || sweep || ' ' || user", search.text());
     conditions.addUnlessEmpty(
         "number < (SELECT number FROM job WHERE id = ?)", search.afterJobId());
     if (!search.states().isEmpty()) {

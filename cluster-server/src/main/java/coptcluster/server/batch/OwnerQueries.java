@@ -1,5 +1,6 @@
 package coptcluster.server.batch;
 
+import coptcluster.batch.BatchAction;
 import coptcluster.server.batch.StoreWire.StoredJob;
 import coptcluster.server.network.Caller;
 import coptcluster.server.network.Owner;
@@ -31,7 +32,9 @@ final class OwnerQueries {
       return key;
     }
     String parameters = HexFormat.of().formatHex(job.getOrder().getParameters().toByteArray());
-    return String.join("\n", job.getAddress(), job.getMachine(), model.checksum(), parameters, key);
+    BatchAction action = BatchAction.of(job.getOrder().getAction());
+    String work = model.checksum() + (action.explains() ? action.label() : "");
+    return String.join("\n", job.getAddress(), job.getMachine(), work, parameters, key);
   }
 
   /** Whether a sweep has jobs that came with no secret from the caller's name and machine. */

@@ -1,5 +1,6 @@
 package coptcluster.server.batch;
 
+import coptcluster.batch.BatchAction;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.ParameterInfo;
 import coptcluster.model.Parameters;
@@ -15,8 +16,10 @@ import coptcluster.protocol.Wire;
 import coptcluster.server.admission.SessionRequests;
 import coptcluster.server.network.Caller;
 import coptcluster.server.scheduling.Requirements;
+import java.util.EnumSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 
 /** Refuses at once what would otherwise fail only when its turn comes, hours later. */
@@ -25,6 +28,13 @@ final class SubmissionCheck {
   private static final int MAX_BYTES = 16_384;
 
   private static final int MAX_JOB_NAME_CHARS = 1_024;
+
+  private static final Set<Wire.JobAction> ACTIONS =
+      EnumSet.of(
+          Wire.JobAction.JOB_ACTION_SOLVE,
+          Wire.JobAction.JOB_ACTION_SOLVE_LP,
+          Wire.JobAction.JOB_ACTION_FIND_CONFLICT,
+          Wire.JobAction.JOB_ACTION_FIND_RELAXATION);
 
   private final BatchContext context;
 
@@ -75,9 +85,10 @@ final class SubmissionCheck {
           ErrorCode.LIMIT_EXCEEDED,
           "a job's name has at most %d characters, its key and sweep %d, and all but its model %d bytes"
               .formatted(MAX_JOB_NAME_CHARS, Protocol.MAX_NAME_CHARS, MAX_BYTES));
-    } else if (order.getAction() != Wire.JobAction.JOB_ACTION_SOLVE
-        && order.getAction() != Wire.JobAction.JOB_ACTION_SOLVE_LP) {
-      throw new Refusal(ErrorCode.UNSUPPORTED, "a batch job can only be a solve");
+    } else if (!ACTIONS.contains(order.getAction())) {
+      throw new Refusal(
+          ErrorCode.UNSUPPORTED,
+          "a batch job can only be a solve, or find a conflict or a relaxation");
     } else if (order.getCallbackContexts() != 0) {
       throw new Refusal(
           ErrorCode.UNSUPPORTED,
@@ -86,6 +97,9 @@ final class SubmissionCheck {
       throw new Refusal(ErrorCode.FILE, "the model is empty");
     } else if (!order.getFileFormat().isEmpty()) {
       var unused = FileUse.SOLVE.fromWire(order.getFileFormat());
+    }
+    if (BatchAction.of(order.getAction()).explains()) {
+      Messages.fromWire(order, model, null).requireExplainable();
     }
     Requirements requirements =
         SessionRequests.fromWire("", owner.who(), JobRecords.request(submit)).requirements();

@@ -17,13 +17,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A model or a solution on its way into the store. Jobs that are given the same one share it. */
 public final class Content {
-  private final String id = UUID.randomUUID().toString();
+  private final String id;
+  private final boolean stored;
   private final Payload bytes;
 
   @GuardedBy("this")
   private @Nullable String checksum;
 
-  private Content(Payload bytes) {
+  private Content(String id, boolean stored, Payload bytes) {
+    this.id = id;
+    this.stored = stored;
     this.bytes = bytes;
   }
 
@@ -37,7 +40,16 @@ public final class Content {
         throw DataFolder.writeFailure(e);
       }
     }
-    return new Content(bytes);
+    return new Content(UUID.randomUUID().toString(), false, bytes);
+  }
+
+  /** What the store has under this id already, for one more job to share. */
+  public static Content stored(String id, Payload bytes) {
+    return new Content(id, true, bytes);
+  }
+
+  public boolean wasStored() {
+    return stored;
   }
 
   public String id() {

@@ -67,6 +67,46 @@ class JobStoreTest {
     return over;
   }
 
+  @Test
+  void aCopyOfAJobThatHasJustBeenDeletedIsRefused() {
+    Content model = store.open("id").sharedModel();
+    await(store.delete("id"));
+
+    assertThatThrownBy(() -> await(store.insert(submittedAt("copy", now), "", model)))
+        .hasMessageContaining("has been deleted");
+    assertThat(store.find("copy")).isEmpty();
+  }
+
+  @Test
+  void aSearchStartsAtAnyTimeThoughJobsShareOneOrAreGone() {
+    Content model = store.open("id").sharedModel();
+    int[] later = {10, 20, 20, 30, 40, 50};
+    for (int index = 0; index < later.length; index++) {
+      await(store.insert(submittedAt("j" + index, now + later[index]), "", model));
+    }
+    await(store.discard("j3"));
+    await(store.discard("j4"));
+
+    assertThat(idsBefore(now)).isEmpty();
+    assertThat(idsBefore(now + 20)).containsExactly("j0", "id");
+    assertThat(idsBefore(now + 21)).containsExactly("j2", "j1", "j0", "id");
+    assertThat(idsBefore(now + 50)).containsExactly("j2", "j1", "j0", "id");
+    assertThat(idsBefore(now + 51)).startsWith("j5");
+  }
+
+  private static StoredJob submittedAt(String id, long millis) {
+    return JobRecords.submitted(
+        id, ann("127.0.0.1", "mine"), Wire.Submit.getDefaultInstance(), millis);
+  }
+
+  private List<String> idsBefore(long millis) {
+    return store
+        .searchBefore(millis, new JobSearch("", "", "", Set.of(), "", 10), Optional.empty())
+        .stream()
+        .map(job -> job.getStatus().getJobId())
+        .toList();
+  }
+
   private static Caller ann(String address, String fingerprint) {
     return new Caller(
             Wire.Role.ROLE_CLIENT,
