@@ -9,3 +9,11 @@ if ! command -v promtool >/dev/null; then
   fi
   export PATH=$TOOLS/prometheus/usr/bin:$PATH
 fi
+
+# A stock reverse proxy. Its package would start a service too, so it is only unpacked.
+debian libcrypt1 libpcre2-8-0 zlib1g
+if [[ ! -x $TOOLS/nginx/usr/sbin/nginx ]]; then
+  apt-get update -qq
+  (cd "$TOOLS" && apt-get download -qq nginx && dpkg-deb -x nginx_*.deb nginx && rm nginx_*.deb)
+fi
+export PATH=$TOOLS/nginx/usr/sbin:$PATH

@@ -31,7 +31,7 @@ class AllocationsPageIT {
       browser.awaitText("Slurm allocations: 0 of at most 4");
 
       BatchFixtures.submit(BatchFixtures.client(root), BatchFixtures.scenarioJob("", 1));
-      browser.awaitText("table", "JobHeldUser");
+      browser.awaitText("#allocations", "JobHeldUser");
       slurm.run("scancel", slurm.queue().get(0));
       root.command("reload");
 

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.awaitility.core.ConditionFactory;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
@@ -28,7 +29,11 @@ import org.openqa.selenium.logging.LogEntry;
  * the driver to delete, since it is written to until after the end.
  */
 final class Browser implements AutoCloseable {
+  static final int DESKTOP = 1280;
+  static final int PHONE = 380;
+
   private final ChromeDriver driver;
+  private int width = DESKTOP;
 
   Browser(Path folder) {
     ChromeOptions options =
@@ -55,6 +60,7 @@ final class Browser implements AutoCloseable {
     if (System.getProperty("user.name").equals("root")) {
       options.addArguments("--no-sandbox"); // It does not start as root otherwise.
     }
+    options.setAcceptInsecureCerts(true); // The tests issue their own certificates.
     options.setCapability("goog:loggingPrefs", Map.of("browser", "WARNING", "performance", "ALL"));
     driver =
         new ChromeDriver(
@@ -95,6 +101,37 @@ final class Browser implements AutoCloseable {
   void press(String label) {
     By target = By.xpath("(//button[not(@disabled)]|//a)[.='" + label + "']");
     patiently().untilAsserted(() -> driver.findElement(target).click());
+  }
+
+  /** Waits until a button in a table's row can be pressed. The row is known by some of its text. */
+  void pressInRow(String table, String text, String label) {
+    By button = By.xpath(".//button[not(@disabled)][.='" + label + "']");
+    patiently().untilAsserted(() -> row(table, text).findElement(button).click());
+  }
+
+  /** Waits until the first row that shows {@code text} also shows all of {@code more}. */
+  void awaitRow(String table, String text, String... more) {
+    patiently().untilAsserted(() -> assertThat(row(table, text).getText()).contains(more));
+  }
+
+  private WebElement row(String table, String text) {
+    Pattern whole = Pattern.compile(Pattern.quote(text) + "(?!\\d)");
+    return driver.findElements(By.cssSelector(table + " tbody tr")).stream()
+        .filter(row -> whole.matcher(row.getText()).find())
+        .findFirst()
+        .orElseThrow(() -> new AssertionError("no row with " + text + " in:\n" + text("main")));
+  }
+
+  String text(String selector) {
+    return find(selector).getText();
+  }
+
+  void awaitNone(String selector) {
+    patiently().alias("no " + selector).until(() -> count(selector) == 0);
+  }
+
+  WebElement focused() {
+    return driver.switchTo().activeElement();
   }
 
   void logIn(String base, String name, String secret) {
@@ -158,22 +195,29 @@ final class Browser implements AutoCloseable {
     return addresses.stream().filter(address -> address.startsWith("http")).toList();
   }
 
-  /** Fails unless the page comes to need no scrolling sideways on a screen of this width. */
-  void awaitFit(int width) {
+  /** Gives the screen this width from now on. */
+  void resize(int pixels) {
+    width = pixels;
     driver.executeCdpCommand(
         "Emulation.setDeviceMetricsOverride",
-        Map.of("width", width, "height", 800, "deviceScaleFactor", 1, "mobile", false));
-    String fits =
-        "const page = document.documentElement; return innerWidth === arguments[0] && page.scrollWidth <= page.clientWidth";
-    patiently()
-        .alias("a page that fits " + width + " pixels")
-        .until(() -> Boolean.TRUE.equals(driver.executeScript(fits, width)));
-    driver.executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
+        Map.of("width", pixels, "height", 800, "deviceScaleFactor", 1, "mobile", false));
     patiently()
         .until(
             () ->
                 Boolean.TRUE.equals(
-                    driver.executeScript("return innerWidth > arguments[0]", width)));
+                    driver.executeScript("return innerWidth === arguments[0]", pixels)));
+  }
+
+  /** Fails unless the page and its tables come to need no scrolling sideways at this width. */
+  void awaitFit(int pixels) {
+    int before = width;
+    resize(pixels);
+    String fits =
+        "return [...document.querySelectorAll('html, .scroll:has(> .list)')].every(each => each.scrollWidth <= each.clientWidth)";
+    patiently()
+        .alias("a page that fits " + pixels + " pixels")
+        .until(() -> Boolean.TRUE.equals(driver.executeScript(fits)));
+    resize(before);
   }
 
   @Override

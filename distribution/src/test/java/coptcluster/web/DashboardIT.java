@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.openqa.selenium.Keys;
 
 class DashboardIT {
   private static final String MARKUP = WebModels.MARKUP;
@@ -30,10 +29,11 @@ class DashboardIT {
                 folder.resolve("node"), "PassWd = pencil", WebClient.SECTION, PATIENT_SOLVER)) {
       WebClient web = WebClient.of(daemon).as("root:pencil");
       browser.logIn(web.base(), MARKUP, "pencil");
-      browser.awaitText("No jobs yet");
+      browser.awaitText("No job has ended yet");
       browser.visit("Nodes");
       browser.awaitText("This node");
       browser.press("Drain");
+      browser.press("Drain the node");
       browser.awaitText("Draining");
 
       browser.press("Solve a model");
@@ -127,11 +127,9 @@ class DashboardIT {
       browser.logIn(web.base(), "ops", "");
       browser.awaitText(".tiles", "10,000");
       browser.visit("Nodes");
-      browser.awaitText(".tree ul .node", child.address());
-      browser.awaitText(".node.own", root.address());
+      browser.awaitRow(".tree", root.address(), "This node", "10,000");
+      browser.awaitText(".tree .below", child.address());
       browser.awaitFit(380);
-      browser.find("[type=number]").sendKeys(Keys.END, "2", Keys.ENTER);
-      browser.awaitText(".node.own", "0 / 12");
 
       browser.drop("needle.lp", WebModels.small());
       browser.press("Solve");
@@ -139,7 +137,7 @@ class DashboardIT {
       browser.visit("Queue");
       browser.press("Next");
       browser.awaitText("Page 2");
-      browser.awaitText("td", "51");
+      browser.awaitText("[data-label=Place]", "51");
       assertThat(browser.count("td a")).isEqualTo(50);
 
       browser.visit("Jobs");

@@ -62,6 +62,9 @@ function showHeader(section) {
   }
 }
 
+/** @param {Schema<'Status'>} figures */
+const markTrouble = ({lostNodes, silentNodes, parentLost}) => part('nav [href="#/nodes"]').toggleAttribute('data-trouble', lostNodes + silentNodes > 0 || parentLost);
+
 function show() {
   leaving.abort();
   leaving = new AbortController();
@@ -85,6 +88,7 @@ function show() {
   /** @type {import('./api.js').Listener} */
   function onEvent(name, data) {
     part('#offline').hidden = name !== 'lost';
+    if (name === 'status') markTrouble(/** @type {Schema<'Status'>} */ (data));
     if (data instanceof ApiError) {
       const title = data.status === 404 ? 'Not found' : 'Refused';
       leaving.abort();

@@ -49,16 +49,41 @@ export function dialog(title, onsubmit, ...children) {
 export const closeButton = text => h('button', {type: 'button', onclick: event => /** @type {Element} */ (event.target).closest('dialog')?.close()}, text);
 
 /**
+ * A text field whose check() says whether it is in order. If not, it shows why and takes the focus.
+ * @param {string} title
+ * @param {Properties<HTMLInputElement>} properties
+ * @param {(text: string) => string} faultOf Gets the text without blanks at its ends, and gives '' if that is in order.
+ */
+export function checkedField(title, properties, faultOf) {
+  const fault = h('span.fault', {role: 'alert'});
+  const input = h('input', {autocomplete: 'off', autocapitalize: 'none', spellcheck: false, ...properties});
+  /** @param {string} text */
+  function show(text) {
+    fill(fault, text);
+    input.ariaInvalid = text ? 'true' : null;
+  }
+  input.oninput = () => show('');
+  function check() {
+    const text = faultOf(input.value.trim());
+    show(text);
+    if (text) input.focus();
+    return !text;
+  }
+  return {label: h('label', title, input, fault), input, check};
+}
+
+/**
  * Asks before an action. The dialog stays until the action is done, and shows its failure.
- * @param {{title: string, text: Content, verb: string, cancel?: string, danger?: boolean, fields?: Content}} question
+ * @param {{title: string, text: Content, verb: string, cancel?: string, danger?: boolean, fields?: Content, check?: () => boolean}} question
  * @param {() => Promise<unknown>} action If it gives a string, that is shown as a toast.
  */
-export function confirmAction({title, text, verb, cancel = 'Cancel', danger = true, fields}, action) {
+export function confirmAction({title, text, verb, cancel = 'Cancel', danger = true, fields, check}, action) {
   const problem = notice('bad');
   const button = h(`button.${danger ? 'danger' : 'primary'}`, verb);
   const asking = dialog(title, async () => {
-    setDisabled(button, true);
     fill(problem);
+    if (check?.() === false) return;
+    setDisabled(button, true);
     try {
       const outcome = await action();
       asking.close();

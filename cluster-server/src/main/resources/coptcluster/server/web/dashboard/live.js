@@ -113,3 +113,14 @@ export function filterButtons({label, name, options}, onChange) {
   draw();
   return group;
 }
+
+/**
+ * One page of a list that the server gives whole, for paged().
+ * @template Item
+ * @param {Item[]} all
+ * @param {string} start
+ */
+export function pageOf(all, start) {
+  const offset = Number(start) || 0;
+  return {items: all.slice(offset, offset + PAGE_SIZE), next: all.length > offset + PAGE_SIZE && offset + PAGE_SIZE};
+}

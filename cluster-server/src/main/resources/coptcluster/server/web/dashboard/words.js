@@ -32,7 +32,7 @@ export const gap = share => share && share > 0 && share < 1e-4 ? '< 0.01%' : per
 export const gigabytes = megabytes => `${(megabytes / 1024).toFixed(1)} GB`;
 
 /** @param {string | null | undefined} time */
-export const moment = time => time && new Date(time).toLocaleString([], {month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', second: '2-digit', hourCycle: 'h23'});
+export const moment = (time, withYear = false) => time && new Date(time).toLocaleString([], {year: withYear ? 'numeric' : undefined, month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', second: '2-digit', hourCycle: 'h23'});
 
 /** @type {(seconds: Figure, decimals?: number) => string} The decimals are those of a time under ten seconds. */
 export function duration(seconds, decimals = 2) {
@@ -59,6 +59,9 @@ export function shortened(text, most = 60) {
   const half = Math.floor(most / 2);
   return letters.length <= most ? text : `${letters.slice(0, most - half - 1).join('')}…${letters.slice(-half).join('')}`;
 }
+
+/** @param {string} text For a search that ignores case. */
+export const folded = text => text.normalize('NFC').toLowerCase();
 
 /** @param {string} path */
 export const fileName = path => path.replace(/^.*[/\\]/s, '');
