@@ -110,7 +110,7 @@ final class ParameterMeanings {
                   + """
                   Presolve         Whether to simplify the model first: 0 no, any other value yes
                   LpMethod         How to solve an LP: -1 or 5 automatic, 1 simplex, 2 barrier, 6 PDLP
-                  NonConvex        No effect on HiGHS, which solves no non-convex model
+                  NonConvex        HiGHS takes no non-convex model; if the job goes on to SCIP, 0 has it refused there too
                   BarThreads       No effect on HiGHS, where an LP takes one thread
                   SimplexThreads   No effect on HiGHS, where an LP takes one thread
                   CrossoverThreads No effect on HiGHS, where an LP takes one thread

@@ -5,14 +5,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.model.format.kind.Compression;
+import coptcluster.model.format.kind.FileKind;
 import coptcluster.server.web.http.WebCall;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The dashboard's files and the API's description, from the jars. */
 public final class Assets {
@@ -63,10 +67,22 @@ public final class Assets {
     return properties.getProperty("version");
   }
 
-  /** Gives the dashboard the list of compressions. */
+  /** Tells the dashboard what the endings of a file's name mean. */
   private static String formatsModule() {
-    return "export const COMPRESSIONS = ['%s'];\n"
-        .formatted(String.join("', '", Compression.suffixes()));
+    return constant("COMPRESSIONS", Compression.suffixes())
+        + constant("MODEL_EXTENSIONS", extensions(FileKind::isModel))
+        + constant("OTHER_EXTENSIONS", extensions(kind -> !kind.isModel()));
+  }
+
+  private static List<String> extensions(Predicate<FileKind> wanted) {
+    return Stream.of(FileKind.values())
+        .filter(wanted)
+        .flatMap(kind -> kind.extensions().stream())
+        .toList();
+  }
+
+  private static String constant(String name, List<String> words) {
+    return "export const %s = ['%s'];\n".formatted(name, String.join("', '", words));
   }
 
   private static void add(Router router, String path, String resource) {

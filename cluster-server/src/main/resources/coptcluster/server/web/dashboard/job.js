@@ -1,130 +1,178 @@
+import {setTitle} from './address.js';
 import {download, post, request} from './api.js';
-import {chart} from './chart.js';
 import {attempt, confirmAction} from './dialogs.js';
-import {fill, h} from './dom.js';
-import {COMPRESSIONS} from './formats.js';
-import uPlot from './uplot.js';
-import {card, empty, facts, notice, statusBadge, tile} from './view.js';
-import {assignments, duration, figure, fileName, gap, moment, sentence} from './words.js';
+import {fill, h, itself} from './dom.js';
+import {engineTitle} from './engine-chooser.js';
+import {explanationCard, needsExplanation, ownFindings} from './explanation.js';
+import {logView, progressPlot} from './job-progress.js';
+import {sweepLink} from './jobs.js';
+import {nameParts} from './model-chooser.js';
+import {settingTexts} from './parameter-values.js';
+import {ACTION_TITLES, isLooselyOptimal, resultBadge} from './result.js';
+import {solutionValues} from './solution-values.js';
+import {askToRunAgain} from './solve.js';
+import {noteServerTime, solvingTime} from './solving-time.js';
+import {card, empty, facts, jobLink, notice, tile} from './view.js';
+import {duration, figure, fileName, gap, moment, sentence} from './words.js';
 
-const MAX_LOG_CHARS = 200000;
+/** @typedef {Schema<'Job'>} Job */
 
-function withoutExtension(name) {
-  const compression = COMPRESSIONS.find(suffix => name.toLowerCase().endsWith(suffix)) ?? '';
-  return name.slice(0, name.length - compression.length).replace(/\.[\w-]+$/, '');
-}
+/** @param {Job} job */
+const nameOf = job => job.name || job.job;
 
-function confirmStop(name, stop, started) {
-  const outcome = started ? ' ends with the best solution that it has found so far.' : ' leaves the queue.';
-  confirmAction({title: 'Stop this job?', text: [name, outcome], verb: 'Stop the job', cancel: 'Keep it'}, () => stop().then(() => `${name} is being stopped.`));
-}
+/** @param {Job} job */
+const explains = job => Boolean(ACTION_TITLES[job.action ?? '']);
 
-function confirmDeletion(name, path) {
-  confirmAction({title: 'Delete this job?', text: [name, ' goes for good, with its model, log and solution.'], verb: 'Delete the job', cancel: 'Keep it'}, async () => {
-    await request(path, {method: 'DELETE'});
-    location.hash = '#/jobs';
-    return `${name} was deleted.`;
+/** @param {Job} job */
+function confirmStop(job) {
+  const outcome = job.status === 'QUEUED' ? ' leaves the queue.' : ' ends with the best that it has found so far.';
+  confirmAction({title: 'Stop this job?', text: [nameOf(job), outcome], verb: 'Stop the job', cancel: 'Keep it'}, async () => {
+    await post(`jobs/${job.job}/cancel`);
+    return `${nameOf(job)} is being stopped.`;
   });
 }
 
-const elapsed = seconds => seconds < 120 ? `${figure(seconds)} s` : seconds < 7200 ? `${+(seconds / 60).toFixed(1)} min` : `${+(seconds / 3600).toFixed(1)} h`;
-
-/** The first solutions are often so poor that they would flatten the rest, so they may lie off the chart. */
-function settledRange({data: [times, ...lines]}) {
-  const since = Math.max(0, times.findLastIndex(time => time <= times.at(-1) / 5));
-  const values = lines.flatMap(line => line.slice(since)).filter(value => value != null);
-  return values.length ? uPlot.rangeNum(values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b)), 0.1, true) : [0, 1];
+/** @param {Job} job */
+function confirmDeletion(job) {
+  confirmAction({title: 'Delete this job?', text: [nameOf(job), ' goes for good, with its model, log and solution.'], verb: 'Delete the job', cancel: 'Keep it'}, async () => {
+    await request(`jobs/${job.job}`, {method: 'DELETE'});
+    location.hash = '#/jobs';
+    return `${nameOf(job)} was deleted.`;
+  });
 }
 
-export function jobPage(signal, id) {
-  const path = `jobs/${encodeURIComponent(id)}`;
-  const summary = h('div.stack', empty('Loading…'));
-  const details = h('div');
-  const log = h('pre', {tabIndex: 0, role: 'log', ariaLive: 'off', ariaLabel: 'Log'});
-  const plot = chart({
-    label: 'Best solution and bound over time',
-    height: 230,
-    format: figure,
-    range: settledRange,
-    elapsed,
-    lines: [{label: 'Best solution', tone: 'accent', stepped: true}, {label: 'Bound', tone: 'good', stepped: true}],
-  }, signal);
-  const noPlot = empty('No solution or bound has been reported.');
-  // Until the job is known, its empty plot and log would say what may not be true.
-  const body = h('div.stack', {hidden: true}, h('div.columns.wide-left', card('Progress', plot, noPlot), card('Details', details)), card('Log', log));
-  let points = [];
-  let logChars = 0;
+/** @param {Job} job */
+function actions(job) {
+  const stem = nameParts(fileName(job.name ?? '')).stem || job.job;
+  /** @type {(part: string, name?: string) => HTMLElement} */
+  const saver = (part, name) => h('button', {key: part, disabled: part === 'solution' && !job.hasSolution, onclick: () => attempt(download(`jobs/${job.job}/${part}`, name))}, `Download ${part}`);
+  const resume = () => attempt(post(`jobs/${job.job}/rerun`), `${nameOf(job)} is back in the queue.`);
+  // Resume takes the place of the button that stopped the job, and with it the focus. Delete never does.
+  const stopOrResume = job.ended
+    ? Boolean(job.stoppedBy || job.error) && h('button', {key: 'course', title: 'Queue this very job again, from its best solution so far', onclick: resume}, job.error ? 'Retry' : 'Resume')
+    : h('button.danger', {key: 'course', onclick: () => confirmStop(job)}, job.status === 'QUEUED' ? 'Cancel' : 'Interrupt');
+  return h('div.row.job-actions', {role: 'group', ariaLabel: 'Actions'},
+    h('button', {key: 'again', title: 'Solve this model as a new job, with settings that you can change', onclick: () => askToRunAgain(job)}, 'Run again'),
+    saver('model'),
+    saver('log', `${stem}.log`),
+    !explains(job) && saver('solution', `${stem}.sol`),
+    stopOrResume,
+    job.ended && h('button.danger', {key: 'delete', onclick: () => confirmDeletion(job)}, 'Delete'));
+}
 
-  function draw(latest) {
-    const known = point => point.objective != null || point.bound != null;
-    const shown = [...points, latest].filter(point => point.seconds != null && known(point)).sort((a, b) => a.seconds - b.seconds);
-    plot.hidden = shown.length === 0;
-    noPlot.hidden = !plot.hidden;
-    plot.show(['seconds', 'objective', 'bound'].map(name => shown.map(point => point[name])));
+/** @param {Job} job */
+const notices = job => [
+  job.reason && notice('busy', `Waiting${job.place ? ` in place ${job.place}` : ''}: ${job.reason}`),
+  job.error && notice('bad', sentence(job.error, job.name, fileName(job.name ?? ''))),
+  isLooselyOptimal(job) && notice('warn', `This solution may not be the best. The solver stopped at a gap of ${gap(job.gap)}, which the job’s parameters allow. Run it again with a smaller RelGap or AbsGap to get closer.`),
+  job.warnings.map(warning => notice('warn', sentence(warning, job.name, fileName(job.name ?? '')))),
+];
+
+/** @param {Job} job */
+function details(job) {
+  const parameters = settingTexts(job.parameters);
+  return facts([
+    ['Job', job.job],
+    ['User', job.user],
+    ['Kept on', job.home === job.node ? null : job.home],
+    ['Node', job.node],
+    ['Engine', job.engine && engineTitle(`${job.engine}:${job.engineVersion}`)],
+    ['Checked', job.checked],
+    ['Sweep', job.sweep && sweepLink(job.sweep)],
+    [explains(job) ? 'Explains' : 'Model from', job.origin && jobLink(job.origin)],
+    ['Submitted', moment(job.submitted)],
+    ['Started', moment(job.started)],
+    ['Ended', moment(job.ended)],
+    ['Stopped by', job.stoppedBy],
+    ['Attempts', (job.attempts ?? 0) > 1 ? job.attempts : null],
+    ['Parameters', parameters.length ? parameters.map(text => h('div', text)) : 'the defaults'],
+  ]);
+}
+
+/** @type {(signal: AbortSignal, id: string) => Page} */
+export function jobPage(signal, id) {
+  const deleted = new AbortController();
+  const shownSignal = AbortSignal.any([signal, deleted.signal]);
+  const summary = h('div.stack', empty('Loading…'));
+  const results = h('div.stack', {hidden: true});
+  const factSheet = h('div');
+  const plot = progressPlot(signal);
+  const progress = card('Progress', plot.content);
+  const log = logView();
+  const logCard = card('Log', log.element);
+  // Until the job is known, its empty plot and log would say what may not be true.
+  const body = h('div.stack', {hidden: true}, results, h('div.columns.wide-left', progress, card('Details', factSheet)), logCard);
+  /** @type {Job | undefined} */
+  let latest;
+  /** @type {HTMLElement | undefined} */
+  let explanation;
+  /** @type {ReturnType<typeof solutionValues> | undefined} */
+  let values;
+
+  /** @param {Job} job */
+  function drawResults(job) {
+    if (!explanation && explains(job)) explanation = itself(ownFindings(job, shownSignal));
+    if (!explanation && needsExplanation(job)) explanation = itself(explanationCard(job, shownSignal));
+    fill(results, explanation);
+    results.hidden = !explanation;
+    if (!values && job.hasSolution) {
+      values = solutionValues(() => latest ?? job, shownSignal);
+      // A log that someone is watching must not be pushed out of sight.
+      if (body.hidden && job.ended) logCard.before(values);
+      else logCard.after(values);
+    } else if (job.ended) {
+      values?.refresh();
+    }
   }
 
-  function job(now) {
-    const stem = withoutExtension(fileName(now.name)) || now.job;
-    const save = (part, extension) => () => attempt(download(`${path}/${part}`, stem + extension));
-    const cancel = () => confirmStop(now.name, () => post(`${path}/cancel`), now.status !== 'QUEUED');
-    // The page's stream of events has ended with the job.
-    const rerun = () => attempt(post(`${path}/rerun`).then(() => location.reload()));
+  /** @type {(job: Job, absent?: boolean) => void} While its home is absent, nobody knows whether the job still runs. */
+  function drawSummary(job, absent = false) {
+    const time = absent ? duration(job.seconds) : solvingTime(job);
+    const hasFigures = !explains(job) && !needsExplanation(job);
     fill(summary,
-      h('div.row',
-        h('div.row.grow', h('h1', now.name || now.job), statusBadge(now.status)),
-        h('div.row',
-          h('button', {onclick: save('log', '.log')}, 'Download log'),
-          h('button', {disabled: !now.hasSolution, onclick: save('solution', '.sol')}, 'Download solution'),
-          now.ended && (now.stoppedBy || now.error) && h('button', {onclick: rerun}, 'Run again'),
-          now.ended
-            ? h('button.danger', {onclick: () => confirmDeletion(now.name || now.job, path)}, 'Delete')
-            : h('button.danger', {onclick: cancel}, now.status === 'QUEUED' ? 'Cancel' : 'Interrupt'))),
-      now.reason && notice('busy', `Waiting${now.place ? ` in place ${now.place}` : ''}: ${now.reason}`),
-      now.error && notice('bad', now.error),
-      now.warnings.map(warning => notice('warn', sentence(warning))),
-      h('div.tiles', tile('Best solution', figure(now.objective)), tile('Bound', figure(now.bound)), tile('Gap', gap(now.gap)), tile('Solving time', duration(now.seconds))));
+      h('div.row', h('div.row.grow', h('h1', nameOf(job)), resultBadge(job)), actions(job)),
+      absent && notice('warn', `The node that keeps this job, ${job.home}, does not answer. This is the job as it was last heard of.`),
+      notices(job),
+      hasFigures && h('div.tiles.figures', tile('Best solution', figure(job.objective)), tile('Bound', figure(job.bound)), tile('Gap', gap(job.gap)), tile('Solving time', time)),
+      !hasFigures && h('p.muted', 'Solving time: ', time));
+    progress.hidden = !hasFigures;
+    progress.parentElement?.classList.toggle('columns', hasFigures);
+  }
+
+  /** @param {Job} job */
+  function draw(job) {
+    latest = job;
+    setTitle(fileName(nameOf(job)));
+    drawSummary(job);
+    drawResults(job);
     if (body.hidden) {
       body.hidden = false;
-      log.scrollTop = log.scrollHeight;
+      log.toEnd();
     }
-    const parameters = assignments(now.parameters);
-    fill(details, facts([
-      ['Job', now.job],
-      ['User', now.user],
-      ['Node', now.node],
-      ['Engine', now.engine && `${now.engine} ${now.engineVersion}`],
-      ['Checked', now.checked],
-      ['Sweep', now.sweep],
-      ['Submitted', moment(now.submitted)],
-      ['Started', moment(now.started)],
-      ['Ended', moment(now.ended)],
-      ['Stopped by', now.stoppedBy],
-      ['Attempts', now.attempts > 1 ? now.attempts : null],
-      ['Parameters', parameters.length ? parameters.map(text => h('div', text)) : 'the defaults'],
-    ]));
-    draw(now);
+    fill(factSheet, details(job));
+    plot.draw(job);
   }
 
-  function addToLog({text}) {
-    const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 24;
-    log.append(text);
-    for (logChars += text.length; logChars > MAX_LOG_CHARS && log.childNodes.length > 1; log.firstChild.remove()) {
-      logChars -= log.firstChild.length;
-    }
-    if (atEnd) log.scrollTop = log.scrollHeight;
+  function forgetRun() {
+    plot.clear();
+    log.clear();
   }
 
-  function open() {
-    points = [];
-    logChars = 0;
-    log.replaceChildren();
+  function gone() {
+    deleted.abort();
+    fill(page, h('h1', latest ? nameOf(latest) : id), h('section.card', empty(['This job has been deleted.', h('br'), h('a', {href: '#/jobs'}, 'Go to the jobs')])));
   }
 
-  draw({});
+  function unreachable() {
+    if (latest) drawSummary(latest, true);
+    else fill(summary, notice('warn', 'The node that keeps this job does not answer. The job shows here as soon as the node is back.'));
+  }
+
+  const page = h('div.stack', summary, body);
   return {
-    title: `Job ${id}`,
+    title: 'Job',
     query: {job: id},
-    content: [summary, body],
-    on: {open, job, log: addToLog, progress: more => points = points.concat(more.points)},
+    content: page,
+    on: {status: noteServerTime, open: forgetRun, restart: forgetRun, job: draw, log: log.add, progress: plot.add, gone, unreachable},
   };
 }

@@ -1,51 +1,145 @@
-import {account} from './api.js';
+// The dialog that submits models, and the dropping of files that opens it.
+import {account, ApiError} from './api.js';
 import {closeButton, dialog, toastFailure} from './dialogs.js';
-import {fill, h} from './dom.js';
-import {upload} from './upload.js';
+import {fill, h, setDisabled} from './dom.js';
+import {engineChooser} from './engine-chooser.js';
+import {modelChooser, nameParts} from './model-chooser.js';
+import {parameterFields} from './parameter-fields.js';
+import {combinations} from './parameter-values.js';
+import {refusalText, Submission} from './submission.js';
+import {sweepAddress} from './sweep-results.js';
 import {notice} from './view.js';
+import {count, fileName, plural, shortened} from './words.js';
 
-/** Asks for a model and its settings, submits it, and goes to its page. */
-export function askForModel(files) {
-  const file = h('input', {type: 'file', required: true});
-  const engine = h('input', {placeholder: 'The server’s default, or copt, highs or scip', autocapitalize: 'none'});
-  const parameters = h('textarea', {rows: 2, placeholder: 'TimeLimit=600', spellcheck: false});
-  const progress = h('progress', {hidden: true, ariaLabel: 'Upload'});
+/** @typedef {import('./submission.js').Plan} Plan */
+
+/** Each job is a request of its own, and the dialog must stay open until the last. */
+const MAX_JOBS = 1000;
+const MAX_SWEEP_CHARS = 255;
+
+/** @type {((files: File[]) => void) | null} Adds to the dialog that is open. */
+let addToOpenDialog = null;
+
+/** @type {(models: {name: string}[], time: Date) => string} The time keeps a new sweep apart from earlier ones of the same models. */
+function sweepName(models, time) {
+  const subject = models.length === 1 ? shortened(nameParts(fileName(models[0].name)).stem, 30) : plural(models.length, 'model');
+  const localTime = new Date(time.getTime() - 60000 * time.getTimezoneOffset()).toISOString().slice(0, 19).replace('T', ' ');
+  return `${subject} ${localTime}`.trim();
+}
+
+/** @param {{title: string, files?: File[], kept?: import('./submission.js').Model[], engine?: string, parameters?: Record<string, number>}} start */
+function openDialog({title, files = [], kept = [], engine = '', parameters = {}}) {
+  const models = modelChooser(kept, showSize);
+  const fields = parameterFields(parameters, showSize);
+  const engines = engineChooser(engine, fields.offer);
+  const sweep = h('input', {name: 'sweep', maxLength: MAX_SWEEP_CHARS, autocomplete: 'off'});
+  const sweepField = h('label', 'Name of the sweep, whose results are shown in one table', sweep);
+  const size = h('p.size', {role: 'status'});
+  const progress = h('progress', {hidden: true, ariaLabel: 'Sending'});
   const problem = notice('bad');
   const submit = h('button.primary', 'Solve');
+  const opened = new Date();
+  const submission = new Submission();
   const closing = new AbortController();
+  let sending = false;
+  let sweepIsNamed = false;
 
-  async function send() {
-    const [model] = file.files;
-    const settings = parameters.value.split('\n').filter(line => line.trim()).map(line => ['set', line]);
-    const query = new URLSearchParams([['name', model.name], ['engine', engine.value], ...settings]);
-    submit.disabled = true;
-    progress.hidden = false;
+  function jobCount() {
+    return fields.axes().reduce((product, [, values]) => product * values.length, models.models().length);
+  }
+
+  function showSize() {
+    const jobs = jobCount();
+    const factors = [plural(models.models().length, 'model'), ...fields.axes().filter(([, values]) => values.length > 1).map(([name, values]) => `${count(values.length)} × ${name}`)];
+    fill(size, jobs > 1 && [h('strong', plural(jobs, 'job')), ` (${factors.join(', ')}). The limit is ${count(MAX_JOBS)}.`]);
+    size.classList.toggle('over', jobs > MAX_JOBS);
+    fill(submit, jobs > 1 ? `Solve ${plural(jobs, 'job')}` : 'Solve');
+    sweepField.hidden = jobs < 2 && !sweepIsNamed;
+    if (!sweepIsNamed) sweep.placeholder = sweepName(models.models(), opened);
+  }
+
+  /** @type {() => Promise<Plan | null>} Null if something is wrong, which then shows. */
+  async function checkedPlan() {
+    await engines.settled();
+    if (!await models.check() || !fields.check()) return null;
+    const jobs = jobCount();
+    if (jobs > MAX_JOBS) {
+      fill(problem, `${plural(jobs, 'job')} are too many to send from here. Take fewer models or values, and add the rest to the same sweep afterwards.`);
+      return null;
+    }
+    // A sweep that fails half way keeps its name, even if a model is taken out.
+    sweepIsNamed ||= jobs > 1;
+    return {models: models.models(), points: combinations(fields.axes()), engine: engines.engine(), sweep: sweepIsNamed ? sweep.value.trim() || sweep.placeholder : ''};
+  }
+
+  /** @param {Plan} plan */
+  async function send(plan) {
+    const total = plan.models.length * plan.points.length;
+    Object.assign(progress, {max: total, value: 0, hidden: false});
     try {
-      const {job} = await upload(model, query, share => progress.value = share, closing.signal);
-      location.hash = `#/jobs/${job}`;
+      await submission.send(plan, jobs => progress.value = jobs, closing.signal);
+      if (closing.signal.aborted) return;
+      element.close();
+      location.hash = plan.sweep ? sweepAddress(plan.sweep) : `#/jobs/${submission.arrived(plan)[0]}`;
     } catch (error) {
-      fill(problem, error.message);
-      submit.disabled = false;
+      const arrived = submission.arrived(plan).length;
+      const sofar = arrived > 0 && `The sweep “${plan.sweep}” has ${count(arrived)} of these ${plural(total, 'job')}.`;
+      if (closing.signal.aborted) {
+        if (sofar) toastFailure(`Sending was stopped. ${sofar}`);
+      } else if (error instanceof ApiError) {
+        // A file that is saved during its upload looks like a lost connection.
+        const filesAreFine = await models.check();
+        fill(problem, filesAreFine && refusalText(error, submission.current?.name ?? ''), sofar && `${filesAreFine ? '\n' : ''}${sofar} Solve sends only the rest.`);
+      } else {
+        throw error;
+      }
+    }
+  }
+
+  async function solve() {
+    if (sending) return;
+    sending = true;
+    setDisabled(submit, true);
+    fill(problem);
+    try {
+      const plan = await checkedPlan();
+      if (plan) await send(plan);
+    } finally {
+      sending = false;
+      setDisabled(submit, false);
       progress.hidden = true;
     }
   }
 
-  dialog('Solve a model', send,
-    h('label.drop', 'Drop a model file here, or choose one', file),
-    h('label', 'Engine', engine),
-    h('label', 'Parameters, one a line', parameters),
-    progress,
-    problem,
-    h('div.row.end', closeButton('Cancel'), submit)).addEventListener('close', () => closing.abort());
-  if (files) {
-    file.files = files;
-    submit.focus();
-  }
+  const element = dialog(title, solve, models.element, engines.element, fields.element, sweepField,
+    h('div.foot', progress, problem, size, h('div.row.end', closeButton('Cancel'), submit)));
+  element.classList.add('solve');
+  element.addEventListener('close', () => {
+    closing.abort();
+    if (addToOpenDialog === models.add) addToOpenDialog = null;
+  });
+  addToOpenDialog = models.add;
+  models.add(files);
+  if (models.models().length > 0) submit.focus();
 }
 
+/** @param {File[]} [files] */
+export const askForModel = files => openDialog({title: 'Solve a model', files});
+
+/** @param {Schema<'Job'>} job */
+export const askToRunAgain = job => openDialog({
+  title: 'Run again',
+  kept: [{name: job.name || job.job, identity: job.job, job: job.job}],
+  // A job from before the wish was recorded knows only the engine that it got.
+  engine: job.wantedEngine ?? job.engine ?? '',
+  parameters: job.parameters,
+});
+
 export function acceptDrops() {
+  /** @param {boolean} dragging */
   const mark = dragging => document.body.classList.toggle('dragging', dragging);
-  const wanted = event => account && event.dataTransfer.types.includes('Files');
+  /** @param {DragEvent} event */
+  const wanted = event => account && event.dataTransfer?.types.includes('Files');
   addEventListener('dragover', event => {
     if (!wanted(event)) return;
     event.preventDefault();
@@ -56,10 +150,6 @@ export function acceptDrops() {
     if (!wanted(event)) return;
     event.preventDefault();
     mark(false);
-    const {files} = event.dataTransfer;
-    const open = document.querySelector('input[type=file]');
-    if (files.length !== 1) toastFailure('Drop one model at a time.');
-    else if (open) open.files = files;
-    else askForModel(files);
+    (addToOpenDialog ?? askForModel)([...event.dataTransfer?.files ?? []]);
   });
 }
