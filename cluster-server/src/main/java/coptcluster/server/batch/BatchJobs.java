@@ -135,10 +135,21 @@ public final class BatchJobs implements AutoCloseable {
       // Such a key takes in the model's checksum, which is too slow to compute under the lock.
       var unused = model.checksum();
     }
+    // A sweep makes many copies of one model, which need not be read for each.
+    String checksum =
+        Optional.of(origin)
+            .filter(named -> !named.isEmpty())
+            .flatMap(store::find)
+            .map(StoredJob::getModelChecksum)
+            .filter(known -> !known.isEmpty())
+            .orElseGet(model::checksum);
     // Lists over several homes rely on each home storing its jobs in the order of their times.
     synchronized (submitting) {
       StoredJob job = JobRecords.submitted(id, owner, submit, System.currentTimeMillis());
-      return dispatcher.submit(job.toBuilder().setOrigin(origin).build(), submit.getKey(), model);
+      return dispatcher.submit(
+          job.toBuilder().setOrigin(origin).setModelChecksum(checksum).build(),
+          submit.getKey(),
+          model);
     }
   }
 
@@ -190,6 +201,8 @@ public final class BatchJobs implements AutoCloseable {
         .setHome(context.desk().address())
         .setOrigin(own ? job.getOrigin() : "")
         .setReruns(job.getReruns())
+        .setModelChecksum(job.getModelChecksum())
+        .setWantedEngine(job.getWishes().getEngine())
         .build();
   }
 

@@ -1,6 +1,7 @@
 package coptcluster.server.batch;
 
 import coptcluster.batch.BatchReport;
+import coptcluster.model.Direction;
 import coptcluster.server.batch.JobsWire.JobView;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,15 @@ public final class JobFacts {
     Map<String, @Nullable Object> facts = BatchReport.fields(view.getJob());
     facts.put("home", view.getHome());
     facts.put("origin", orNull(view.getOrigin()));
+    facts.put("wantedEngine", view.getWantedEngine());
+    facts.put("modelChecksum", orNull(view.getModelChecksum()));
+    facts.put(
+        "direction",
+        switch (Direction.of(view.getJob().getSummary().getFigures().getDirection())) {
+          case MINIMIZE -> "minimize";
+          case MAXIMIZE -> "maximize";
+          case UNKNOWN -> null;
+        });
     return facts;
   }
 

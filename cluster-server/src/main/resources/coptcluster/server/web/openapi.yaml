@@ -494,6 +494,9 @@ components:
         action: {$ref: "#/components/schemas/Action"}
         origin: {type: [string, "null"], description: The job that it is a copy of or explains}
         outcome: {$ref: "#/components/schemas/Outcome", description: "Null for a solve, and until an iis or relax job has ended"}
+        wantedEngine: {type: string, description: "The engine that the job names, or an empty text for the default"}
+        modelChecksum: {type: [string, "null"], description: Equal for jobs that were given the same file. Null for a job of release 0.1.0}
+        direction: {type: [string, "null"], enum: [minimize, maximize, null], description: Known once there is a solution}
         iisJob: {type: [string, "null"], description: "Your latest job that finds this one's conflict. Absent in lists"}
         relaxJob: {type: [string, "null"], description: "Your latest job that finds this one's relaxation. Absent in lists"}
     Action:
