@@ -40,7 +40,7 @@ class DashboardIT {
       browser
           .find("[type=file]")
           .sendKeys(Files.writeString(folder.resolve("split.mps"), WebModels.endless()).toString());
-      browser.find("textarea").sendKeys("TimeLimit = 600");
+      browser.find("[name=TimeLimit]").sendKeys("600");
       browser.press("Solve");
       browser.awaitText("TimeLimit = 600");
       browser.awaitText("Waiting");
@@ -50,7 +50,7 @@ class DashboardIT {
       browser.awaitText("Running HiGHS");
       int before = points(browser);
       Program.eventually("a growing plot", () -> points(browser) > before + 1);
-      Program.eventually("a solution", () -> browser.count("main button:disabled") == 0);
+      Program.eventually("a solution", () -> browser.count(".job-actions button:disabled") == 0);
       browser.press("Interrupt");
       browser.press("Stop the job");
       browser.awaitText("Interrupted");
@@ -63,7 +63,7 @@ class DashboardIT {
       assertShownAsText(browser);
 
       web.command("drain");
-      browser.press("Run again");
+      browser.press("Resume");
       browser.awaitText("Waiting");
       browser.press("Cancel");
       browser.press("Stop the job");

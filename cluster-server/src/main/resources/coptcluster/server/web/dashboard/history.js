@@ -4,7 +4,8 @@ import {attempt} from './dialogs.js';
 import {h} from './dom.js';
 import {historyFilters} from './history-filters.js';
 import {live, PAGE_SIZE, paged, searchField} from './live.js';
-import {card, empty, facts, jobLink, missing, notice, statusBadge, table, tile} from './view.js';
+import {resultBadge} from './result.js';
+import {card, empty, facts, jobLink, missing, notice, table, tile} from './view.js';
 import {count, duration, figure, fileName, gap, moment, plural, sentence} from './words.js';
 
 /** @typedef {Schema<'HistoryEntry'>} Entry */
@@ -41,7 +42,7 @@ const remark = entry => entry.stoppedBy && (entry.status === 'FAILED' ? sentence
  */
 export const historyTable = entries => table([
   ['Model', model, 'name'],
-  ['Status', entry => h('span', {title: `Engine: ${entry.engine ?? 'none'}\nChecked: ${entry.checked ?? 'nothing'}`}, statusBadge(entry.status))],
+  ['Status', entry => h('span', {title: `Engine: ${entry.engine ?? 'none'}\nChecked: ${entry.checked ?? 'nothing'}`}, resultBadge(entry))],
   ['User', entry => entry.user, 'name'],
   ['Objective', entry => figure(entry.objective), 'number'],
   ['Gap', entry => gap(entry.gap), 'number'],
@@ -120,7 +121,7 @@ function entryPage(signal, job) {
     return [
       h('h1', nameOf(entry)),
       notice(entry.status === 'FAILED' ? 'bad' : 'warn', remark(entry)),
-      h('div.tiles', tile('Status', statusBadge(entry.status)), tile('Objective', figure(entry.objective)), tile('Gap', gap(entry.gap)), tile('Time', duration(entry.seconds))),
+      h('div.tiles', tile('Status', resultBadge(entry)), tile('Objective', figure(entry.objective)), tile('Gap', gap(entry.gap)), tile('Time', duration(entry.seconds))),
       h('div.columns.wide-left', await logCard(entry), card('Details', details(entry))),
     ];
   }, signal, ENTRY_REFRESH_MILLIS);

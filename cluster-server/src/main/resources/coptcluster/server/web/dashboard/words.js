@@ -65,6 +65,3 @@ export const folded = text => text.normalize('NFC').toLowerCase();
 
 /** @param {string} path */
 export const fileName = path => path.replace(/^.*[/\\]/s, '');
-
-/** @param {Record<string, number> | undefined} parameters */
-export const assignments = parameters => Object.entries(parameters ?? {}).map(([name, value]) => `${name} = ${value}`);
