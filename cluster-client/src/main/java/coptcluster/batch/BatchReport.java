@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a batch job's status means, in the same words wherever it is shown. */
 public final class BatchReport {
+  /** The status of a job that was to explain a model, and found nothing to explain. */
+  public static final String FEASIBLE = "FEASIBLE";
+
   private BatchReport() {}
 
   public static boolean isOver(Wire.BatchJob job) {
@@ -65,7 +68,7 @@ public final class BatchReport {
       case BATCH_STATE_FAILED -> "FAILED";
       case BATCH_STATE_ENDED ->
           conclusion(job).filter(came -> came.kind() == Conclusion.Kind.FEASIBLE).isPresent()
-              ? "FEASIBLE"
+              ? FEASIBLE
               : SolveStatus.of(job.getSummary().getStatus()).name();
       case BATCH_STATE_QUEUED, BATCH_STATE_UNSPECIFIED, UNRECOGNIZED -> "QUEUED";
     };

@@ -29,6 +29,9 @@ public final class Messages {
   public static final Wire.Frame HEARTBEAT =
       Wire.Frame.newBuilder().setHeartbeat(Wire.Heartbeat.getDefaultInstance()).build();
 
+  /** How every release begins its refusal of an action that came after it. */
+  public static final String UNKNOWN_ACTION = "this server does not know action ";
+
   private Messages() {}
 
   public static Wire.Frame.Builder frame(long requestId) {
@@ -157,8 +160,7 @@ public final class Messages {
           case JOB_ACTION_FIND_RELAXATION -> Action.FIND_RELAXATION;
           case UNRECOGNIZED ->
               throw new Refusal(
-                  ErrorCode.UNSUPPORTED,
-                  "this server does not know action " + order.getActionValue() + "; upgrade it");
+                  ErrorCode.UNSUPPORTED, UNKNOWN_ACTION + order.getActionValue() + "; upgrade it");
         };
     return new Task(
         action,

@@ -110,9 +110,11 @@ public final class Script {
   }
 
   public Script failure(ErrorCode code) {
-    return add(
-        Wire.JobEvent.newBuilder().setFailure(Messages.toWire(new Refusal(code, "it broke"))),
-        Double.NaN);
+    return failure(new Refusal(code, "it broke"));
+  }
+
+  public Script failure(Refusal refusal) {
+    return add(Wire.JobEvent.newBuilder().setFailure(Messages.toWire(refusal)), Double.NaN);
   }
 
   private Script add(Wire.JobEvent.Builder event, double objective) {

@@ -59,7 +59,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ExplanationIT {
   /** Only integrality makes it infeasible. */
   private static final String ODD =
-      "Minimize\n obj: x\nSubject To\n odd: 2 x = 3\nBounds\n x free\nGeneral\n x\nEnd\n";
+      "Minimize\n obj: x\nSubject To\n odd: 2 x - y = 1\nBounds\n x free\n 0.2 <= y <= 0.8\nGeneral\n x\nEnd\n";
 
   @TempDir static Path folder;
   private static TestDaemon daemon;
@@ -193,6 +193,17 @@ class ExplanationIT {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"scip", "copt"})
+  void aConflictOfIntegralityHasEachSideThatItNeeds(String engine) {
+    BatchClient client = client(engine);
+
+    assertThat(explained(client, submitAs(client, BatchAction.IIS, text(ODD))).culprits())
+        .containsExactly(
+            new Culprit(Culprit.Kind.ROW, "odd", Culprit.Side.BOTH, 1, 1, Double.NaN),
+            new Culprit(Culprit.Kind.BOUND, "y", Culprit.Side.BOTH, 0.2, 0.8, Double.NaN));
+  }
+
   @Test
   void anEngineThatCannotExplainAModelSaysSo() {
     BatchClient highs = client("highs");
@@ -201,13 +212,9 @@ class ExplanationIT {
         .contains("only integrality makes infeasible");
     assertThat(BatchReport.conclusion(highs.fetchExplanation(failed).job())).isEmpty();
 
-    BatchClient scip = client("scip");
-    assertThat(explained(scip, submitAs(scip, BatchAction.IIS, text(ODD))).culprits())
-        .containsExactly(new Culprit(Culprit.Kind.ROW, "odd", Culprit.Side.BOTH, 3, 3, Double.NaN));
-
     Refusals.assertRefused(
             ErrorCode.UNSUPPORTED,
-            () -> submitAs(scip, BatchAction.IIS, text(ODD).withFile("bin", "model.bin")))
+            () -> submitAs(highs, BatchAction.IIS, text(ODD).withFile("bin", "model.bin")))
         .hasMessageContaining(".bin file cannot be explained");
   }
 

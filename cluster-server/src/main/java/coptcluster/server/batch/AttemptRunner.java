@@ -235,7 +235,9 @@ final class AttemptRunner implements AutoCloseable {
   }
 
   private void recoverFrom(Refusal refusal, LiveJob job, String node, double seconds) {
-    switch (refusal.code()) {
+    // A node of an earlier release lacks the action, and another node may have it.
+    boolean tooOld = refusal.getMessage().startsWith(Messages.UNKNOWN_ACTION);
+    switch (tooOld ? ErrorCode.ENGINE_UNAVAILABLE : refusal.code()) {
       case CONNECTION_LOST -> {
         lose(job, seconds, !closing, refusal.getMessage());
         job.enqueue();

@@ -8,6 +8,7 @@ import coptcluster.fake.FakeClock;
 import coptcluster.fake.FakeNode;
 import coptcluster.fake.Script;
 import coptcluster.model.ErrorCode;
+import coptcluster.model.Refusal;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.Summary;
 import coptcluster.model.packed.Section;
@@ -19,6 +20,7 @@ import coptcluster.protocol.Protocol;
 import coptcluster.protocol.ResultBytes;
 import coptcluster.protocol.StopReasons;
 import coptcluster.protocol.Wire;
+import coptcluster.server.batch.JobsWire.Followed;
 import coptcluster.server.batch.StoreWire.StoredJob;
 import coptcluster.server.history.History;
 import coptcluster.server.network.Caller;
@@ -140,6 +142,21 @@ class AttemptRunnerTest extends CutLinkContract implements LiveJob.Home {
     assertThat(node.jobs.get(1).startsFrom(12)).isTrue();
     assertThat(followed.objective()).isEqualTo(12);
     assertThat(followed.arrays().get(Section.VALUES).get(0)).isEqualTo(12);
+  }
+
+  @Test
+  void aNodeThatIsTooOldForTheActionFailsNoJob() {
+    FakeClock clock = new FakeClock();
+    Refusal released =
+        new Refusal(ErrorCode.UNSUPPORTED, "this server does not know action 7; upgrade it");
+    FakeNode node =
+        new FakeNode(
+            "a",
+            clock,
+            new Script().failure(released),
+            new Script().result(SolveStatus.OPTIMAL, 1));
+
+    assertThat(BatchReport.status(run(submit(), node, clock))).isEqualTo("OPTIMAL");
   }
 
   @Override

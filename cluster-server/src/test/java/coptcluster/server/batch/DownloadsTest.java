@@ -30,7 +30,8 @@ class DownloadsTest {
     writers.forEach(Runnable::run);
 
     assertThat(downloads.read("job", rest).getData().toStringUtf8()).isEqualTo("ext");
-    assertThatThrownBy(() -> downloads.read("other", rest)).hasMessageContaining("given the download up");
+    assertThatThrownBy(() -> downloads.read("other", rest))
+        .hasMessageContaining("given the download up");
   }
 
   @Test
