@@ -1,6 +1,7 @@
 package coptcluster.model.explanation;
 
 import coptcluster.model.Summary;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
@@ -18,7 +19,10 @@ public record Conclusion(Kind kind, int size, boolean minimal, double amount) {
   private static final String MINIMAL = "IsMinExplanation";
   private static final String AMOUNT = "ExplanationAmount";
 
-  /** The order is that of the protocol's numbers. */
+  /** Each by its number in the protocol. */
+  private static final List<Kind> KINDS =
+      List.of(Kind.UNKNOWN, Kind.FOUND, Kind.FEASIBLE, Kind.IMPOSSIBLE);
+
   public enum Kind {
     /** The search ended before it could tell. */
     UNKNOWN,
@@ -43,7 +47,7 @@ public record Conclusion(Kind kind, int size, boolean minimal, double amount) {
     Map<String, Double> attributes = summary.attributes();
     int number = attributes.getOrDefault(KIND, 0.0).intValue();
     return new Conclusion(
-        number > 0 && number < Kind.values().length ? Kind.values()[number] : Kind.UNKNOWN,
+        number > 0 && number < KINDS.size() ? KINDS.get(number) : Kind.UNKNOWN,
         attributes.getOrDefault(SIZE, 0.0).intValue(),
         attributes.getOrDefault(MINIMAL, 0.0) != 0,
         attributes.getOrDefault(AMOUNT, Double.NaN));
@@ -56,7 +60,7 @@ public record Conclusion(Kind kind, int size, boolean minimal, double amount) {
   Map<String, Double> toAttributes() {
     return Map.of(
         KIND,
-        (double) kind.ordinal(),
+        (double) KINDS.indexOf(kind),
         SIZE,
         (double) size,
         MINIMAL,

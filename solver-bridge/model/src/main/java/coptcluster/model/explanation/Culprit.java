@@ -21,35 +21,29 @@ import java.util.function.ToDoubleFunction;
  */
 public record Culprit(
     Kind kind, String name, Side side, double lower, double upper, double change) {
-  /** The order is that of the protocol's numbers. */
+  // Each by its number in the protocol.
+  private static final List<Kind> KINDS = List.of(Kind.ROW, Kind.BOUND, Kind.SOS, Kind.INDICATOR);
+  private static final List<Side> SIDES = List.of(Side.NONE, Side.LOWER, Side.UPPER, Side.BOTH);
+
   public enum Kind {
     ROW,
     BOUND,
     SOS,
     INDICATOR;
 
-    private byte code() {
-      return (byte) ordinal();
-    }
-
     public String label() {
       return name().toLowerCase(Locale.ROOT);
     }
   }
 
-  /** The order is that of the protocol's numbers. */
   public enum Side {
     NONE,
     LOWER,
     UPPER,
     BOTH;
 
-    private byte code() {
-      return (byte) ordinal();
-    }
-
     static Side of(boolean lower, boolean upper) {
-      return values()[(lower ? 1 : 0) + (upper ? 2 : 0)];
+      return SIDES.get((lower ? 1 : 0) + (upper ? 2 : 0));
     }
 
     public Optional<String> label() {
@@ -61,8 +55,8 @@ public record Culprit(
     ByteBuffer kinds = ByteBuffer.allocate(all.size());
     ByteBuffer sides = ByteBuffer.allocate(all.size());
     for (Culprit culprit : all) {
-      kinds.put(culprit.kind.code());
-      sides.put(culprit.side.code());
+      kinds.put((byte) KINDS.indexOf(culprit.kind));
+      sides.put((byte) SIDES.indexOf(culprit.side));
     }
     return new Bundle.Builder()
         .put(Section.EXPLAINED_KINDS, kinds.flip())
@@ -85,9 +79,9 @@ public record Culprit(
     for (int index = 0; index < kinds.limit(); index++) {
       taker.accept(
           new Culprit(
-              Kind.values()[kinds.get(index)],
+              KINDS.get(kinds.get(index)),
               names.next(),
-              Side.values()[arrays.get(Section.EXPLAINED_SIDES).get(index)],
+              SIDES.get(arrays.get(Section.EXPLAINED_SIDES).get(index)),
               arrays.get(Section.EXPLAINED_LOWER).get(index),
               arrays.get(Section.EXPLAINED_UPPER).get(index),
               arrays.get(Section.EXPLAINED_CHANGES).get(index)));
