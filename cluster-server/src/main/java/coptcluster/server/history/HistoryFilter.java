@@ -1,5 +1,6 @@
 package coptcluster.server.history;
 
+import coptcluster.batch.BatchReport;
 import coptcluster.model.SolveStatus;
 import coptcluster.server.command.NamedArguments;
 import coptcluster.server.store.Conditions;
@@ -42,7 +43,8 @@ public record HistoryFilter(
   private static final Pattern WHOLE_ID = Pattern.compile("\\S+-\\d{18}");
   private static final List<String> STATUSES =
       Stream.concat(
-              Arrays.stream(SolveStatus.values()).map(Enum::name), Stream.of(HistoryEntry.FAILED))
+              Arrays.stream(SolveStatus.values()).map(Enum::name),
+              Stream.of(BatchReport.FEASIBLE, HistoryEntry.FAILED))
           .toList();
 
   public static HistoryFilter ofUser(String user) {

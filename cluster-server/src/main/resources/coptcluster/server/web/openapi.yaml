@@ -318,7 +318,7 @@ paths:
       description: The offset is at most 10,000.
       parameters:
         - {name: search, in: query, schema: {type: string}, description: "Part of a model's name, a user or an id"}
-        - {name: status, in: query, schema: {type: string}, description: "A solver's status, or FAILED"}
+        - {name: status, in: query, schema: {type: string}, description: "A solver's status, FEASIBLE or FAILED"}
         - {name: kind, in: query, schema: {type: string, enum: [batch, interactive]}}
         - {name: node, in: query, schema: {type: string}, description: The address of the node that ran it}
         - {name: engine, in: query, schema: {type: string}, description: "A name, with or without a version"}
@@ -469,7 +469,7 @@ components:
         node: {type: [string, "null"]}
         engine: {type: [string, "null"], description: "The one that gave the result or, until then, that of the latest attempt"}
         engineVersion: {type: [string, "null"]}
-        status: {type: string, description: "QUEUED, RUNNING, FAILED or one of COPT's statuses, such as OPTIMAL"}
+        status: {type: string, description: "QUEUED, RUNNING, FAILED, one of COPT's statuses such as OPTIMAL, or FEASIBLE for an iis or relax job that found nothing to explain"}
         hasSolution: {type: boolean}
         objective: {type: [number, "null"]}
         bound: {type: [number, "null"]}
@@ -492,7 +492,7 @@ components:
         errorCode: {type: [integer, "null"]}
         home: {type: string, description: The address of the node that keeps it}
         action: {$ref: "#/components/schemas/Action"}
-        origin: {type: [string, "null"], description: The job that it is a copy of or explains}
+        origin: {type: [string, "null"], description: "The job that it is a copy of or explains. Null unless you may cancel and delete this one"}
         outcome: {$ref: "#/components/schemas/Outcome", description: "Null for a solve, and until an iis or relax job has ended"}
         wantedEngine: {type: string, description: "The engine that the job names, or an empty text for the default"}
         modelChecksum: {type: [string, "null"], description: Equal for jobs that were given the same file. Null for a job of release 0.1.0}

@@ -7,7 +7,7 @@ import {statusBadge} from './view.js';
 
 const TYPING_MILLIS = 300;
 const NAMES = ['status', 'kind', 'user', 'node', 'engine', 'first', 'last'];
-const STATUSES = ['OPTIMAL', 'INFEASIBLE', 'UNBOUNDED', 'INF_OR_UNB', 'TIMEOUT', 'NODELIMIT', 'ITERLIMIT', 'MEMLIMIT', 'INTERRUPTED', 'IMPRECISE', 'NUMERICAL', 'LOCAL_OPTIMAL', 'LOCAL_INFEASIBLE', 'UNFINISHED', 'FAILED'];
+const STATUSES = ['OPTIMAL', 'INFEASIBLE', 'UNBOUNDED', 'INF_OR_UNB', 'TIMEOUT', 'NODELIMIT', 'ITERLIMIT', 'MEMLIMIT', 'INTERRUPTED', 'IMPRECISE', 'NUMERICAL', 'LOCAL_OPTIMAL', 'LOCAL_INFEASIBLE', 'UNFINISHED', 'FEASIBLE', 'FAILED'];
 
 /** @param {string} name */
 const chosen = name => choices().get(name) ?? '';
