@@ -23,7 +23,7 @@ public final class ToolCommands {
           "endsession <ThreadID|SessionID|user@machine>",
           "getbatch [user=] [sweep=] [state=] [search=] [after=] [limit=] [--all]",
           "getfilters",
-          "gethistory [user=] [status=] [job=] [since=] [until=] [limit=] [--all]",
+          "gethistory [search=] [user=] [status=] [kind=] [node=] [engine=] [job=] [since=] [until=] [fold=true] [loop=] [limit=] [--all]",
           "getinfo [--all]",
           "getjobs [--all]",
           "getnodes [--all]",
