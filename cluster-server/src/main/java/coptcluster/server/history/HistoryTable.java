@@ -12,6 +12,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -117,39 +120,52 @@ final class HistoryTable {
   static List<PlacedRow> find(Sql sql, Listing listing, long logsSinceMillis)
       throws SQLException, IOException {
     HistoryFilter filter = listing.filter;
-    Conditions conditions = filter.conditions();
-    listing.owner.ifPresent(conditions::addListedFor);
-    conditions.add(
-        "ended BETWEEN ? AND ? AND (ended < ? OR rowid < ?)",
-        filter.sinceMillis(),
-        Math.min(filter.untilMillis() - 1, listing.before.endedMillis()),
-        listing.before.endedMillis(),
-        listing.before.number());
-    return sql.query(
-        "SELECT rowid AS number, *, logged AND EXISTS (SELECT 1 FROM history_log WHERE job = history.job) AS has_log FROM history"
-            + index(filter)
-            + conditions.clause()
-            + " ORDER BY ended DESC, rowid DESC LIMIT ?",
-        row -> read(row, filter.folds(), logsSinceMillis),
-        conditions.values(listing.limit));
+    SortedSet<PlacedRow> found = new TreeSet<>(PlacedRow.NEWEST_FIRST);
+    for (Scan scan : scans(listing)) {
+      Conditions conditions = filter.conditions();
+      listing.owner.ifPresent(conditions::addListedFor);
+      conditions.addUnlessEmpty(scan.index + " = ?", scan.value);
+      conditions.add(
+          "ended BETWEEN ? AND ? AND (ended < ? OR rowid < ?)",
+          filter.sinceMillis(),
+          Math.min(filter.untilMillis() - 1, listing.before.endedMillis()),
+          listing.before.endedMillis(),
+          listing.before.number());
+      found.addAll(
+          sql.query(
+              "SELECT rowid AS number, *, logged AND EXISTS (SELECT 1 FROM history_log WHERE job = history.job) AS has_log FROM history INDEXED BY history_by_"
+                  + scan.index
+                  + conditions.clause()
+                  + " ORDER BY ended DESC, rowid DESC LIMIT ?",
+              row -> read(row, filter.folds(), logsSinceMillis),
+              conditions.values(listing.limit)));
+    }
+    return found.stream().limit(listing.limit).toList();
   }
 
+  /** A walk along an index. With a value, only where the column of the index's name has it. */
+  private record Scan(String index, String value) {}
+
   /**
-   * Each of these is in the order of time, so that a search stops at its limit. Left to itself,
-   * SQLite would find all rows of an owner and sort them.
+   * The walks that meet all rows of a listing, each in the order of time so that it stops at the
+   * limit. Left to itself, SQLite would find all rows of an owner and sort them.
    */
-  private static String index(HistoryFilter filter) {
-    String column;
+  private static List<Scan> scans(Listing listing) {
+    HistoryFilter filter = listing.filter;
     if (!filter.job().isEmpty()) {
-      column = "job";
+      return List.of(new Scan("job", filter.job()));
     } else if (!filter.loop().isEmpty()) {
-      column = "loop";
+      return List.of(new Scan("loop", filter.loop()));
     } else if (!filter.user().isEmpty()) {
-      column = "user";
-    } else {
-      column = filter.folds() ? "end_unfolded" : "end";
+      return List.of(new Scan("user", filter.user()));
+    } else if (listing.owner.isEmpty()) {
+      return List.of(new Scan(filter.folds() ? "end_unfolded" : "end", ""));
     }
-    return " INDEXED BY history_by_" + column;
+    Caller owner = listing.owner.get();
+    return Stream.concat(
+            Stream.of(new Scan("user", owner.user())),
+            owner.provenFingerprint().map(secret -> new Scan("fingerprint", secret)).stream())
+        .toList();
   }
 
   private static PlacedRow read(ResultSet row, boolean folds, long logsSinceMillis)

@@ -116,7 +116,6 @@ final class Schema {
           UPDATE history SET name = coalesce((SELECT name FROM job WHERE id = history.job), '')
             WHERE kind = 'batch';
           UPDATE history SET search_text = search_text(name || ' ' || user || ' ' || job);
-          DROP INDEX history_by_fingerprint;
           CREATE INDEX history_by_job ON history (job);
           CREATE INDEX history_by_loop ON history (loop, ended) WHERE loop <> '';
           CREATE INDEX history_by_end_unfolded ON history (ended) WHERE folded = 0;

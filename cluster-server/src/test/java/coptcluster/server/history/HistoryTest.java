@@ -174,6 +174,22 @@ class HistoryTest {
   }
 
   @Test
+  void aListFollowsTheSecretAndNotTheName() {
+    solve("s-1", "plan", 1);
+    Caller renamed =
+        new Caller(ANN.role(), ANN.address(), "annie", "desk").withSecret(ANN.secret());
+
+    assertThat(listFor(ANN)).hasSize(1);
+    assertThat(listFor(renamed)).hasSize(1);
+    assertThat(listFor(annWithSecret("another"))).isEmpty();
+  }
+
+  private List<PlacedRow> listFor(Caller owner) {
+    return history.find(
+        new HistoryTable.Listing(HistoryFilter.ofUser(""), Optional.of(owner), Place.END, 9));
+  }
+
+  @Test
   void logsMakeWayWhenTheyAreOldOrTooMany() {
     String old = solve("s-0", "plan", -86_400, "OPTIMAL", "old");
     history.flush();

@@ -121,7 +121,7 @@ function entryPage(signal, job) {
     return [
       h('h1', nameOf(entry)),
       notice(entry.status === 'FAILED' ? 'bad' : 'warn', remark(entry)),
-      h('div.tiles', tile('Status', resultBadge(entry)), tile('Objective', figure(entry.objective)), tile('Gap', gap(entry.gap)), tile('Time', duration(entry.seconds))),
+      h('div.tiles.history-result', tile('Status', resultBadge(entry)), tile('Objective', figure(entry.objective)), tile('Gap', gap(entry.gap)), tile('Time', duration(entry.seconds))),
       h('div.columns.wide-left', await logCard(entry), card('Details', details(entry))),
     ];
   }, signal, ENTRY_REFRESH_MILLIS);
