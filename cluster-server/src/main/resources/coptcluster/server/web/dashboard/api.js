@@ -146,6 +146,7 @@ export async function follow(query, onEvent, signal) {
   while (!signal.aborted) {
     const attempt = new AbortController();
     let silence = 0;
+    let ending = 'lost';
     const heard = () => {
       clearTimeout(silence);
       silence = setTimeout(() => attempt.abort(), SILENCE_MILLIS);
@@ -162,11 +163,13 @@ export async function follow(query, onEvent, signal) {
       if (signal.aborted) return;
       if (!(error instanceof ApiError)) reportError(error);
       else if ([400, 403, 404].includes(error.status)) return onEvent('refused', error);
+      // It is the job's home that is away, and not this server.
+      else if (error.code === 'UNREACHABLE') ending = 'unreachable';
     } finally {
       clearTimeout(silence);
       attempt.abort();
     }
-    if (!signal.aborted) onEvent('lost');
+    if (!signal.aborted) onEvent(ending);
     await new Promise(resolve => setTimeout(resolve, RETRY_MILLIS));
   }
 }
