@@ -123,8 +123,8 @@ export function nodesPage(signal) {
       && folded([node.node, node.name, ...node.engines, ...node.groups].join('\n')).includes(folded(search.value.trim())));
     const whole = nodes.length === all.length;
     return nodes.length === 0 ? empty('No node matches.') : table([
-      // An indent tells the parent only while the rows above are there, and near.
-      ['Node', node => place(node, whole ? depth.get(node) ?? 0 : 0, !whole || (depth.get(node) ?? 0) > 1), 'name'],
+      // An indent tells the parent only while the rows above are there.
+      ['Node', node => place(node, whole ? depth.get(node) ?? 0 : 0, !whole || (depth.get(node) ?? 0) > MAX_INDENTS), 'name'],
       ['State', stateBadge],
       ['Tokens', tokens],
       ['Waiting', node => node.state !== 'lost' && node.waiting > 0 && count(node.waiting), 'number'],

@@ -1,6 +1,6 @@
 import {account, ApiError, command} from './api.js';
 import {confirmChange, control, unreached} from './controls.js';
-import {attempt, checkedField, closeButton, confirmAction, dialog} from './dialogs.js';
+import {checkedField, closeButton, confirmAction, dialog} from './dialogs.js';
 import {fill, h} from './dom.js';
 import {paged, pageOf, searchField} from './live.js';
 import {empty, table} from './view.js';
@@ -26,10 +26,14 @@ function showKey(user, key) {
   const copied = h('span.muted', {role: 'status'});
   async function copy() {
     getSelection()?.selectAllChildren(line);
-    await navigator.clipboard.writeText(line.textContent ?? '');
-    fill(copied, 'Copied');
+    try {
+      await navigator.clipboard.writeText(line.textContent ?? '');
+      fill(copied, 'Copied');
+    } catch {
+      fill(copied, 'The browser refused. The line is selected for you to copy.');
+    }
   }
-  dialog(`The key of ${user}`, () => attempt(copy().catch(() => Promise.reject(new Error('The browser did not let the page copy it. The line is selected: copy it yourself.')))),
+  dialog(`The key of ${user}`, copy,
     h('p', 'It is shown only this once. This line goes into the user’s client.ini:'),
     line,
     h('p.muted', 'The part after “Key = ” also logs in to this dashboard, in place of a password.'),

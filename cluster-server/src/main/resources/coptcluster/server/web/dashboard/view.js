@@ -1,11 +1,16 @@
 // Building blocks of the pages.
 import {h, nodes} from './dom.js';
-import {plural} from './words.js';
+import {moment, plural} from './words.js';
 
 const MAX_MISSING_NAMED = 5;
 
-/** A figure or a name that needs two columns of a row's card to stay on one line. */
-const LONG_WORD = /\S{12}/;
+/** A cell with this much text needs two columns of a row's card. */
+const LONG_CHARS = 12;
+
+/** Only a word this long may be broken in a table, so that addresses and ordinary names stay whole. */
+const OVERLONG_WORD = /\S{25}/;
+
+const ISO_TIME = /\d{4}-\d\d-\d\dT[\d:.]+Z/;
 
 /** @type {(title: string, ...children: Content[]) => HTMLElement} */
 export const card = (title, ...children) => h('section.card', h('h2', title), children);
@@ -34,7 +39,7 @@ export function bar(share, tone = '') {
 
 /**
  * In a narrow window each row becomes a card, headed by its first cell. A column's classes are `number`,
- * `name` for text that may break anywhere, `wraps` for a sentence, and `actions` for buttons.
+ * `name` for a name of any length, `wraps` for a sentence, and `actions` for buttons.
  * @template Item
  * @param {Column<Item>[]} columns
  * @param {Item[]} items
@@ -45,8 +50,12 @@ export function table(columns, items, keyOf) {
   function cell([title, contentOf, classes = ''], item) {
     const content = nodes(contentOf(item));
     const blank = content.length === 0 || (content.length === 1 && content[0].nodeValue === '–');
-    const long = content.some(node => LONG_WORD.test(node.textContent ?? ''));
-    return h(`td.${classes}.${blank ? 'blank' : ''}.${long ? 'long' : ''}`, {'data-label': title}, blank ? !classes.includes('actions') && '–' : content);
+    const texts = content.map(node => node.textContent ?? '');
+    const element = h(`td.${classes}`, {'data-label': title}, blank ? !classes.includes('actions') && '–' : content);
+    element.classList.toggle('blank', blank);
+    element.classList.toggle('long', texts.some(text => text.length >= LONG_CHARS));
+    element.classList.toggle('breaks', texts.some(text => OVERLONG_WORD.test(text)));
+    return element;
   }
   return h('div.scroll', h('table.list',
     h('thead', h('tr', columns.map(([title, , classes = '']) => h(`th.${classes}`, {scope: 'col'}, title)))),
@@ -72,7 +81,7 @@ export const jobLink = (id, text = id, title = text) => h('a', {href: `#/jobs/${
  */
 export function missing(absent, what) {
   if (!absent?.length) return null;
-  const lines = absent.slice(0, MAX_MISSING_NAMED).map(({node, reason}) => `\n${node}: ${reason}`);
+  const lines = absent.slice(0, MAX_MISSING_NAMED).map(({node, reason}) => `\n${node}: ${reason.replace(ISO_TIME, time => moment(time) ?? time)}`);
   const rest = absent.length - lines.length;
   return notice('warn', [`This leaves out the ${what} of ${plural(absent.length, 'node')}.`, lines, rest > 0 && `\nand ${rest} more`]);
 }

@@ -8,11 +8,17 @@ const TRUE_DIGITS = 15;
 /** From here on, those digits would leave too few decimals. */
 const LARGE = 1e12;
 
+/** A solver's sums are noisier still, as in 66.9999999999997. A figure this near a short one is that one. */
+const SHORT_DIGITS = 10;
+const NOISE = {relative: 1e-13, absolute: 1e-9};
+
 /** @param {Figure} value */
 export function figure(value) {
   if (value == null) return '–';
   // Written out, such a number would end in zeros that it does not have.
   if (Math.abs(value) > Number.MAX_SAFE_INTEGER) return value.toExponential();
+  const short = Number(value.toPrecision(SHORT_DIGITS));
+  if (Math.abs(value - short) <= Math.min(NOISE.absolute, NOISE.relative * Math.abs(value))) return String(short);
   return String(Math.abs(value) < LARGE ? Number(value.toPrecision(TRUE_DIGITS)) : value);
 }
 
