@@ -250,6 +250,27 @@ class ModellerIT {
   }
 
   @Test
+  void aLostHomeIsNotTakenForALostServer() throws Exception {
+    TestDaemon south = cluster.add("south", "root", COMMON, "NumToken = 0", WebClient.SECTION);
+    WebClient atSouth = WebClient.of(south).as("mia:pencil").withSecret(atRoot.secret());
+    open(atSouth.submit("far.lp", WebModels.small()));
+    pages.awaitJob("Optimal");
+    south.program().kill();
+    try {
+      browser.awaitText("as it was last heard of");
+      browser.driver().navigate().refresh();
+      browser.awaitText("The node that keeps this job does not answer");
+      assertThat(browser.find("#offline").isDisplayed()).isFalse();
+      browser.visit("Jobs");
+      browser.awaitText("main .notice.warn", south.address());
+    } finally {
+      Program.eventually(
+          "the loss", () -> administrator.get("status").json().path("lostNodes").asInt() == 1);
+      administrator.command("dismissnode", south.address());
+    }
+  }
+
+  @Test
   void aLostAnswerAndASecondPressMakeOneJob() throws Exception {
     try (FaultyProxy proxy = new FaultyProxy(WebClient.port(cluster.node("root")))) {
       browser.logIn("http://" + proxy.address(), "mia", "pencil");

@@ -42,11 +42,12 @@ const parameterColumn = name => ({
   classes: 'number',
 });
 
-/** @type {(jobs: Job[], best: Set<string>) => SortableColumn[]} */
-function columnsFor(jobs, best) {
+/** @type {(jobs: Job[], best: Set<string>, partial: boolean) => SortableColumn[]} */
+function columnsFor(jobs, best, partial) {
   /** @param {Job} job */
   const engine = job => job.engine && engineTitle(`${job.engine}:${job.engineVersion}`);
-  const bestLabel = jobs.every(job => job.ended) ? 'Best' : 'Best so far';
+  // A job that is not shown, or has not ended, might yet be better.
+  const bestLabel = partial ? 'Best shown' : jobs.every(job => job.ended) ? 'Best' : 'Best so far';
   /** @type {(SortableColumn | false)[]} */
   const columns = [
     {title: 'Model', value: job => job.name, cell: modelLink, classes: 'name'},
@@ -115,9 +116,8 @@ export function sweepPage(signal, sweep) {
   function draw() {
     const {jobs, absent, cut} = loaded;
     if (jobs.length === 0) return fill(results, missing(absent, 'jobs'), empty('You have no jobs in a sweep of this name.'));
-    // A job that is not shown might be better than any that is.
-    const best = cut || absent.length > 0 ? new Set() : bestJobs(jobs);
-    const columns = columnsFor(jobs, best);
+    const best = bestJobs(jobs);
+    const columns = columnsFor(jobs, best, cut || absent.length > 0);
     const places = new Map(jobs.map((job, place) => [job, place]));
     const rows = sorted(jobs, columns.find(({title}) => title === order.by)?.value ?? (job => places.get(job)), order.descending);
     fill(results,
