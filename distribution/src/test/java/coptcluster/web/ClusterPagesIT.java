@@ -152,8 +152,11 @@ class ClusterPagesIT {
 
   private static Program allocateInTheWest() {
     Path own = folder.resolve("client");
-    TestDaemon.write(own.resolve("client.ini"), "Cluster = " + west().address() + "\nGroup = west\nWaitTime = 600\n");
-    return Program.start(own, "copt_cmd", "alloc", "-n", "1", "--", "sh", "-c", "echo in; read never");
+    TestDaemon.write(
+        own.resolve("client.ini"),
+        "Cluster = " + west().address() + "\nGroup = west\nWaitTime = 600\n");
+    return Program.start(
+        own, "copt_cmd", "alloc", "-n", "1", "--", "sh", "-c", "echo in; read never");
   }
 
   @ParameterizedTest
@@ -277,7 +280,8 @@ class ClusterPagesIT {
     browser.press("Done");
     browser.awaitNone("dialog");
     assertThat(browser.focused().getText()).isEqualTo("Add a user");
-    Object kept = browser.driver().executeScript("return JSON.stringify([localStorage, sessionStorage])");
+    Object kept =
+        browser.driver().executeScript("return JSON.stringify([localStorage, sessionStorage])");
     assertThat(browser.driver().getPageSource() + kept + browser.address())
         .doesNotContain(line.substring(line.indexOf(':') + 1));
 
@@ -310,7 +314,11 @@ class ClusterPagesIT {
     String eve = addUser("eve");
     awaitInherited("eve");
     WebClient bobs = admin.as(bob);
-    String ended = bobs.post("jobs?group=west&name=secret-ended.lp", WebModels.small()).json().required("job").asText();
+    String ended =
+        bobs.post("jobs?group=west&name=secret-ended.lp", WebModels.small())
+            .json()
+            .required("job")
+            .asText();
     bobs.get("jobs/" + ended + "?wait=60");
     bobs.post("jobs?group=west&name=secret-running.mps", WebModels.endless()).json();
     bobs.post("jobs?group=west&name=secret-waiting.mps", WebModels.endless()).json();

@@ -124,7 +124,8 @@ class DashboardAccessIT {
         TestDaemon daemon = TestDaemon.start(folder, "PassWd = pencil", WebClient.SECTION)) {
       WebClient web = WebClient.of(daemon);
       browser.logIn(web.base(), "ann", "pencil");
-      Object token = browser.driver().executeScript("return JSON.parse(sessionStorage.account).token");
+      Object token =
+          browser.driver().executeScript("return JSON.parse(sessionStorage.account).token");
       WebClient withToken = new WebClient(web.base(), web.http(), web.api(), "Bearer " + token, "");
       assertThat(withToken.get("status").status()).isEqualTo(200);
 

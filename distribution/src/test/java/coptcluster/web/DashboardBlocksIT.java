@@ -137,7 +137,9 @@ class DashboardBlocksIT {
         """);
     browser.awaitFit(Browser.PHONE);
     browser.awaitRow("main", "plan2", "123456789012.75");
-    assertThat(run("return [...main.querySelectorAll('td')].some(td => td.scrollWidth > td.clientWidth)"))
+    assertThat(
+            run(
+                "return [...main.querySelectorAll('td')].some(td => td.scrollWidth > td.clientWidth)"))
         .isEqualTo(false);
   }
 
@@ -168,7 +170,9 @@ class DashboardBlocksIT {
         fill(main, barChart({label: 'Usage', categories: ['Monday', 'Tuesday'], series}));
         """);
     assertThat(browser.text(".scale").lines()).containsExactly("45", "22.5", "0");
-    assertThat(run("return [...main.querySelectorAll('.series-0[title], .series-7[title]')].map(each => each.title)"))
+    assertThat(
+            run(
+                "return [...main.querySelectorAll('.series-0[title], .series-7[title]')].map(each => each.title)"))
         .isEqualTo(List.of("Monday\nuser9: 9", "Monday\n2 others: 3"));
   }
 }

@@ -46,10 +46,7 @@ final class ExplainingRun extends ForwardingMonitor {
     }
     try {
       Outcome marked = ask(Action.COMPUTE_IIS, problem, Hints.NONE, names, stop);
-      // In a MIP, libcopt marks only the lower side of a row or a column whose two sides are
-      // needed.
-      boolean sidesKnown = !(problem.isMip() && answering.name().equals("copt"));
-      return explainer.conflict(marked.summary(), (Bundle) marked.arrays(), sidesKnown);
+      return explainer.conflict(marked.summary(), (Bundle) marked.arrays());
     } catch (Refusal refusal) {
       if (!refusal.getMessage().equals(Solver.feasibleHasNoIis().getMessage())) {
         throw refusal;

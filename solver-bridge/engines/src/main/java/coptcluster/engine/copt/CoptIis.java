@@ -18,7 +18,9 @@ import coptcluster.model.run.StopSignal;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -87,6 +89,54 @@ final class CoptIis {
     read(Section.IIS_ROW_UPPER, rows, api::getRowUpperIIS);
     read(Section.IIS_SOS_SETS, source.count("Soss"), api::getSOSIIS);
     read(Section.IIS_INDICATORS, source.count("Indicators"), api::getIndicatorIIS);
+    if (problem != null && problem.isMip()) {
+      completeSides(problem, parameters, stop);
+    } else if (problem == null && source.count("IsMIP") != 0) {
+      return withZeroBounds(summary, null, parameters, stop)
+          .withWarnings(
+              List.of("COPT may list only one side of a row or bound whose two sides are needed"));
+    }
+    return withZeroBounds(summary, problem, parameters, stop);
+  }
+
+  /**
+   * In a MIP, libcopt marks only one side of a row or a column whose two sides are needed. So
+   * unless the marked sides conflict by themselves, each member gets all the sides that it has.
+   */
+  private void completeSides(Problem problem, Parameters parameters, StopSignal stop) {
+    Bundle marked = arrays.build();
+    Map<Section<ByteBuffer>, ByteBuffer> complete = new HashMap<>();
+    Rows rows = problem.rows();
+    Columns columns = problem.columns();
+    addSides(marked, Section.IIS_ROW_LOWER, Section.IIS_ROW_UPPER, rows.lower(), complete);
+    addSides(marked, Section.IIS_ROW_UPPER, Section.IIS_ROW_LOWER, rows.upper(), complete);
+    addSides(marked, Section.IIS_COLUMN_LOWER, Section.IIS_COLUMN_UPPER, columns.lower(), complete);
+    addSides(marked, Section.IIS_COLUMN_UPPER, Section.IIS_COLUMN_LOWER, columns.upper(), complete);
+    if (!complete.isEmpty() && !isInfeasible(problem, marked, parameters, stop)) {
+      complete.forEach(arrays::put);
+    }
+  }
+
+  /** Notes the marks of a side, if that is finite for a member which has only the opposite mark. */
+  private static void addSides(
+      Bundle marked,
+      Section<ByteBuffer> side,
+      Section<ByteBuffer> opposite,
+      DoubleBuffer limits,
+      Map<Section<ByteBuffer>, ByteBuffer> complete) {
+    ByteBuffer own = marked.get(side);
+    ByteBuffer other = marked.get(opposite);
+    ByteBuffer widened = ByteBuffer.allocate(own.limit()).put(0, own, 0, own.limit());
+    IntStream.range(0, own.limit())
+        .filter(i -> other.get(i) != 0 && Math.abs(limits.get(i)) < Problem.INFINITE_BOUND)
+        .forEach(i -> widened.put(i, (byte) 1));
+    if (!widened.equals(own)) {
+      complete.put(side, widened);
+    }
+  }
+
+  private Summary withZeroBounds(
+      Summary summary, @Nullable Problem problem, Parameters parameters, StopSignal stop) {
     if (source.library.version().isAtLeast(FIRST_VERSION_KNOWN_TO_LIST_ALL)) {
       return summary;
     } else if (problem == null) {

@@ -35,11 +35,6 @@ public final class Explainer {
   /** The rows, or the columns, with their two sides. */
   private record Bounded(
       Culprit.Kind kind, IntFunction<String> name, DoubleBuffer lower, DoubleBuffer upper) {
-    Culprit.Side sides(int index) {
-      return Culprit.Side.of(
-          lower.get(index) > -Problem.INFINITE_BOUND, upper.get(index) < Problem.INFINITE_BOUND);
-    }
-
     Culprit culprit(int index, Culprit.Side side, double change) {
       return new Culprit(
           kind,
@@ -79,30 +74,19 @@ public final class Explainer {
     return DoubleBuffer.wrap(ones);
   }
 
-  /**
-   * Explains by the result of {@link Action#COMPUTE_IIS}.
-   *
-   * @param sidesKnown whether the solver has marked each side that the conflict needs. If not, a
-   *     member is listed with all the sides that it has
-   */
-  public Outcome conflict(Summary summary, Bundle marks, boolean sidesKnown) {
+  /** Explains by the result of {@link Action#COMPUTE_IIS}. */
+  public Outcome conflict(Summary summary, Bundle marks) {
     if (summary.attributes().getOrDefault("HasIIS", 0.0) == 0) {
       return without(summary, Conclusion.Kind.UNKNOWN);
     }
     List<Culprit> members = new ArrayList<>();
-    addMarked(
-        rows(),
-        marks.get(Section.IIS_ROW_LOWER),
-        marks.get(Section.IIS_ROW_UPPER),
-        sidesKnown,
-        members);
+    addMarked(rows(), marks.get(Section.IIS_ROW_LOWER), marks.get(Section.IIS_ROW_UPPER), members);
     addMarked(Culprit.Kind.SOS, names::sosSet, marks.get(Section.IIS_SOS_SETS), members);
     addMarked(Culprit.Kind.INDICATOR, names::indicator, marks.get(Section.IIS_INDICATORS), members);
     addMarked(
         columns(),
         marks.get(Section.IIS_COLUMN_LOWER),
         marks.get(Section.IIS_COLUMN_UPPER),
-        sidesKnown,
         members);
     boolean minimal = summary.attributes().getOrDefault("IsMinIIS", 0.0) != 0;
     return outcome(
@@ -112,11 +96,11 @@ public final class Explainer {
   }
 
   private static void addMarked(
-      Bounded all, ByteBuffer lower, ByteBuffer upper, boolean sidesKnown, List<Culprit> members) {
+      Bounded all, ByteBuffer lower, ByteBuffer upper, List<Culprit> members) {
     for (int index = 0; index < all.lower.limit(); index++) {
       Culprit.Side side = Culprit.Side.of(isMarked(lower, index), isMarked(upper, index));
       if (side != Culprit.Side.NONE) {
-        members.add(all.culprit(index, sidesKnown ? side : all.sides(index), Double.NaN));
+        members.add(all.culprit(index, side, Double.NaN));
       }
     }
   }

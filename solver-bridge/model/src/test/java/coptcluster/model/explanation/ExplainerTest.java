@@ -98,7 +98,7 @@ class ExplainerTest {
     assertThat(
             culprits(
                 explainer.conflict(
-                    ended(SolveStatus.INFEASIBLE).withAttribute("HasIIS", 1), marks, true)))
+                    ended(SolveStatus.INFEASIBLE).withAttribute("HasIIS", 1), marks)))
         .containsExactly(
             new Culprit(
                 Culprit.Kind.SOS,
