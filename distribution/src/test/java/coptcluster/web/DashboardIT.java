@@ -145,6 +145,10 @@ class DashboardIT {
       browser.awaitText("Page 2");
       assertThat(browser.count("td a")).isEqualTo(50);
       browser.awaitText("td", "NodeLimit = ");
+      browser.press("many.lp");
+      browser.awaitText("h1", "many.lp");
+      browser.back();
+      browser.awaitText("Page 2");
       browser.find("[type=search]").sendKeys("NEEDLE");
       Program.eventually(
           "one job", () -> browser.address().endsWith("NEEDLE") && browser.count("td a") == 1);

@@ -86,7 +86,7 @@ export function queuePage(signal) {
   const waiting = paged(async start => {
     const offset = Number(start) || 0;
     const page = await get('queue', {offset, limit: PAGE_SIZE});
-    const nothing = offset ? 'There are no more.' : account?.administrator ? 'Nothing is waiting.' : 'Nothing of yours is waiting.';
+    const nothing = offset ? 'There are no more.' : `Nothing${account?.administrator ? '' : ' of yours'} is waiting${page.missing.length ? ' at the other nodes' : ''}.`;
     return {
       content: [missing(page.missing, 'queue'), page.queue.length ? waiterTable(page.queue, refresh) : empty(nothing)],
       next: page.more && offset < MAX_OFFSET && offset + PAGE_SIZE,
