@@ -204,6 +204,18 @@ class ExplanationIT {
             new Culprit(Culprit.Kind.BOUND, "y", Culprit.Side.BOTH, 0.2, 0.8, Double.NaN));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"highs", "scip", "copt"})
+  void aModelThatOnlyATinyMoveWouldMendIsNotCalledFeasible(String engine) {
+    BatchClient client = client(engine);
+    Task bigM =
+        text(
+            "Minimize\n obj: x\nSubject To\n need: x >= 5\n link: x - 100000000 y <= 0\nBounds\n y <= 0\nEnd\n");
+
+    assertThat(conclusion(explained(client, submitAs(client, BatchAction.RELAX, bigM))).kind())
+        .isIn(Conclusion.Kind.FOUND, Conclusion.Kind.UNKNOWN);
+  }
+
   @Test
   void anEngineThatCannotExplainAModelSaysSo() {
     BatchClient highs = client("highs");

@@ -42,7 +42,11 @@ final class ExplainingRun extends ForwardingMonitor {
     if (task.action() == Action.FIND_RELAXATION) {
       Hints prices = new Hints(SparseVectors.NONE, Basis.NONE, explainer.evenPrices());
       Outcome relaxed = ask(Action.FEAS_RELAX, problem, prices, names, stop);
-      return explainer.relaxation(relaxed.summary(), (Bundle) relaxed.arrays(), tolerance());
+      return explainer.relaxation(
+          relaxed.summary(),
+          (Bundle) relaxed.arrays(),
+          tolerance(),
+          () -> solve(problem, names, stop));
     }
     try {
       Outcome marked = ask(Action.COMPUTE_IIS, problem, Hints.NONE, names, stop);
@@ -51,7 +55,7 @@ final class ExplainingRun extends ForwardingMonitor {
       if (!refusal.getMessage().equals(Solver.feasibleHasNoIis().getMessage())) {
         throw refusal;
       }
-      Progress time = new Progress((System.nanoTime() - startNanos) / 1e9, Double.NaN, Double.NaN);
+      Progress time = new Progress(seconds(), Double.NaN, Double.NaN);
       return Explainer.feasible(
           Summary.of(SolveStatus.UNFINISHED, time).withEngine(answering.toString()));
     }
@@ -60,9 +64,22 @@ final class ExplainingRun extends ForwardingMonitor {
   /** The objective has no say in feasibility, and might be of a kind that the engine refuses. */
   private Outcome ask(Action action, Problem problem, Hints hints, Names names, StopSignal stop) {
     Task posed =
-        Task.of(action, ProblemPacking.pack(problem.withoutObjective(), hints), task.parameters());
+        Task.of(
+            action,
+            ProblemPacking.pack(problem.withoutObjective(), hints),
+            task.parameters().afterSpending(seconds()));
     return RewordedRun.of(
         Mentions.byName(() -> names), this, listener -> engine.run(posed, listener, stop));
+  }
+
+  private Summary solve(Problem problem, Names names, StopSignal stop) {
+    try (Outcome solved = ask(Action.SOLVE, problem, Hints.NONE, names, stop)) {
+      return solved.summary();
+    }
+  }
+
+  private double seconds() {
+    return (System.nanoTime() - startNanos) / 1e9;
   }
 
   private double tolerance() {

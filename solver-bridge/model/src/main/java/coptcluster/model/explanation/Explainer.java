@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 
 /**
  * Turns a solver's IIS or relaxation into an explanation. That holds no point and no objective, and
@@ -28,6 +29,9 @@ import java.util.function.IntFunction;
 public final class Explainer {
   /** Relative to a bound. A smaller move is rounding. */
   private static final double NOISE = 1e-9;
+
+  private static final String TOO_FINE =
+      "the model is infeasible, but the change that it needs is below the solver's tolerance; look for its conflict, and for very large coefficients";
 
   private final Problem problem;
   private final Names names;
@@ -129,8 +133,11 @@ public final class Explainer {
    * Explains by the result of {@link Action#FEAS_RELAX}.
    *
    * @param tolerance the violation that the solver accepts in a solution
+   * @param plainSolve searches the model itself for any solution. It decides when no move is above
+   *     the tolerance, since a large coefficient can make a tiny move matter
    */
-  public Outcome relaxation(Summary summary, Bundle moves, double tolerance) {
+  public Outcome relaxation(
+      Summary summary, Bundle moves, double tolerance, Supplier<Summary> plainSolve) {
     if (summary.attributes().getOrDefault("HasFeasRelaxSol", 0.0) == 0) {
       boolean proven = summary.status() == SolveStatus.INFEASIBLE;
       return without(summary, proven ? Conclusion.Kind.IMPOSSIBLE : Conclusion.Kind.UNKNOWN);
@@ -149,7 +156,16 @@ public final class Explainer {
         tolerance,
         moved);
     if (moved.stream().allMatch(culprit -> Math.abs(culprit.change()) <= tolerance)) {
-      return feasible(summary);
+      Summary plain = plainSolve.get();
+      if (plain.hasSolution()) {
+        return feasible(summary);
+      } else if (plain.status() != SolveStatus.INFEASIBLE) {
+        return without(summary.withStatus(plain.status()), Conclusion.Kind.UNKNOWN);
+      } else if (moved.isEmpty()) {
+        return without(
+            summary.withStatus(SolveStatus.INFEASIBLE).withWarnings(List.of(TOO_FINE)),
+            Conclusion.Kind.UNKNOWN);
+      }
     }
     boolean least = summary.status() == SolveStatus.OPTIMAL;
     double amount = moved.stream().mapToDouble(culprit -> Math.abs(culprit.change())).sum();

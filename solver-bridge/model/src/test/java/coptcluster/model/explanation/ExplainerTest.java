@@ -22,6 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ExplainerTest {
+  private Summary plainSolve = Summary.of(SolveStatus.OPTIMAL, new Progress(1, 0, 0));
   private final Explainer explainer =
       new Explainer(
           DenseProblem.maximize().column('B', 1, 0, 5).row(1e6, POSITIVE_INFINITY, 1).build(),
@@ -40,7 +41,17 @@ class ExplainerTest {
             .put(Section.RELAXED_COLUMN_LOWER, DoubleBuffer.allocate(1))
             .put(Section.RELAXED_COLUMN_UPPER, DoubleBuffer.wrap(new double[] {columnUp}))
             .build();
-    return explainer.relaxation(ended(status).withAttribute("HasFeasRelaxSol", 1), moves, 1e-6);
+    return explainer.relaxation(
+        ended(status).withAttribute("HasFeasRelaxSol", 1), moves, 1e-6, () -> plainSolve);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"INFEASIBLE, 5e-8, FOUND", "INFEASIBLE, 0, UNKNOWN", "TIMEOUT, 5e-8, UNKNOWN"})
+  void tinyMovesAloneDoNotMakeAModelFeasible(
+      SolveStatus plain, double move, Conclusion.Kind expected) {
+    plainSolve = Summary.of(plain, new Progress(1, Double.NaN, Double.NaN));
+    assertThat(Conclusion.of(relaxed(SolveStatus.OPTIMAL, 0, move).summary()).kind())
+        .isEqualTo(expected);
   }
 
   private static List<Culprit> culprits(Outcome outcome) {
@@ -81,7 +92,11 @@ class ExplainerTest {
   @CsvSource({"INFEASIBLE, IMPOSSIBLE", "TIMEOUT, UNKNOWN", "NUMERICAL, UNKNOWN"})
   void onlyAProofSaysThatNoRelaxationExists(SolveStatus status, Conclusion.Kind expected) {
     assertThat(
-            Conclusion.of(explainer.relaxation(ended(status), Bundle.EMPTY, 1e-6).summary()).kind())
+            Conclusion.of(
+                    explainer
+                        .relaxation(ended(status), Bundle.EMPTY, 1e-6, () -> plainSolve)
+                        .summary())
+                .kind())
         .isEqualTo(expected);
   }
 
