@@ -139,6 +139,26 @@ class ClusterViewIT {
   }
 
   @Test
+  void aRunningBatchJobIsShownToItsOwnerWhereverItsHomeIs() throws Exception {
+    String secret = "b".repeat(32);
+    WebClient atLeaf = WebClient.of(cluster.node("leaf")).as("bob:").withSecret(secret);
+    String job = atLeaf.submit("endless.mps", WebModels.endless());
+    eventually("its holder", () -> view().get("holders").findValuesAsText("job").contains(job));
+
+    assertThat(
+            web.as("bob:")
+                .withSecret(secret)
+                .get("cluster")
+                .json()
+                .get("holders")
+                .findValuesAsText("job"))
+        .containsExactly(job);
+    assertThat(web.as("bob:").withSecret("c".repeat(32)).get("cluster").json().get("holders"))
+        .isEmpty();
+    admin.command("interrupt", job);
+  }
+
+  @Test
   void theToolReachesAGrandchildAndItsFiguresStayTrue() throws Exception {
     TestDaemon leaf = cluster.node("leaf");
     try (ClusterSession first = leaf.open("Group=low");

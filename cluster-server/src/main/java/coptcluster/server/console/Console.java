@@ -27,7 +27,9 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
@@ -64,6 +66,7 @@ public final class Console {
   private final long startMillis;
   private final WorkMemory memory;
   private final ClusterQueue queue;
+  private final BatchOwners batchOwners;
   private final AtomicLong endedHere = new AtomicLong();
   private volatile Supplier<Optional<Object>> provision = Optional::empty;
 
@@ -79,6 +82,7 @@ public final class Console {
     startMillis = roster.now();
     memory = new WorkMemory(startMillis);
     queue = new ClusterQueue(daemon.desk, daemon.tree.queries(), daemon.jobs);
+    batchOwners = new BatchOwners(daemon.tree.queries(), daemon.jobs);
     daemon.history.onEntry(entry -> endedHere.incrementAndGet());
     daemon.tree.queries().answerAbove(WORK, (caller, nothing) -> ownWork());
   }
@@ -104,7 +108,15 @@ public final class Console {
             .thenApply(done -> true)
             .completeOnTimeout(false, PATIENCE_MILLIS, MILLISECONDS)
             .join();
-    return known(held -> caller.role() == Wire.Role.ROLE_TOOL || isOwn(caller, held));
+    if (caller.role() == Wire.Role.ROLE_TOOL) {
+      return known(held -> true);
+    }
+    // The node that runs a batch job does not know its owner's secret, but the job's home does.
+    Set<String> ownJobs = batchOwners.ownAmong(caller, known(held -> true).holders());
+    return known(
+        held ->
+            held.owner().isListedFor(caller)
+                || ownJobs.contains(Objects.toString(held.holder().job(), "")));
   }
 
   /** The view with all holders, for the daemon's own use. */
@@ -143,13 +155,6 @@ public final class Console {
             roster.members(),
             memory.snapshot())
         .view(isShown, daemon.tree.parentLink().orElse(null), provision.get().orElse(null));
-  }
-
-  /** The node that runs a batch job does not know its owner's secret, but its home does. */
-  private boolean isOwn(Caller caller, NodeWork.Held held) {
-    String job = held.holder().job();
-    return held.owner().isListedFor(caller)
-        || (job != null && daemon.jobs.isListedFor(caller, job));
   }
 
   private synchronized CompletableFuture<?> startRound() {
