@@ -48,7 +48,11 @@ final class HistoryBenchmark implements Benchmark {
   private static TestDaemon daemon(Path folder, int rows) {
     Instant first = Instant.now().minusSeconds(rows);
     try (Database database = new Database(folder.resolve("data/store"))) {
-      History history = new History(database, Duration.ofDays(400), Runnable::run);
+      History history =
+          new History(
+              database,
+              new History.Retention(Duration.ofDays(400), Duration.ZERO, 0),
+              Runnable::run);
       for (int from = 0; from < rows; from += STEP) {
         List<HistoryEntry> entries =
             IntStream.range(from, from + STEP)

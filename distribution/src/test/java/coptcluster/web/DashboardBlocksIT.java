@@ -70,6 +70,7 @@ class DashboardBlocksIT {
           figure(100000000000.01)                      | 100000000000.01
           figure(1.000000000002)                       | 1.000000000002
           figure(0.1 + 0.2)                            | 0.3
+          figure(999999999999.9999)                    | 999999999999.9999
           figure(-0)                                   | 0
           duration(59.9)                               | 59 s
           plural(1, 'token')                           | 1 token

@@ -56,11 +56,6 @@ public final class History implements AutoCloseable {
     this.soon = CompletableFuture.delayedExecutor(1, SECONDS, blocking);
   }
 
-  /** Keeps logs as long as entries. */
-  public History(Database database, Duration keep, Executor blocking) {
-    this(database, new Retention(keep, keep, Retention.MAX_LOG_BYTES), blocking);
-  }
-
   /** What this measures becomes part of the usage. */
   public TokenMeter meter() {
     return meter;

@@ -57,7 +57,7 @@ class AttemptRunnerTest extends CutLinkContract implements LiveJob.Home {
     store =
         new JobStore(
             database,
-            new History(database, KEEP, Runnable::run),
+            new History(database, new History.Retention(KEEP, KEEP, 0), Runnable::run),
             new StoreSettings(KEEP, KEEP, 1L << 30, 0));
     spool = new Spool(Files.createDirectories(folder.resolve("spool")), Runnable::run);
   }

@@ -47,7 +47,7 @@ class JobStoreTest {
   @BeforeEach
   void storeAJobThatHasEnded() {
     database = new Database(folder);
-    history = new History(database, KEEP, Runnable::run);
+    history = new History(database, new History.Retention(KEEP, KEEP, 0), Runnable::run);
     store = new JobStore(database, history, new StoreSettings(KEEP, KEEP, 1 << 20, 0));
     Caller owner =
         new Caller(Wire.Role.ROLE_CLIENT, InetAddress.getLoopbackAddress(), "ann", "desk");

@@ -90,10 +90,16 @@ export const command = (name, words = [], node) => post(`commands/${name}`, {nod
  */
 export async function download(path, name) {
   const response = await request(path);
-  const href = URL.createObjectURL(await response.blob().catch(() => Promise.reject(new ApiError(0, 'The download broke off.'))));
+  const content = await response.blob().catch(() => Promise.reject(new ApiError(0, 'The download broke off.')));
   const [, encoded] = /filename\*=UTF-8''([^;]+)/i.exec(response.headers.get('Content-Disposition') ?? '') ?? [];
   const [, plain] = /filename="([^"]+)"/i.exec(response.headers.get('Content-Disposition') ?? '') ?? [];
-  Object.assign(document.createElement('a'), {href, download: name ?? (encoded ? decodeURIComponent(encoded) : plain ?? '')}).click();
+  save(content, name ?? (encoded ? decodeURIComponent(encoded) : plain ?? ''));
+}
+
+/** @type {(content: Blob, name: string) => void} Hands a file to the browser's downloads. */
+export function save(content, name) {
+  const href = URL.createObjectURL(content);
+  Object.assign(document.createElement('a'), {href, download: name}).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_KEPT_MILLIS);
 }
 

@@ -78,7 +78,7 @@ const resume = ({node}, refresh) => confirmChange({
 /** @type {(node: Schema<'ClusterNode'>, refresh: Refresh) => void} */
 const dismiss = ({node}, refresh) => confirmChange({
   title: `Dismiss ${node}?`,
-  text: 'It is no longer listed or counted as lost. Nothing on the node is changed, and it is listed again if it comes back.',
+  text: 'It is no longer listed or counted as lost. Its jobs, history and usage stay out of the cluster’s lists and sums, which no longer warn of that. Nothing on the node is changed, and it is listed again if it comes back.',
   verb: 'Dismiss the node',
 }, () => command('dismissnode', [node]).then(() => `${node} was dismissed.`), refusalsAt(node, `${node} has come back, or was dismissed already.`), refresh);
 

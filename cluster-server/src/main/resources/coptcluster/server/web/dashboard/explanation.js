@@ -6,7 +6,7 @@ import {latestAnswer} from './latest-answer.js';
 import {PAGE_SIZE, paged, searchField} from './live.js';
 import {ACTION_TITLES} from './result.js';
 import {card, empty, jobLink, notice, table} from './view.js';
-import {figure, plural, sentence} from './words.js';
+import {TRUE_DIGITS, figure, plural, sentence} from './words.js';
 
 /** @typedef {Schema<'Job'>} Job */
 /** @typedef {Schema<'Explanation'>} Explanation */
@@ -32,7 +32,13 @@ function demand({side, lower, upper}) {
 /** @param {Item} item */
 function relaxed({side, lower, upper, change}) {
   const limit = side === 'lower' ? lower : upper;
-  return limit != null && change != null && `${side === 'lower' ? '≥' : '≤'} ${figure(limit + change)}`;
+  return limit != null && change != null && `${side === 'lower' ? '≥' : '≤'} ${figure(sum(limit, change))}`;
+}
+
+/** @type {(a: number, b: number) => number} Without the noise that is left when the two nearly cancel. */
+function sum(a, b) {
+  const wholeDigits = Math.ceil(Math.log10(Math.max(Math.abs(a), Math.abs(b))));
+  return Number((a + b).toFixed(Math.min(100, Math.max(0, TRUE_DIGITS - wholeDigits))));
 }
 
 /** @param {Explanation} explanation */
@@ -48,7 +54,7 @@ function finding({action, outcome, minimal, amount}) {
   if (outcome === 'feasible') return 'This model has a feasible solution, so there is nothing to explain. If its solve found no optimum, it may be unbounded.';
   if (outcome === 'impossible') return 'No change to the limits of rows and variables makes this model feasible.';
   if (outcome !== 'found') return 'The search ended before it found anything.';
-  if (action === 'iis') return `These cannot all hold at once. ${minimal ? 'Without any one of them, the others can.' : 'Some of them may play no part in that.'}`;
+  if (action === 'iis') return `These cannot all hold at once, given the model’s integer variables, quadratic constraints and cones, if it has any. ${minimal ? 'The solver found that each of them is needed for that.' : 'Some of them may play no part in that.'}`;
   return `With these changes, which add up to ${figure(amount)}, the model is feasible. ${minimal ? 'No smaller sum does that.' : 'A smaller sum may do too.'}`;
 }
 
@@ -78,6 +84,7 @@ function findings({id, action, onGone, footer}, signal) {
     return {
       content: [
         h('p', finding(explanation)),
+        job.warnings.map(warning => notice('warn', sentence(warning, job.name ?? ''))),
         searchable && search,
         searchable && h('p.muted', plural(explanation.total, 'item')),
         explanation.items.length > 0 ? itemTable(explanation) : explanation.outcome === 'found' && empty('No name matches.'),

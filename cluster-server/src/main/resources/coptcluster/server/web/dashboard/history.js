@@ -103,7 +103,7 @@ const details = entry => facts([
 /** @param {Entry} entry */
 async function logCard(entry) {
   if (entry.kind === 'batch') return card('Log', empty(['A batch job\'s log is on ', jobLink(entry.job, 'its own page'), '.']));
-  if (!entry.hasLog) return card('Log', empty('No log is kept. Only a solve of 3 seconds or more leaves one, and old logs are deleted.'));
+  if (!entry.hasLog) return card('Log', empty('No log is kept. Only a solve of 3 seconds or more leaves one, unless it ran with Logging = 0, and old logs are deleted.'));
   const path = `history/${encodeURIComponent(entry.job)}/log`;
   const text = await (await request(path)).text();
   return h('section.card.stack',

@@ -1,5 +1,5 @@
 import {choices, choose} from './address.js';
-import {get} from './api.js';
+import {get, save} from './api.js';
 import {fill, h, itself} from './dom.js';
 import {engineTitle} from './engine-chooser.js';
 import {modelLink, remark} from './jobs.js';
@@ -16,7 +16,6 @@ import {count, figure, gap, plural} from './words.js';
 
 const MAX_ROWS = 2000;
 const LARGEST_PAGE = 500;
-const DOWNLOAD_KEPT_MILLIS = 60000;
 
 /** @param {string} sweep Its jobs come in the order of their submission. */
 async function loadSweep(sweep) {
@@ -74,13 +73,8 @@ function overview(jobs) {
   return `${plural(jobs.length, 'job')}: ${progress}.${shared.length ? ` All have ${settingTexts(Object.fromEntries(shared)).join(', ')}.` : ''}`;
 }
 
-/** @type {(text: string, name: string) => void} */
-function save(text, name) {
-  // The mark at the start tells a spreadsheet that the names are in UTF-8.
-  const href = URL.createObjectURL(new Blob(['\ufeff', text], {type: 'text/csv'}));
-  h('a', {href, download: name}).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_KEPT_MILLIS);
-}
+/** @param {string} text The mark at the start tells a spreadsheet that the names are in UTF-8. */
+const csvFile = text => new Blob(['\ufeff', text], {type: 'text/csv'});
 
 /** @type {(signal: AbortSignal, sweep: string) => Page} */
 export function sweepPage(signal, sweep) {
@@ -121,7 +115,7 @@ export function sweepPage(signal, sweep) {
     const places = new Map(jobs.map((job, place) => [job, place]));
     const rows = sorted(jobs, columns.find(({title}) => title === order.by)?.value ?? (job => places.get(job)), order.descending);
     fill(results,
-      h('div.row.spread', h('p.overview', overview(jobs)), h('button', {type: 'button', onclick: () => save(csv(rows), `${sweep}.csv`)}, 'Download CSV')),
+      h('div.row.spread', h('p.overview', overview(jobs)), h('button', {type: 'button', onclick: () => save(csvFile(csv(rows)), `${sweep}.csv`)}, 'Download CSV')),
       missing(absent, 'jobs'),
       cut && notice('warn', `The table and its CSV have only the latest ${count(MAX_ROWS)} jobs of this sweep.`),
       narrowSorter(columns),

@@ -3,10 +3,10 @@
 /** @typedef {number | null | undefined} Figure */
 
 /** Digits beyond these are the noise of binary fractions, as in 30.999999999999996. */
-const TRUE_DIGITS = 15;
+export const TRUE_DIGITS = 15;
 
-/** From here on, those digits would leave too few decimals. */
-const LARGE = 1e12;
+/** In a large number, those digits leave too few decimals, so rounding may remove no more than this. */
+const MAX_ROUNDING = 1e-6;
 
 /** A solver's sums are noisier still, as in 66.9999999999997. A figure this near a short one is that one. */
 const SHORT_DIGITS = 10;
@@ -19,7 +19,8 @@ export function figure(value) {
   if (Math.abs(value) > Number.MAX_SAFE_INTEGER) return value.toExponential();
   const short = Number(value.toPrecision(SHORT_DIGITS));
   if (Math.abs(value - short) <= Math.min(NOISE.absolute, NOISE.relative * Math.abs(value))) return String(short);
-  return String(Math.abs(value) < LARGE ? Number(value.toPrecision(TRUE_DIGITS)) : value);
+  const rounded = Number(value.toPrecision(TRUE_DIGITS));
+  return String(Math.abs(value - rounded) <= MAX_ROUNDING ? rounded : value);
 }
 
 /** @param {number} value */
