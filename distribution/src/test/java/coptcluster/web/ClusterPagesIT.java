@@ -38,7 +38,13 @@ class ClusterPagesIT {
     browser = new Browser(folder);
     cluster = new TestCluster(folder);
     TestDaemon root =
-        cluster.add("root", null, "NumToken = 0", "AdminPassWd = pencil", WebClient.SECTION);
+        cluster.add(
+            "root",
+            null,
+            "NumToken = 0",
+            "LeaseTime = 300",
+            "AdminPassWd = pencil",
+            WebClient.SECTION);
     cluster.add("east", "root", "NumToken = 2", "[Cluster]", "Groups = east");
     cluster.add("west", "root", "NumToken = 1", WebClient.SECTION, "[Cluster]", "Groups = west");
     admin = WebClient.of(root).as("ops:pencil").withToken();

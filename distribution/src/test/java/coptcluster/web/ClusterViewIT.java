@@ -42,7 +42,8 @@ class ClusterViewIT {
         WebClient.SECTION,
         "[Cluster]",
         "Groups = top");
-    cluster.add("mid", "root", "NumToken = 1", "[Cluster]", "Groups = mid");
+    // The long lease keeps a frozen leaf linked, however slow the test.
+    cluster.add("mid", "root", "NumToken = 1", "LeaseTime = 300", "[Cluster]", "Groups = mid");
     cluster.add("leaf", "mid", "NumToken = 3", WebClient.SECTION, "[Cluster]", "Groups = low");
     web = WebClient.of(cluster.node("root"));
     admin = web.as("root:" + PASSWORD).withToken();
@@ -213,6 +214,9 @@ class ClusterViewIT {
         at("mid", "drain", "").json();
         assertThat(node("mid").get("state").asText()).isEqualTo("draining");
         at("mid", "resume", "").json();
+        admin.command("adduser", "cy");
+        assertThat(admin.command("deluser", "cy").get("missing").findValuesAsText("node"))
+            .containsExactly(leaf.address());
         // It is refused without being sent, so the node has all its tokens when it wakes.
         at("leaf", "drain", "").assertRefused(503, ErrorCode.UNREACHABLE);
       } finally {

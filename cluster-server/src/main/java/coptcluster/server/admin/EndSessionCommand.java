@@ -11,6 +11,7 @@ import coptcluster.server.scheduling.Request;
 import coptcluster.server.session.AllocationView;
 import coptcluster.server.session.SessionView;
 import coptcluster.server.session.Sessions;
+import coptcluster.server.tree.MissingNode;
 import coptcluster.server.tree.NodeReply;
 import coptcluster.server.tree.TreeQueries;
 import java.util.ArrayList;
@@ -143,13 +144,15 @@ final class EndSessionCommand {
   }
 
   private static Reply describe(List<NodeReply> parts, Reply reply) {
+    List<MissingNode> missing = new ArrayList<>();
     for (NodeReply part : parts) {
       reply.lines().addAll(part.reply().lines());
       if (part.failure() != null) {
         reply.warn("sessions may remain on " + part.address() + ": " + part.failure().getMessage());
+        missing.add(new MissingNode(part.address(), part.failure().getMessage()));
       }
     }
-    return reply.facts(new Facts(ended(parts)));
+    return reply.facts(new Facts(ended(parts))).fact("missing", missing);
   }
 
   private static List<Ended> ended(List<NodeReply> parts) {

@@ -122,14 +122,14 @@ function endSession(request, outcome, refresh) {
     text: `${isAllocation ? 'Allocation' : 'Session'} ${request.session} on ${request.node} ${outcome}`,
     verb: isAllocation ? 'End the allocation' : 'End the session',
   }, async () => {
-    const {lines} = await command('endsession', [request.session]);
+    const {result} = await command('endsession', [request.session]);
     // An allocation may have a part on a node that could not be asked.
-    return `Ended ${sessionName(request)} on ${request.node}.${isAllocation ? unreached(lines) : ''}`;
+    return `Ended ${sessionName(request)} on ${request.node}.${isAllocation ? unreached(result) : ''}`;
   }, refusalsAt(request.node, `It has already ended, or ${request.node} does not answer.`), refresh);
 }
 
-/** @param {string[]} lines Of a command that ends sessions on every node. */
-export const unreached = lines => lines.some(line => line.includes('sessions may remain')) ? ' Not every node answered, so some sessions may remain.' : '';
+/** @param {Record<string, unknown>} result Of a command that ends sessions on every node. */
+export const unreached = ({missing}) => Array.isArray(missing) && missing.length > 0 ? ' Not every node answered, so some sessions may remain.' : '';
 
 /** @param {Schema<'Holder'>} holder */
 const endOf = holder => holder.kind === 'allocation'

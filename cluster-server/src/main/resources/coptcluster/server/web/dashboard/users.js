@@ -64,7 +64,7 @@ const revoke = (user, refresh) => confirmChange({
   title: `Revoke the key of ${user}?`,
   text: 'The key stops working at this node and all below it. The sessions and logins that were opened with it end, and its waiting and running batch jobs are cancelled. Results are kept, and a new key for the same name owns them.',
   verb: 'Revoke the key',
-}, async () => `Revoked the key of ${user}.${unreached((await command('deluser', [user])).lines)}`, {NOT_FOUND: 'This key has been revoked already.'}, refresh);
+}, async () => `Revoked the key of ${user}.${unreached((await command('deluser', [user])).result)}`, {NOT_FOUND: 'This key has been revoked already.'}, refresh);
 
 /** @type {(signal: AbortSignal) => Page} */
 export function usersPage(signal) {
