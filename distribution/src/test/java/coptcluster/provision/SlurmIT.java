@@ -194,6 +194,17 @@ class SlurmIT {
 
       patiently("the solve's move", () -> solve.jobs().size() == 2);
       awaitSolving(client, id, 2);
+      // Stopped any sooner, the second attempt would have no objective of its own for the history.
+      patiently(
+          "a solution of the second attempt",
+          () ->
+              root.command("getjobs")
+                  .path("below")
+                  .valueStream()
+                  .anyMatch(
+                      holder ->
+                          holder.get("job").asText().equals(solve.jobs().get(1))
+                              && holder.get("objective").isNumber()));
       client.ask(Wire.JobVerb.JOB_VERB_CANCEL, id);
       assertThat(solve.interrupt().summary().figures().objective())
           .isLessThanOrEqualTo(seen + 1e-6);
@@ -205,6 +216,7 @@ class SlurmIT {
       JsonNode last = root.command("gethistory", "job=" + solve.jobs().get(1));
       assertThat(last.findValue("objective").isNumber()).isTrue();
       assertThat(root.command("getusage").findValue("tokenSeconds").asDouble()).isPositive();
+      assertThat(root.command("getnodes").required("lost")).isEmpty();
     }
   }
 
