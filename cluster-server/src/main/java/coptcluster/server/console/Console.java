@@ -35,6 +35,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -103,25 +104,32 @@ public final class Console {
 
   /** An administrator sees all holders, and anyone else their own. */
   public ClusterView view(Caller caller) {
+    awaitRound();
+    Predicate<NodeWork.Held> isShown =
+        caller.role() == Wire.Role.ROLE_TOOL ? held -> true : ownedBy(caller);
+    return known(isShown, provision.get().orElse(null));
+  }
+
+  /** The view for the daemon's own use. It has all holders, and nothing of Slurm. */
+  public ClusterView view() {
+    awaitRound();
+    return known();
+  }
+
+  private Predicate<NodeWork.Held> ownedBy(Caller caller) {
+    // The node that runs a batch job does not know its owner's secret, but the job's home does.
+    Set<String> jobs = batchOwners.ownAmong(caller, known().holders());
+    return held ->
+        held.owner().isListedFor(caller)
+            || jobs.contains(Objects.toString(held.holder().job(), ""));
+  }
+
+  private void awaitRound() {
     var unused =
         startRound()
             .thenApply(done -> true)
             .completeOnTimeout(false, PATIENCE_MILLIS, MILLISECONDS)
             .join();
-    if (caller.role() == Wire.Role.ROLE_TOOL) {
-      return known(held -> true);
-    }
-    // The node that runs a batch job does not know its owner's secret, but the job's home does.
-    Set<String> ownJobs = batchOwners.ownAmong(caller, known(held -> true).holders());
-    return known(
-        held ->
-            held.owner().isListedFor(caller)
-                || ownJobs.contains(Objects.toString(held.holder().job(), "")));
-  }
-
-  /** The view with all holders, for the daemon's own use. */
-  public ClusterView view() {
-    return view(SELF);
   }
 
   /** The view after every node has answered, or has been found to hang. */
@@ -129,7 +137,7 @@ public final class Console {
     if (!isAlone()) {
       askBelow();
     }
-    return known(held -> true);
+    return known();
   }
 
   boolean isAlone() {
@@ -146,7 +154,11 @@ public final class Console {
     nextRoundMillis = Long.MIN_VALUE;
   }
 
-  private ClusterView known(Predicate<NodeWork.Held> isShown) {
+  private ClusterView known() {
+    return known(held -> true, null);
+  }
+
+  private ClusterView known(Predicate<NodeWork.Held> isShown, @Nullable Object slurm) {
     return new ClusterPicture(
             Instant.now().truncatedTo(ChronoUnit.MILLIS),
             roster.now(),
@@ -154,7 +166,7 @@ public final class Console {
             ownWork(),
             roster.members(),
             memory.snapshot())
-        .view(isShown, daemon.tree.parentLink().orElse(null), provision.get().orElse(null));
+        .view(isShown, daemon.tree.parentLink().orElse(null), slurm);
   }
 
   private synchronized CompletableFuture<?> startRound() {

@@ -81,6 +81,8 @@ public final class Roster {
    */
   synchronized void departed(List<String> route, String reason, boolean forGood) {
     List<Member> branch = members().stream().filter(member -> member.isAtOrBelow(route)).toList();
+    String name = Member.nameIn(route.get(route.size() - 1));
+    String top = named(name).map(Member::address).orElse("node " + name);
     for (Member member : branch) {
       if (forGood) {
         byName.remove(member.name());
@@ -88,7 +90,7 @@ public final class Roster {
         String why =
             member.route().equals(route)
                 ? reason
-                : "it was cut off when " + branch.get(0).address() + " above it was lost";
+                : "it was cut off when " + top + " above it was lost";
         byName.put(member.name(), member.withLoss(lossNow(why)));
       }
     }
