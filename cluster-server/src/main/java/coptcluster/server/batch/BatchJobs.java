@@ -190,12 +190,12 @@ public final class BatchJobs implements AutoCloseable {
   }
 
   private static Optional<Caller> listedOwner(Caller caller) {
-    return Optional.of(caller).filter(who -> !isAdministrator(who));
+    return Optional.of(caller).filter(who -> !who.isAdministrator());
   }
 
   /** The job with its home and, for those who may change it, its origin. */
   JobView view(Caller caller, StoredJob job) {
-    boolean own = isAdministrator(caller) || JobRecords.ownership(job).letsChange(caller);
+    boolean own = caller.isAdministrator() || JobRecords.ownership(job).letsChange(caller);
     return JobView.newBuilder()
         .setJob(current(job))
         .setHome(context.desk().address())
@@ -226,7 +226,7 @@ public final class BatchJobs implements AutoCloseable {
 
   private CompletableFuture<?> cancel(Caller caller, LiveJob job) {
     return job.cancel(
-        isAdministrator(caller)
+        caller.isAdministrator()
             ? StopReason.by("administrator " + caller.who())
             : StopReason.CLIENT);
   }
@@ -272,7 +272,7 @@ public final class BatchJobs implements AutoCloseable {
 
   /** An administrator's command has been audited already. */
   private static void audit(Caller caller, String change, String jobId) {
-    if (!isAdministrator(caller)) {
+    if (!caller.isAdministrator()) {
       Audit.change(caller.audited(), change + " " + Audit.quoted(jobId));
     }
   }
@@ -280,7 +280,7 @@ public final class BatchJobs implements AutoCloseable {
   /** Throws unless the caller may cancel, rerun and delete the job. */
   StoredJob findToChange(Caller caller, String jobId) {
     StoredJob job = find(caller, jobId);
-    if (!isAdministrator(caller) && !JobRecords.ownership(job).letsChange(caller)) {
+    if (!caller.isAdministrator() && !JobRecords.ownership(job).letsChange(caller)) {
       throw Owner.notYours(jobId);
     }
     return job;
@@ -304,19 +304,15 @@ public final class BatchJobs implements AutoCloseable {
     Database.await(recovered);
     LiveJob live = dispatcher.find(jobId);
     return (live != null ? Optional.of(live.record()) : store.find(jobId))
-        .filter(job -> isAdministrator(caller) || JobRecords.ownership(job).letsRead(caller))
+        .filter(job -> caller.isAdministrator() || JobRecords.ownership(job).letsRead(caller))
         .orElseThrow(
             () ->
                 new Refusal(
                     ErrorCode.NOT_FOUND,
                     "this server has no batch job "
                         + jobId
-                        + (isAdministrator(caller) ? "" : " for user " + caller.user())
+                        + (caller.isAdministrator() ? "" : " for user " + caller.user())
                         + "; one that has ended is kept for [Batch] KeepDays"));
-  }
-
-  static boolean isAdministrator(Caller caller) {
-    return caller.role() == Wire.Role.ROLE_TOOL;
   }
 
   @Override

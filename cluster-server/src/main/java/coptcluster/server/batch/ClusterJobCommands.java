@@ -14,8 +14,8 @@ import coptcluster.server.tree.Answers;
 import coptcluster.server.tree.MissingNode;
 import coptcluster.server.tree.Query;
 import coptcluster.server.tree.QueryCodec;
+import coptcluster.server.tree.TreeCommands;
 import coptcluster.server.tree.TreeQueries;
-import java.util.List;
 import java.util.Optional;
 
 /**
@@ -41,13 +41,7 @@ final class ClusterJobCommands {
 
   void register(Commands commands) {
     tree.answerAbove(CANCEL_ALL, this::cancelAllHere);
-    commands.extend(
-        "getbatch",
-        byNode ->
-            invocation ->
-                invocation.arguments().contains("--all")
-                    ? byNode.run(invocation)
-                    : list(invocation));
+    commands.extend("getbatch", TreeCommands.unlessAll(this::list));
     commands.extend("canceljob", elsewhere -> invocation -> cancel(invocation, elsewhere));
     commands.extend("deletejob", elsewhere -> invocation -> delete(invocation, elsewhere));
   }
@@ -57,12 +51,7 @@ final class ClusterJobCommands {
     Reply reply =
         BatchCommands.table(found.jobs().stream().map(JobView::getJob).toList())
             .fact("jobs", found.jobs().stream().map(JobFacts::inList).toList());
-    return warnOf(found.missing(), reply);
-  }
-
-  private static Reply warnOf(List<MissingNode> missing, Reply reply) {
-    missing.forEach(node -> reply.warn(node.warning()));
-    return reply.fact("missing", missing);
+    return MissingNode.noteIn(reply, found.missing());
   }
 
   private Reply cancel(Invocation invocation, Commands.Handler elsewhere) {
@@ -110,11 +99,11 @@ final class ClusterJobCommands {
                 + " jobs of "
                 + Reply.word(whose.user)
                 + (homes.missing().isEmpty() ? " (succeeded)" : ""));
-    return warnOf(homes.missing(), reply.fact("cancelledJobs", count));
+    return MissingNode.noteIn(reply.fact("cancelledJobs", count), homes.missing());
   }
 
   private Cancelled cancelAllHere(Caller caller, Whose whose) {
-    if (!BatchJobs.isAdministrator(caller)) {
+    if (!caller.isAdministrator()) {
       throw new Refusal(ErrorCode.FORBIDDEN, "only an administrator may cancel a user's jobs");
     }
     return new Cancelled(

@@ -23,7 +23,9 @@ import java.util.Optional;
 public final class ClusterJobs {
   private static final Query<JobQuestion, JobAnswer> ASK =
       new Query<>(
-          "askjob", QueryCodec.message(JobQuestion.parser()), JobCodecs.answer(JobAnswer.parser()));
+          "askjob",
+          QueryCodec.message(JobQuestion.parser()),
+          QueryCodec.messageAnswer(JobAnswer.parser()));
   private static final Query<String, Boolean> HAS_JOB = Query.whether("hasjob");
 
   /** Jobs, newest first, and the homes whose jobs are left out. */
@@ -45,7 +47,7 @@ public final class ClusterJobs {
 
   /** An administrator's change was audited where it was asked for, but belongs in this log too. */
   private JobAnswer answerAbove(Caller caller, JobQuestion question) {
-    if (BatchJobs.isAdministrator(caller) && question.getVerb() != Wire.JobVerb.JOB_VERB_STATUS) {
+    if (caller.isAdministrator() && question.getVerb() != Wire.JobVerb.JOB_VERB_STATUS) {
       String change = question.getVerb().name().replace("JOB_VERB_", "").toLowerCase(Locale.ROOT);
       Audit.change(
           caller.audited(),

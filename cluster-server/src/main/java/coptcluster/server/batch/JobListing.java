@@ -44,7 +44,9 @@ final class JobListing {
           "searchjobs", QueryCodec.recordQuestion(Wanted.class), QueryCodec.record(Stamps.class));
   private static final Query<Chosen, JobViews> SHOW =
       new Query<>(
-          "showjobs", QueryCodec.recordQuestion(Chosen.class), JobCodecs.answer(JobViews.parser()));
+          "showjobs",
+          QueryCodec.recordQuestion(Chosen.class),
+          QueryCodec.messageAnswer(JobViews.parser()));
 
   private final BatchJobs here;
   private final TokenDesk desk;

@@ -10,7 +10,6 @@ import coptcluster.server.history.History;
 import coptcluster.server.history.HistoryEntry;
 import coptcluster.server.metering.TokenMeter;
 import coptcluster.server.network.Caller;
-import coptcluster.server.network.Owner;
 import coptcluster.server.scheduling.Requirements;
 import coptcluster.server.store.Conditions;
 import coptcluster.server.store.Content;
@@ -157,8 +156,7 @@ final class JobStore {
 
   /** Counts one token towards the usage of a job's owner, until the hold is closed. */
   TokenMeter.Hold meterToken(StoredJob job) {
-    Owner owner = new Owner(job.getStatus().getUser(), job.getProven(), job.getFingerprint());
-    return history.meter().hold(owner, Requirements.ANY);
+    return history.meter().hold(JobRecords.ownership(job), Requirements.ANY);
   }
 
   /**

@@ -1,7 +1,6 @@
 package coptcluster.server.console;
 
 import coptcluster.model.Refusal;
-import coptcluster.protocol.Wire;
 import coptcluster.server.admission.TokenDesk;
 import coptcluster.server.batch.BatchJobs;
 import coptcluster.server.network.Caller;
@@ -60,7 +59,7 @@ public final class ClusterQueue {
   private Part here(Caller caller, Wish wish) {
     List<QueueEntry> shown =
         desk.ask(Scheduler::waiting).stream()
-            .filter(entry -> caller.role() == Wire.Role.ROLE_TOOL || isOwn(caller, entry.request()))
+            .filter(entry -> caller.isAdministrator() || isOwn(caller, entry.request()))
             .toList();
     return new Part(
         shown.stream()

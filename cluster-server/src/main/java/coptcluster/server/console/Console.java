@@ -105,8 +105,7 @@ public final class Console {
   /** An administrator sees all holders, and anyone else their own. */
   public ClusterView view(Caller caller) {
     awaitRound();
-    Predicate<NodeWork.Held> isShown =
-        caller.role() == Wire.Role.ROLE_TOOL ? held -> true : ownedBy(caller);
+    Predicate<NodeWork.Held> isShown = caller.isAdministrator() ? held -> true : ownedBy(caller);
     return known(isShown, provision.get().orElse(null));
   }
 

@@ -2,7 +2,6 @@ package coptcluster.server.console;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
-import coptcluster.protocol.Wire;
 import coptcluster.server.command.Commands;
 import coptcluster.server.command.Invocation;
 import coptcluster.server.command.Reply;
@@ -107,7 +106,7 @@ public final class NodeCommand {
   }
 
   private static void requireAllowed(Invocation invocation) {
-    if (invocation.caller().role() != Wire.Role.ROLE_TOOL) {
+    if (!invocation.caller().isAdministrator()) {
       throw new Refusal(ErrorCode.FORBIDDEN, "commands are for administrators");
     } else if (!FROM_ABOVE.contains(invocation.name())) {
       throw new Refusal(

@@ -2,7 +2,6 @@ package coptcluster.server.history;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
-import coptcluster.protocol.Wire;
 import coptcluster.server.command.Commands;
 import coptcluster.server.command.Invocation;
 import coptcluster.server.command.Reply;
@@ -12,6 +11,7 @@ import coptcluster.server.tree.MissingNode;
 import coptcluster.server.tree.NodeReply;
 import coptcluster.server.tree.Query;
 import coptcluster.server.tree.QueryCodec;
+import coptcluster.server.tree.TreeCommands;
 import coptcluster.server.tree.TreeQueries;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -73,7 +73,7 @@ public final class ClusterHistory {
 
   /** Whose jobs a caller may see: everybody's, if it is an administrator. */
   private static Optional<Caller> owner(Caller caller) {
-    return caller.role() == Wire.Role.ROLE_TOOL ? Optional.empty() : Optional.of(caller);
+    return caller.isAdministrator() ? Optional.empty() : Optional.of(caller);
   }
 
   private RowMerge.Part rowsHere(Caller caller, RowsWanted wanted) {
@@ -128,22 +128,14 @@ public final class ClusterHistory {
 
   /** Call it once the commands have been given {@code --all}. */
   public void register(Commands commands) {
-    extend(commands, "gethistory", this::getHistory);
-    extend(commands, "getusage", this::getUsage);
-  }
-
-  private static void extend(Commands commands, String name, Commands.Handler merged) {
-    commands.extend(
-        name,
-        byNode ->
-            invocation ->
-                (invocation.arguments().contains("--all") ? byNode : merged).run(invocation));
+    commands.extend("gethistory", TreeCommands.unlessAll(this::getHistory));
+    commands.extend("getusage", TreeCommands.unlessAll(this::getUsage));
   }
 
   private Reply getHistory(Invocation invocation) {
     HistoryCommands.Asked asked = HistoryCommands.Asked.of(invocation);
     Found found = find(invocation.caller(), asked.filter(), asked.limit() + 1);
-    return warned(HistoryReplies.history(found.rows, asked.limit()), found.missing);
+    return MissingNode.noteIn(HistoryReplies.history(found.rows, asked.limit()), found.missing);
   }
 
   private Reply getUsage(Invocation invocation) {
@@ -162,12 +154,7 @@ public final class ClusterHistory {
       }
     }
     List<Usage> users = Usage.byUser(parts.stream().flatMap(part -> part.users.stream()));
-    return warned(HistoryReplies.usage(users), missing);
-  }
-
-  private static Reply warned(Reply reply, List<MissingNode> missing) {
-    missing.forEach(node -> reply.warn(node.warning()));
-    return reply.fact("missing", missing);
+    return MissingNode.noteIn(HistoryReplies.usage(users), missing);
   }
 
   /** Several questions for one answer, which lacks a node that missed any of them. */

@@ -55,6 +55,11 @@ public record Caller(
         changed, address, user, machine, proven, encrypted, secret, knowsAdminPassword);
   }
 
+  /** Whoever may use the tool's role sees and changes everybody's work. */
+  public boolean isAdministrator() {
+    return role == Wire.Role.ROLE_TOOL;
+  }
+
   /** Whose the jobs are that this caller makes. */
   public Owner owner() {
     return new Owner(user, proven, secret.fingerprint());

@@ -1,5 +1,8 @@
 package coptcluster.server.tree;
 
+import coptcluster.server.command.Reply;
+import java.util.List;
+
 /**
  * A node whose part a list or a sum lacks.
  *
@@ -9,6 +12,12 @@ package coptcluster.server.tree;
 public record MissingNode(String node, String reason) {
   public static final String EARLIER_RELEASE =
       "it runs an earlier release, which cannot answer this";
+
+  /** Adds a warning for each to a command's reply, and lists them in its JSON form. */
+  public static Reply noteIn(Reply reply, List<MissingNode> missing) {
+    missing.forEach(node -> reply.warn(node.warning()));
+    return reply.fact("missing", missing);
+  }
 
   /** For the tool. */
   public String warning() {

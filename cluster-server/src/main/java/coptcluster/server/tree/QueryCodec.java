@@ -49,15 +49,27 @@ public final class QueryCodec {
   /** A question that is a protobuf message. */
   public static <M extends MessageLite> Question<M> message(Parser<M> parser) {
     return new Question<>(
-        message -> List.of(Base64.getEncoder().encodeToString(message.toByteArray())),
-        asked -> {
-          try {
-            return parser.parseFrom(Base64.getDecoder().decode(asked.argument("a message")));
-          } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
-            throw new Refusal(
-                ErrorCode.PROTOCOL, "the message of " + asked.name() + " is malformed", e);
-          }
-        });
+        QueryCodec::encode,
+        asked -> decode(parser, asked.argument("a message"), "the message of " + asked.name()));
+  }
+
+  /** An answer that is a protobuf message. */
+  public static <M extends MessageLite> Answer<M> messageAnswer(Parser<M> parser) {
+    return new Answer<>(
+        message -> ofLines(encode(message)),
+        reply -> decode(parser, String.join("", reply.lines()), "a node's answer"));
+  }
+
+  private static List<String> encode(MessageLite message) {
+    return List.of(Base64.getEncoder().encodeToString(message.toByteArray()));
+  }
+
+  private static <M extends MessageLite> M decode(Parser<M> parser, String text, String what) {
+    try {
+      return parser.parseFrom(Base64.getDecoder().decode(text));
+    } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
+      throw new Refusal(ErrorCode.PROTOCOL, what + " is malformed", e);
+    }
   }
 
   /** A question that is a record of plain data. The names of its components travel too. */

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /**
  * {@code getnodes}, {@code setparent} and {@code reload}, and other commands' reach over the tree.
@@ -84,6 +85,12 @@ public final class TreeCommands {
                   ? interruptAnywhere(invocation, local)
                   : local.run(invocation);
         });
+  }
+
+  /** Extends a command to give one answer for the cluster, unless {@code --all} asks each node. */
+  public static UnaryOperator<Commands.Handler> unlessAll(Commands.Handler whole) {
+    return byNode ->
+        invocation -> (invocation.arguments().contains(ALL) ? byNode : whole).run(invocation);
   }
 
   private static Reply merged(List<NodeReply> parts) {

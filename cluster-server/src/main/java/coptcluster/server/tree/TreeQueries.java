@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.protobuf.ByteString;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
-import coptcluster.protocol.Wire;
 import coptcluster.server.admission.TokenDesk;
 import coptcluster.server.command.Commands;
 import coptcluster.server.command.Invocation;
@@ -260,7 +259,7 @@ public final class TreeQueries {
         .addAllArguments(invocation.arguments())
         .setUser(caller.user())
         .setMachine(caller.machine())
-        .setOrdinary(caller.role() != Wire.Role.ROLE_TOOL)
+        .setOrdinary(!caller.isAdministrator())
         .setProven(caller.proven())
         .setFingerprint(caller.provenFingerprint().orElse(""))
         .setAddress(ByteString.copyFrom(caller.address().getAddress()))

@@ -2,14 +2,12 @@ package coptcluster.server.web.api;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
-import coptcluster.protocol.Wire;
 import coptcluster.server.network.Caller;
 import coptcluster.server.tree.MissingNode;
 import coptcluster.server.web.http.WebCall;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Function;
 
 /**
  * A request of someone who has logged in.
@@ -23,7 +21,7 @@ public record ApiRequest(
   private static final int MAX_PAGE = 500;
 
   boolean isAdministrator() {
-    return caller.role() == Wire.Role.ROLE_TOOL;
+    return caller.isAdministrator();
   }
 
   /** Refuses any other parameter, so that a misspelt one is not silently without effect. */
@@ -70,30 +68,20 @@ public record ApiRequest(
     return number("limit", DEFAULT_PAGE, 1, MAX_PAGE);
   }
 
-  /** Answers with a page of a list from several nodes, which says whose part it lacks. */
-  <T> void answerPage(
-      String name, List<T> found, Function<T, Object> facts, List<MissingNode> missing) {
+  /**
+   * Answers with a page of a list from several nodes, which says whose part it lacks. {@code found}
+   * has one item more than the limit if there is a next page.
+   */
+  void answerPage(String name, List<?> found, List<MissingNode> missing) {
     call.answerJson(
         200,
         new TreeMap<>(
             Map.of(
                 name,
-                found.stream().limit(limit()).map(facts).toList(),
+                found.stream().limit(limit()).toList(),
                 "more",
                 found.size() > limit(),
                 "missing",
                 missing)));
-  }
-
-  /** Answers with a page. {@code found} has one item more than the limit if there is a next one. */
-  <T> void answerPage(String name, List<T> found, Function<T, Object> facts) {
-    call.answerJson(
-        200,
-        new TreeMap<>(
-            Map.of(
-                name,
-                found.stream().limit(limit()).map(facts).toList(),
-                "more",
-                found.size() > limit())));
   }
 }

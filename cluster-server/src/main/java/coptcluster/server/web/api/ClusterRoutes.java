@@ -121,8 +121,7 @@ public final class ClusterRoutes {
             .queue()
             .first(
                 request.caller(), (int) Math.min(Integer.MAX_VALUE, offset + 1L + request.limit()));
-    request.answerPage(
-        "queue", page.waiters().stream().skip(offset).toList(), waiter -> waiter, page.missing());
+    request.answerPage("queue", page.waiters().stream().skip(offset).toList(), page.missing());
   }
 
   private void command(ApiRequest request) {

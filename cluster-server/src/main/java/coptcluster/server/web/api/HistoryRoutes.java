@@ -38,8 +38,7 @@ public final class HistoryRoutes {
     int offset = request.number("offset", 0, 0, MAX_HISTORY_OFFSET);
     ClusterHistory.Found found =
         history.find(request.caller(), filter(request), offset + request.limit() + 1);
-    request.answerPage(
-        "history", found.rows().stream().skip(offset).toList(), row -> row, found.missing());
+    request.answerPage("history", found.rows().stream().skip(offset).toList(), found.missing());
   }
 
   /** The route takes the filters of {@code gethistory}. */
