@@ -61,6 +61,10 @@ class ExplanationIT {
   private static final String ODD =
       "Minimize\n obj: x\nSubject To\n odd: 2 x - y = 1\nBounds\n x free\n 0.2 <= y <= 0.8\nGeneral\n x\nEnd\n";
 
+  /** Moving the bound of y by 5e-8 would make it feasible. */
+  private static final String BIG_M =
+      "Minimize\n obj: x\nSubject To\n need: x >= 5\n link: x - 100000000 y <= 0\nBounds\n y <= 0\nEnd\n";
+
   @TempDir static Path folder;
   private static TestDaemon daemon;
 
@@ -208,12 +212,20 @@ class ExplanationIT {
   @ValueSource(strings = {"highs", "scip", "copt"})
   void aModelThatOnlyATinyMoveWouldMendIsNotCalledFeasible(String engine) {
     BatchClient client = client(engine);
-    Task bigM =
-        text(
-            "Minimize\n obj: x\nSubject To\n need: x >= 5\n link: x - 100000000 y <= 0\nBounds\n y <= 0\nEnd\n");
 
-    assertThat(conclusion(explained(client, submitAs(client, BatchAction.RELAX, bigM))).kind())
+    assertThat(
+            conclusion(explained(client, submitAs(client, BatchAction.RELAX, text(BIG_M)))).kind())
         .isIn(Conclusion.Kind.FOUND, Conclusion.Kind.UNKNOWN);
+  }
+
+  @Test
+  void aBadlyScaledConflictIsCalledMinimalOnlyIfItIs() {
+    BatchClient client = client("highs");
+    BatchClient.Fetched conflict =
+        explained(client, submitAs(client, BatchAction.IIS, text(BIG_M)));
+
+    assertThat(conflict.culprits()).extracting(Culprit::name).contains("need", "link", "y");
+    assertThat(conclusion(conflict).minimal()).isEqualTo(conflict.culprits().size() == 3);
   }
 
   @Test

@@ -125,7 +125,10 @@ final class HighsIis {
         result = SolveStatus.UNFINISHED;
       }
     }
-    return result;
+    // If HiGHS now lets all members hold within its tolerances, no test above could show one spare.
+    return result == SolveStatus.OPTIMAL && run.solve(highs) != SolveStatus.INFEASIBLE
+        ? SolveStatus.UNFINISHED
+        : result;
   }
 
   private void apply(HighsInstance highs, int item) {
