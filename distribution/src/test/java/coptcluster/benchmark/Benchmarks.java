@@ -24,6 +24,7 @@ public final class Benchmarks {
           new ReaderBenchmark(),
           new ThreadBudgetBenchmark(),
           new PythonBenchmark(),
+          new FirstSolvesBenchmark(),
           new CallbackBenchmark());
 
   private Benchmarks() {}
