@@ -75,6 +75,8 @@ def _ask(connection: socket.socket, request: Frame) -> Frame:
         if not data:
             raise OSError(CLOSED_BY_PEER)
         received += data
+        if framing.is_deflated(received):  # Nothing is inflated before the login.
+            raise OSError(framing.FOREIGN)
     return framing.take(received)
 
 

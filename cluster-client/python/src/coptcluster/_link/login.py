@@ -37,7 +37,7 @@ class ClientLogin:
             oldest_version=framing.VERSION,
             newest_version=framing.VERSION,
             role=messages.ROLE_CLIENT,
-            capabilities=[framing.CALLBACKS],
+            capabilities=[framing.CALLBACKS, framing.DEFLATE],
             user=credentials.key_user or _account(),
             machine=socket.gethostname(),
             secrets=offered,

@@ -3,6 +3,7 @@
 from google.protobuf.message import DecodeError
 
 from coptcluster._errors import Code, refusal
+from coptcluster._wire import deflated
 from coptcluster._wire.messages import Frame
 
 VERSION = 1
@@ -14,6 +15,10 @@ CHUNK_BYTES = 1 << 17
 
 # The capability of a side that knows of callbacks which steer a search.
 CALLBACKS = "callbacks"
+# The capability of a side that takes compressed frames.
+DEFLATE = "deflate"
+# The bit that marks such a frame, in the length that precedes it.
+_DEFLATED = 1 << 31
 
 FOREIGN = "the other side does not speak this protocol"
 
@@ -23,6 +28,15 @@ def encode(frame: Frame) -> bytes:
     if len(body) > MAX_FRAME_BYTES:
         raise refusal(Code.LIMIT_EXCEEDED, "the request is larger than a frame's 1 MB")
     return len(body).to_bytes(LENGTH_BYTES, "big") + body
+
+
+def encode_deflated(packed: bytes) -> bytes:
+    return (_DEFLATED | len(packed)).to_bytes(LENGTH_BYTES, "big") + packed
+
+
+def is_deflated(buffer: bytearray) -> bool:
+    """Whether the frame that starts the buffer is compressed."""
+    return buffer[0] >= _DEFLATED >> 24
 
 
 def missing_bytes(buffer: bytearray) -> int:
@@ -36,6 +50,8 @@ def take(buffer: bytearray) -> Frame:
     """Removes the whole frame at the start of the buffer."""
     end = _end(buffer)
     body = bytes(buffer[LENGTH_BYTES:end])
+    if is_deflated(buffer):
+        body = deflated.inflate(body, MAX_FRAME_BYTES)
     del buffer[:end]
     try:
         return Frame.FromString(body)
@@ -44,7 +60,7 @@ def take(buffer: bytearray) -> Frame:
 
 
 def _end(buffer: bytearray) -> int:
-    length = int.from_bytes(buffer[:LENGTH_BYTES], "big")
+    length = int.from_bytes(buffer[:LENGTH_BYTES], "big") & ~_DEFLATED
     if length > MAX_FRAME_BYTES:
         raise OSError(FOREIGN)
     return LENGTH_BYTES + length

@@ -46,7 +46,13 @@ public final class Connector {
   public static SocketLink connect(
       ServerAddress address, Wire.Role role, Credentials credentials, Consumer<Notice> notices)
       throws IOException {
-    ClientLogin login = new ClientLogin(hello(role), credentials);
+    return connect(address, hello(role), credentials, notices);
+  }
+
+  static SocketLink connect(
+      ServerAddress address, Wire.Hello hello, Credentials credentials, Consumer<Notice> notices)
+      throws IOException {
+    ClientLogin login = new ClientLogin(hello, credentials);
     Socket socket = socket(address);
     try {
       socket.setSoTimeout(HANDSHAKE_MILLIS);
@@ -56,6 +62,9 @@ public final class Connector {
               socket, tls.isPresent() ? TlsClient.secure(socket, address, tls.get()) : socket);
       Wire.Welcome welcome = greet(frames, login);
       login.check(welcome, address, notices);
+      if (welcome.getCapabilitiesList().contains(Protocol.DEFLATE)) {
+        frames.allowCompression();
+      }
       socket.setSoTimeout(welcome.getSilenceMillis());
       return SocketLink.start(frames, welcome);
     } catch (IOException e) {
@@ -108,6 +117,7 @@ public final class Connector {
         .setNewestVersion(Protocol.VERSION)
         .setRole(role)
         .addCapabilities(Protocol.CALLBACKS)
+        .addCapabilities(Protocol.DEFLATE)
         .setUser(System.getProperty("user.name", "unknown"))
         .setMachine(Machine.name())
         .build();

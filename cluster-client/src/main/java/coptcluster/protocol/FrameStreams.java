@@ -19,7 +19,23 @@ public final class FrameStreams {
 
   /** The bytes of the next frame. */
   public static byte[] read(DataInputStream stream) throws IOException {
-    int length = stream.readInt();
+    return readBytes(stream, stream.readInt());
+  }
+
+  /** Writes what {@link DeflatedFrames#deflate} has made, and does not flush. */
+  public static void writeDeflated(DataOutputStream stream, byte[] packed) throws IOException {
+    stream.writeInt(DeflatedFrames.FLAG | packed.length);
+    stream.write(packed);
+  }
+
+  /** The plain bytes of the next frame, which may have been compressed. */
+  public static byte[] readInflating(DataInputStream stream) throws IOException {
+    int header = stream.readInt();
+    byte[] bytes = readBytes(stream, header & ~DeflatedFrames.FLAG);
+    return (header & DeflatedFrames.FLAG) == 0 ? bytes : DeflatedFrames.inflate(bytes);
+  }
+
+  private static byte[] readBytes(DataInputStream stream, int length) throws IOException {
     if (length < 0 || length > Protocol.MAX_FRAME_BYTES) {
       throw new ProtocolException("the other side does not speak this protocol");
     }

@@ -32,6 +32,9 @@ public final class Protocol {
   /** The capability of a client or server that knows {@code CallbackQuestion}. */
   public static final String CALLBACKS = "callbacks";
 
+  /** The capability of a side that takes {@link DeflatedFrames}. */
+  public static final String DEFLATE = "deflate";
+
   private Protocol() {}
 
   /** The version of this product. */

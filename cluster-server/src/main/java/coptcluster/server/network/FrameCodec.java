@@ -3,9 +3,11 @@ package coptcluster.server.network;
 import com.google.protobuf.InvalidProtocolBufferException;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
+import coptcluster.protocol.DeflatedFrames;
 import coptcluster.protocol.Protocol;
 import coptcluster.protocol.Wire;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageCodec;
 import java.util.List;
@@ -13,11 +15,23 @@ import java.util.List;
 /** Length-prefixed frames. A length over the limit is refused before any of its bytes is kept. */
 public final class FrameCodec extends ByteToMessageCodec<Wire.Frame> {
   private int maxBytes = Protocol.MAX_HANDSHAKE_FRAME_BYTES;
+  private boolean takesDeflated;
   private boolean broken;
 
   /** Lifts the limit that holds until the handshake is done. */
   public void allowFullFrames() {
     maxBytes = Protocol.MAX_FRAME_BYTES;
+  }
+
+  /** From now on a compressed frame is passed on as {@link Deflated}. */
+  void allowDeflatedFrames() {
+    takesDeflated = true;
+  }
+
+  static ByteBuf encodeDeflated(byte[] packed) {
+    return Unpooled.buffer(Protocol.LENGTH_BYTES + packed.length)
+        .writeInt(DeflatedFrames.FLAG | packed.length)
+        .writeBytes(packed);
   }
 
   @Override
@@ -37,7 +51,9 @@ public final class FrameCodec extends ByteToMessageCodec<Wire.Frame> {
     if (input.readableBytes() < Protocol.LENGTH_BYTES) {
       return;
     }
-    long length = input.getUnsignedInt(input.readerIndex());
+    int header = input.getInt(input.readerIndex());
+    boolean deflated = takesDeflated && (header & DeflatedFrames.FLAG) != 0;
+    long length = Integer.toUnsignedLong(deflated ? header & ~DeflatedFrames.FLAG : header);
     if (length > maxBytes) {
       throw refuse("a frame of " + length + " bytes is over the limit of " + maxBytes);
     } else if (input.readableBytes() >= Protocol.LENGTH_BYTES + length) {
@@ -48,7 +64,7 @@ public final class FrameCodec extends ByteToMessageCodec<Wire.Frame> {
         input.discardReadBytes();
       }
       try {
-        frames.add(Wire.Frame.parseFrom(bytes));
+        frames.add(deflated ? new Deflated(bytes) : Wire.Frame.parseFrom(bytes));
       } catch (InvalidProtocolBufferException e) {
         throw refuse("a frame is malformed");
       }

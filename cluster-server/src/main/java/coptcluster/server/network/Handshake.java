@@ -188,7 +188,11 @@ final class Handshake extends FrameHandler {
           new KeyHolderConversation(conversation, gate, caller, requireNonNull(login).verifiers());
     }
     ConversationHandler.takeOver(context, welcome, peer, conversation);
-    peer.send(
-        Messages.frame(0).setWelcome(welcome.toBuilder().addAllSignatures(signatures)).build());
+    Wire.Welcome.Builder answer = welcome.toBuilder().addAllSignatures(signatures);
+    if (Compression.suits(context.channel(), capabilities)) {
+      Compression.install(context.pipeline());
+      answer.addCapabilities(Protocol.DEFLATE);
+    }
+    peer.send(Messages.frame(0).setWelcome(answer).build());
   }
 }

@@ -106,7 +106,13 @@ public final class Peer {
 
   /** Holds the other side back while its frames cannot be dealt with. */
   public void setReading(boolean reading) {
-    channel.config().setAutoRead(reading);
+    FrameInflater inflater = channel.pipeline().get(FrameInflater.class);
+    if (inflater == null) {
+      channel.config().setAutoRead(reading);
+    } else {
+      inflater.setWanted(reading);
+      execute(inflater::pass);
+    }
   }
 
   /** Runs a task on the connection's event loop, unless the daemon has stopped that. */
