@@ -18,10 +18,10 @@ CASES = PROJECT.parent / "src/test/resources/recovery-cases.txt"
 YES = {"yes": True, "no": False}
 
 
-def read_tables():
+def read_tables(file=CASES):
     """Each table's rows, by their columns' names."""
     tables = {}
-    for line in CASES.read_text().splitlines() if CASES.exists() else ():
+    for line in file.read_text().splitlines() if file.exists() else ():
         if line.startswith("["):
             rows = tables[line.strip("[]")] = []
             columns = None

@@ -49,10 +49,14 @@ public final class RecoveryCases {
   }
 
   public static List<Case> table(String name) throws IOException {
+    return table("recovery-cases.txt", name);
+  }
+
+  /** A table of another file that is laid out in the same way. */
+  public static List<Case> table(String file, String name) throws IOException {
     List<List<String>> rows =
         Files.readAllLines(
-                Prerequisites.checkout()
-                    .resolve("cluster-client/src/test/resources/recovery-cases.txt"))
+                Prerequisites.checkout().resolve("cluster-client/src/test/resources/" + file))
             .stream()
             .dropWhile(line -> !line.equals("[" + name + "]"))
             .skip(1)

@@ -3,8 +3,12 @@ package coptcluster.link;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.protobuf.ByteString;
+import coptcluster.protocol.DeflatedFrames;
+import coptcluster.protocol.FrameStreams;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -42,6 +46,24 @@ class SocketLinkTest {
     link.close();
     far.close();
     port.close();
+  }
+
+  @Test
+  void aCompressedFrameIsTakenOnlyOnceTheServerHasOfferedThem() throws IOException {
+    start();
+    Wire.Frame zeros =
+        Messages.frame(1)
+            .setData(Wire.Data.newBuilder().setData(ByteString.copyFrom(new byte[8_000])))
+            .build();
+    byte[] packed = DeflatedFrames.deflate(zeros).orElseThrow();
+    server.allowCompression();
+    FrameStreams.writeDeflated(new DataOutputStream(near.getOutputStream()), packed);
+    assertThat(server.read()).isEqualTo(zeros);
+
+    try (Exchange exchange = link.ask(Messages.done(0).toBuilder())) {
+      far.getOutputStream().write(new byte[] {(byte) 0x80, 0, 0, 9});
+      assertThatThrownBy(exchange::next).hasMessageContaining("does not speak this protocol");
+    }
   }
 
   @Test

@@ -14,6 +14,7 @@ public final class Benchmarks {
           new WarmSolveBenchmark(),
           new ChecksBenchmark(),
           new TransferBenchmark(),
+          new SlowLinkBenchmark(),
           new CrowdBenchmark(),
           new TreeSimulationBenchmark(),
           new DecisionBenchmark(),

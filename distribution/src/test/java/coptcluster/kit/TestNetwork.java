@@ -3,9 +3,12 @@ package coptcluster.kit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import coptcluster.testing.Prerequisites;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -17,6 +20,7 @@ public final class TestNetwork implements AutoCloseable {
   private final String prefix = "copt-test-" + UUID.randomUUID() + "-";
   private final String hub = prefix + "switch";
   private final List<String> namespaces = new CopyOnWriteArrayList<>();
+  private final List<Program> cables = new CopyOnWriteArrayList<>();
 
   /** A namespace outlives its maker, so a build that is stopped must remove it too. */
   private final Thread removal = new Thread(this::remove);
@@ -45,6 +49,30 @@ public final class TestNetwork implements AutoCloseable {
     public void setPlugged(boolean plugged) {
       configure(hub, "link set " + name + (plugged ? " up" : " down"));
     }
+
+    /** Slows its cable down, in both directions. */
+    public void limit(int megabitsPerSecond) {
+      throttle(prefix + name, "eth0", megabitsPerSecond);
+      throttle(hub, name, megabitsPerSecond);
+    }
+
+    /** Slows down what its programs send to each other. */
+    public void limitLoopback(int megabitsPerSecond) {
+      throttle(prefix + name, "lo", megabitsPerSecond);
+    }
+
+    /** Has a sender on this host meet a slow cable after 128 KB, and not only after megabytes. */
+    public void shrinkSendBuffers() {
+      String setting = "echo 4096 16384 131072 > /proc/sys/net/ipv4/tcp_wmem";
+      succeed(run(new ProcessBuilder("sh", "-c", setting)).command());
+    }
+
+    /** What has passed {@code eth0} or {@code lo} so far. The direction is "tx" or "rx". */
+    public long bytes(String device, String direction) {
+      ProcessBuilder show =
+          new ProcessBuilder(ip, "-n", prefix + name, "-s", "-j", "link", "show", device);
+      return Program.run(show).json().requiredAt("/0/stats64/" + direction + "/bytes").asLong();
+    }
   }
 
   /** Skips the test where namespaces cannot be made. */
@@ -63,11 +91,37 @@ public final class TestNetwork implements AutoCloseable {
 
   /** The name is one word of at most 15 letters. */
   public Host add(String name) {
+    return add(
+        name,
+        namespace ->
+            configure(
+                hub, "link add name " + name + " type veth peer name eth0 netns " + namespace));
+  }
+
+  /** A host at the end of a slow cable that also delays each packet. It needs Python. */
+  public Host addDistant(String name, int megabitsPerSecond, int roundTripMillis) {
+    Prerequisites.require(Files.exists(Path.of("/dev/net/tun")), "/dev/net/tun");
+    Path script =
+        Prerequisites.checkout().resolve("distribution/src/test/resources/distant-link.py");
+    ProcessBuilder command =
+        new ProcessBuilder(ip, "netns", "exec", hub, Prerequisites.program("python3").toString());
+    command
+        .command()
+        .addAll(
+            List.of(script.toString(), "" + megabitsPerSecond, "" + roundTripMillis, name, "eth0"));
+    Program cable = new Program(command);
+    cables.add(cable);
+    cable.awaitOutput("ready");
+    return add(name, namespace -> configure(hub, "link set eth0 netns " + namespace));
+  }
+
+  /** {@code layCable} gives the switch a device of this name, and the host's namespace eth0. */
+  private Host add(String name, Consumer<String> layCable) {
     Host host = new Host(name, "10.77.0." + namespaces.size());
     String namespace = prefix + name;
     succeed(List.of(ip, "netns", "add", namespace));
     namespaces.add(namespace);
-    configure(hub, "link add name " + name + " type veth peer name eth0 netns " + namespace);
+    layCable.accept(namespace);
     configure(hub, "link set " + name + " master switch up");
     configure(namespace, "address add " + host.address + "/24 dev eth0");
     configure(namespace, "link set eth0 up");
@@ -79,12 +133,21 @@ public final class TestNetwork implements AutoCloseable {
     succeed(Stream.concat(Stream.of(ip, "-n", namespace), Stream.of(words.split(" "))).toList());
   }
 
+  private static void throttle(String namespace, String device, int megabitsPerSecond) {
+    String tc = Prerequisites.program("tc").toString();
+    String words =
+        "qdisc replace dev %s root tbf rate %dmbit burst 128k latency 50ms"
+            .formatted(device, megabitsPerSecond);
+    succeed(Stream.concat(Stream.of(tc, "-n", namespace), Stream.of(words.split(" "))).toList());
+  }
+
   private static void succeed(List<String> command) {
     Program.Ended ended = Program.run(new ProcessBuilder(command));
     assertThat(ended.code()).as("%s: %s", command, ended.all()).isZero();
   }
 
   private void remove() {
+    cables.forEach(Program::close);
     // All are tried before any failure is reported.
     List<Program.Ended> ends =
         namespaces.stream()

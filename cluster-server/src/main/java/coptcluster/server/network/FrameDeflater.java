@@ -17,7 +17,8 @@ import java.util.function.LongSupplier;
 
 /**
  * Compresses frames while the link is seen to be slow. That takes milliseconds, so it is done off
- * the event loop, one frame at a time. Meanwhile the channel is not writable, and later frames wait.
+ * the event loop, one frame at a time. Meanwhile the channel is not writable, and later frames
+ * wait.
  */
 final class FrameDeflater extends ChannelOutboundHandlerAdapter {
   /** Beyond this, frames go out plain, where {@link Peer} counts them against its limit. */

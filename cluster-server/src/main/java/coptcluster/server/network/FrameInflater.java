@@ -35,7 +35,9 @@ final class FrameInflater extends ChannelInboundHandlerAdapter {
     place = context;
   }
 
-  /** Whether the conversation takes frames. Any thread may say so, and then has {@link #pass} run. */
+  /**
+   * Whether the conversation takes frames. Any thread may say so, and then has {@link #pass} run.
+   */
   void setWanted(boolean reading) {
     wanted = reading;
   }
