@@ -82,7 +82,7 @@ class ModelMatrices(ModelMatrixArguments):
 
         problem = self._coptcluster.readable()
         problem.compact()
-        columns, rows, values = problem.matrix.cells()
+        columns, rows, values = problem.matrix.merged().cells()
         shape = problem.rows.count(), problem.columns.count()
         return csc_matrix((values, (rows, columns)), shape, copy=True)
 

@@ -225,7 +225,7 @@ def _read(state: ModelState, name: str, parts: Any, ordinary: Callable[[Any], An
 
 def _own(state: ModelState, parts: MParts) -> MParts:
     """The same parts, or their copies if the model is a clone."""
-    table = next(each for each in state.problem.tables() if each.kind is parts._KIND)
+    table = next(each for each in state.problem.all_tables() if each.kind is parts._KIND)
     table.slots_of(parts._cells.ravel(), parts._table)
     return parts._of(table, parts._cells)
 

@@ -45,7 +45,7 @@ class ModelObjectives(ModelSideConstraints):
         if max(shape) > problem.columns.count():
             raise invalid(f"Q has the shape {shape}, for {problem.columns.count()} variables")
         first, second = map(problem.columns.layout().serials, (rows, columns))
-        products = Terms(first=first, second=second, products=values.copy()).checked()
+        products = Terms(first=first, second=second, products=values).checked()
         problem.life.edit()
         problem.products = products
 

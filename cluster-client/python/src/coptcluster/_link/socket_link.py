@@ -11,6 +11,7 @@ import time
 from collections import deque
 from contextlib import suppress
 
+from coptcluster._link.compressor import compressor_for
 from coptcluster._link.server_link import ServerLink, started_links
 from coptcluster._wire import framing
 from coptcluster._wire.messages import Frame, Heartbeat, Welcome
@@ -35,8 +36,10 @@ class SocketLink(ServerLink):
     def __init__(self, connection: socket.socket, welcome: Welcome) -> None:
         super().__init__(welcome.capabilities)
         self._socket = connection
+        self._compressor = compressor_for(connection, welcome)
         self._heartbeat_seconds = welcome.heartbeat_millis / 1000
         self._silence_seconds = welcome.silence_millis / 1000
+        self._inbox = memoryview(bytearray(_READ_BYTES))
         self._received = bytearray()
         self._outbox: deque[bytes] = deque()
         self._unsent = memoryview(b"")
@@ -94,52 +97,65 @@ class SocketLink(ServerLink):
         selector.register(self._bell, selectors.EVENT_READ)
         selector.register(self._socket, selectors.EVENT_READ)
         heard = beaten = time.monotonic()
+        awaits_room = may_hold_more = False
         while self.loss is None:
             now = time.monotonic()
             if now - beaten >= self._heartbeat_seconds and not self._unsent:
                 beaten = now
                 self._outbox.append(_HEARTBEAT)
-            wrote = self._write()
-            if self._read():
+            may_write_more = self._write() and bool(self._unsent or self._outbox)
+            if awaits_room != bool(self._unsent):
+                awaits_room = not awaits_room
+                writing = selectors.EVENT_WRITE if awaits_room else 0
+                selector.modify(self._socket, selectors.EVENT_READ | writing)
+            is_silent = now - heard > self._silence_seconds
+            due = self._heartbeat_seconds - (0 if self._unsent else now - beaten)
+            at_once = may_write_more or may_hold_more or is_silent
+            # Each system call hands the interpreter to another thread, so none is made in vain.
+            ready = [key.fileobj for key, _ in selector.select(0 if at_once else due)]
+            if self._bell in ready:
+                self._bell.recv(4096)
+            has_read = (may_hold_more or self._socket in ready) and self._read()
+            # The selector does not see what OpenSSL has taken from the socket.
+            may_hold_more = has_read and isinstance(self._socket, ssl.SSLSocket)
+            if has_read:
                 heard = time.monotonic()
-            elif now - heard > self._silence_seconds:
+            elif is_silent:
                 # A server waits longer for a client whose link was reset than for one that hung up.
                 self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, _RESET_ON_CLOSE)
                 raise TimeoutError
-            elif not wrote:
-                writing = selectors.EVENT_WRITE if self._unsent else 0
-                selector.modify(self._socket, selectors.EVENT_READ | writing)
-                due = self._heartbeat_seconds - (0 if self._unsent else now - beaten)
-                if any(key.fileobj is self._bell for key, _ in selector.select(due)):
-                    self._bell.recv(4096)
 
     def _write(self) -> bool:
         if not self._unsent:
             batch = bytearray()
             while self._outbox and len(batch) < framing.CHUNK_BYTES:
-                batch += self._outbox.popleft()
+                encoded = self._outbox.popleft()
+                batch += self._compressor.pack(encoded) if self._compressor else encoded
             if not batch:
                 return False
             self._unsent = memoryview(batch)
             self._has_room.set()
         try:
-            self._unsent = self._unsent[self._socket.send(self._unsent) :]
+            taken = self._socket.send(self._unsent)
         except _WOULD_BLOCK:
-            return False
+            taken = 0
         except OSError:
             while self._read():  # The server may have said why it hung up.
                 pass
             raise
-        return True
+        self._unsent = self._unsent[taken:]
+        if self._compressor:
+            self._compressor.note_send(taken, len(self._unsent))
+        return taken > 0
 
     def _read(self) -> bool:
         try:
-            data = self._socket.recv(_READ_BYTES)
+            size = self._socket.recv_into(self._inbox)
         except _WOULD_BLOCK:
             return False
-        if not data:
+        if not size:
             raise OSError(CLOSED_BY_PEER)
-        self._received += data
+        self._received += self._inbox[:size]
         while not framing.missing_bytes(self._received):
             self._sort(framing.take(self._received))
         return True

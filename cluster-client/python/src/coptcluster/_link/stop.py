@@ -1,10 +1,15 @@
 """Asking a wait or a job to end."""
 
+import importlib
 import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
+
+# What `signal` wraps. The wrappers try to turn each handler into an enum, by way of an exception,
+# and that takes as long as packing a small model.
+_signal = importlib.import_module("_signal")
 
 
 class StopSignal:
@@ -44,7 +49,7 @@ def stopped_by_ctrl_c(stop: StopSignal) -> Iterator[None]:
     """
     usual = signal.default_int_handler
     on_main_thread = threading.current_thread() is threading.main_thread()
-    if not on_main_thread or signal.getsignal(signal.SIGINT) is not usual:
+    if not on_main_thread or _signal.getsignal(signal.SIGINT) is not usual:
         yield
         return
 
@@ -52,8 +57,8 @@ def stopped_by_ctrl_c(stop: StopSignal) -> Iterator[None]:
         signal.signal(signal.SIGINT, usual)
         stop.set()
 
-    signal.signal(signal.SIGINT, first_press)
+    _signal.signal(signal.SIGINT, first_press)
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, usual)
+        _signal.signal(signal.SIGINT, usual)

@@ -11,6 +11,9 @@ from coptcluster._wire.bundle import DOUBLE, Array
 
 _NAN_BOUND = "a bound is NaN; use COPT.INFINITY for no bound"
 _TYPE_CODES = {letter: ord(letter) for letter in "CBISN"}
+# For so few numbers, Python is quicker than NumPy.
+_FEW = 128
+_INFINITIES = frozenset([-math.inf, math.inf])
 
 
 def finite(value: float, what: str) -> float:
@@ -20,8 +23,7 @@ def finite(value: float, what: str) -> float:
 
 
 def all_finite(values: Array, what: str) -> Array:
-    # For a few numbers, Python is quicker than NumPy.
-    if values.size > 32 or not sum(map(abs, values.ravel().tolist())) < COPT.INFINITY:
+    if values.size > _FEW or not sum(map(abs, values.ravel().tolist())) < COPT.INFINITY:
         finite(values.min(), what)
         finite(values.max(), what)
     return values
@@ -37,9 +39,16 @@ def bound(value: float) -> float:
 
 
 def bounds(values: Array) -> Array:
+    """As problems hold them. It may return its input."""
+    few = values.ndim == 1 and values.size <= _FEW and values.dtype == DOUBLE
+    if few and sum(map(abs, set(values.tolist()) - _INFINITIES)) < COPT.INFINITY:
+        return values
     if np.isnan(values).any():
         raise invalid(_NAN_BOUND)
-    return np.where(np.abs(values) >= COPT.INFINITY, np.copysign(math.inf, values), values)
+    held = np.array(values, DOUBLE)
+    held[held >= COPT.INFINITY] = math.inf
+    held[held <= -COPT.INFINITY] = -math.inf
+    return held
 
 
 def written(figure: float) -> float:
@@ -61,7 +70,12 @@ def type_code(vtype: str) -> int:
 
 def vector(values: ArrayLike, length: int, what: str) -> Array:
     """A copy with this length. One number stands for all, and a table is read row by row."""
-    array = np.array(values, DOUBLE)
+    return shared_vector(np.array(values, DOUBLE), length, what)
+
+
+def shared_vector(values: ArrayLike, length: int, what: str) -> Array:
+    """Like `vector`, but it may be the program's own array."""
+    array = np.asarray(values, DOUBLE)
     if array.ndim == 0:
         return np.full(length, array, DOUBLE)
     if array.size != length:

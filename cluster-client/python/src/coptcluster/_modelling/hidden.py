@@ -16,6 +16,8 @@ from coptcluster._wire.bundle import BYTE, DOUBLE, INT, Array, Tag
 
 
 def has_hidden_parts(problem: Problem) -> bool:
+    if not problem.has_side_parts():
+        return False
     tables = problem.lazy_rows, problem.user_cuts, problem.affine_cones
     return any(table.count() for table in tables)
 

@@ -12,15 +12,16 @@ from numpy.typing import ArrayLike
 from coptcluster._constants import COPT
 from coptcluster._errors import invalid
 from coptcluster._modelling import checks
+from coptcluster._modelling.compressed import from_columns, owners
 from coptcluster._modelling.problem import Problem, RankedObjective
 from coptcluster._modelling.side import HiddenRow, Indicator, OneSidedRow
 from coptcluster._modelling.terms import Terms
-from coptcluster._wire.bundle import BYTE, DOUBLE, Array, Bundle, Tag, texts
+from coptcluster._wire.bundle import BYTE, DOUBLE, INT, Array, Bundle, Tag, texts
 
 
 def type_codes(vtypes: str | Sequence[str], count: int) -> Array:
     if isinstance(vtypes, str) and len(vtypes) == 1:
-        return np.full(count, checks.type_code(vtypes), BYTE)
+        return np.frombuffer(bytearray([checks.type_code(vtypes)]) * count, BYTE)
     if len(vtypes) != count:
         raise invalid(f"expected {count} variable types, got {len(vtypes)}")
     return np.fromiter(map(checks.type_code, vtypes), BYTE, count)
@@ -35,10 +36,11 @@ def load_matrix(
     vtypes: str | Sequence[str],
 ) -> None:
     """`matrix` is any of SciPy's sparse matrices, or a dense one."""
-    (height, width), columns, rows, values = cells_of_matrix(matrix)
+    (height, width), starts, rows, values = _columns_of(matrix)
 
     def given(numbers: ArrayLike | None, default: float, length: int, what: str) -> Array:
-        return checks.vector(default if numbers is None else numbers, length, what)
+        # The tables copy them.
+        return checks.shared_vector(default if numbers is None else numbers, length, what)
 
     problem.add_columns(
         given(column_bounds[0], 0, width, "lower bounds of variables"),
@@ -52,28 +54,36 @@ def load_matrix(
         lb=checks.bounds(given(row_bounds[0], -math.inf, height, "lower bounds of rows")),
         ub=checks.bounds(given(row_bounds[1], math.inf, height, "upper bounds of rows")),
     )
-    problem.matrix.add_arrays(columns, rows, checks.all_finite(values, "a coefficient"))
+    problem.matrix.store(from_columns(starts, rows, checks.all_finite(values, "a coefficient")))
 
 
 def cells_of_matrix(matrix: Any) -> tuple[tuple[int, int], Array, Array, Array]:
     """The shape, and the column, row and value of each nonzero."""
+    shape, starts, rows, values = _columns_of(matrix)
+    return shape, owners(starts), rows, values
+
+
+def _columns_of(matrix: Any) -> tuple[tuple[int, int], Array, Array, Array]:
+    """The shape, and the starts, rows and values of the columns in arrays that nobody else has."""
     if np.ndim(matrix) != 2:
         raise invalid("the matrix must have two dimensions")
     if hasattr(matrix, "tocsc"):
         sparse = matrix.tocsc()
-        return sparse.shape, _owners(sparse.indptr), sparse.indices, np.asarray(sparse.data, DOUBLE)
-    dense = np.asarray(matrix, DOUBLE)
-    columns, rows = dense.T.nonzero()
-    return (dense.shape[0], dense.shape[1]), columns, rows, dense[rows, columns]
-
-
-def _owners(starts: Array) -> Array:
-    lengths = np.diff(starts)
-    return np.arange(lengths.size).repeat(lengths)
+        # From these formats, SciPy's conversion has made the one copy that is needed.
+        copy = not (
+            type(matrix).__module__.startswith("scipy.") and matrix.format in ("csr", "coo")
+        )
+        rows, values = sparse.indices.astype(INT, copy=copy), sparse.data.astype(DOUBLE, copy=copy)
+        return sparse.shape, sparse.indptr.astype(INT), rows, values
+    dense = np.asarray(matrix, DOUBLE).T
+    (width, height), present = dense.shape, dense != 0
+    starts = np.append(0, np.count_nonzero(present, axis=1).cumsum()).astype(INT)
+    rows = np.broadcast_to(np.arange(height, dtype=INT), dense.shape)[present]
+    return (height, width), starts, rows, dense[present]
 
 
 def load_bundle(problem: Problem, bundle: Bundle) -> None:
-    """The problem is empty, so each column's serial is its index."""
+    """The problem is empty, so each column's serial is its index. It keeps the bundle's matrix."""
     types = bundle[Tag.COLUMN_TYPES]
     (problem.name,) = _names(bundle, Tag.PROBLEM_NAME, 1)
     (problem.objective_name,) = _names(bundle, Tag.OBJECTIVE_NAME, 1)
@@ -104,8 +114,7 @@ def _load_rows(problem: Problem, bundle: Bundle) -> None:
     lower, upper = bundle[Tag.ROW_LOWER], bundle[Tag.ROW_UPPER]
     names = _names(bundle, Tag.ROW_NAMES, lower.size)
     problem.rows.extend(lower.size, names, lb=lower, ub=upper)
-    starts, rows, values = bundle.run(Tag.MATRIX, 3)
-    problem.matrix.add_arrays(_owners(starts), rows, values)
+    problem.matrix.store(from_columns(*bundle.run(Tag.MATRIX, 3)))
     for tag, table in (Tag.LAZY_ROWS, problem.lazy_rows), (Tag.USER_CUTS, problem.user_cuts):
         for row in bundle[tag].tolist():
             columns, coefficients = problem.matrix.row(row)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from coptcluster._modelling.compressed import NO_CELLS, Compressed, from_cells
 from coptcluster._wire.bundle import DOUBLE, INT, Array
 
 
@@ -30,17 +31,21 @@ def summed(major: Array, minor: Array, values: Array) -> tuple[Array, Array, Arr
 
 
 class Matrix:
-    """Cells sorted by column and row, and the changes that wait to be merged into them.
+    """Compressed columns, and the changes that wait to be merged into them.
 
     A merge makes new arrays, so that a model that was sent is never written to.
     """
 
     def __init__(self) -> None:
-        self._cells = (np.empty(0, INT), np.empty(0, INT), np.empty(0, DOUBLE))
+        self.store(NO_CELLS)
+
+    def store(self, cells: Compressed) -> None:
+        """Replaces all that it holds."""
+        self._cells = cells
         self._added = (array("i"), array("i"), array("d"))
         self._blocks: list[tuple[Array, Array, Array]] = []
         self._replaced: dict[tuple[int, int], float] = {}
-        self._by_row: tuple[Array, Array, Array] | None = None
+        self._by_row: Compressed | None = None
 
     def add(self, columns: list[int], rows: list[int], values: list[float]) -> None:
         """Adds the cells of a new row or column."""
@@ -59,60 +64,49 @@ class Matrix:
         if (column, row) in self._replaced:
             return self._replaced[column, row]
         if self._added[0] or self._blocks:
-            self.cells()
-        _, rows, values = _vector(self._cells, column)
+            self.merged()
+        rows, values = self._cells.column(column)
         return float(values[rows == row].sum())
 
-    def column(self, column: int) -> list[Array]:
+    def column(self, column: int) -> tuple[Array, Array]:
         """Its rows and values."""
-        return _vector(self.cells(), column)[1:]
+        return self.merged().column(column)
 
-    def row(self, row: int) -> list[Array]:
+    def row(self, row: int) -> tuple[Array, Array]:
         """Its columns and values."""
-        columns, rows, values = self.cells()
-        self._by_row = self._by_row or summed(rows, columns, values)
-        return _vector(self._by_row, row)[1:]
+        cells = self.merged()
+        if self._by_row is None:
+            columns, rows, values = cells.cells()
+            self._by_row = from_cells([rows], [columns], [values])
+        return self._by_row.column(row)
 
-    def cells(self) -> tuple[Array, Array, Array]:
-        """The column, row and value of each nonzero."""
+    def merged(self) -> Compressed:
         if self._added[0] or self._blocks or self._replaced:
-            blocks: list[Any] = [self._cells, *self._blocks, self._added]
-            columns, rows, values = map(np.concatenate, zip(*blocks, strict=True))
+            blocks: list[Any] = [self._cells.cells(), *self._blocks, self._added]
             if self._replaced:
-                places = np.array(list(self._replaced), np.int64)
-                known = columns.astype(np.int64) << 32 | rows
-                values[np.isin(known, places[:, 0] << 32 | places[:, 1])] = 0
-                columns, rows = np.append(columns, places[:, 0]), np.append(rows, places[:, 1])
-                values = np.append(values, list(self._replaced.values()))
-            self._store(summed(columns, rows, values))
+                blocks = _with_replacements(blocks, self._replaced)
+            self.store(from_cells(*zip(*blocks, strict=True)))
         return self._cells
 
     def compressed(self, column_count: int) -> tuple[Array, Array, Array]:
-        columns, rows, values = self.cells()
-        ends = np.arange(column_count + 1 if column_count else 0, dtype=INT)
-        return columns.searchsorted(ends).astype(INT), rows, values
+        """With a start for every column. With no columns there are no starts."""
+        starts, rows, values = self.merged()
+        if starts.size <= column_count:
+            missing = np.full(column_count + 1 - starts.size, rows.size, INT)
+            starts = np.concatenate([starts, missing])
+        return starts if column_count else starts[:0], rows, values
 
     def keep_columns(self, kept: Array) -> None:
-        columns, rows, values = self.cells()
-        stay = kept[columns]
-        self._store((_renumbered(columns[stay], kept), rows[stay], values[stay]))
+        self.store(self.merged().with_columns(kept))
 
     def keep_rows(self, kept: Array) -> None:
-        columns, rows, values = self.cells()
-        stay = kept[rows]
-        self._store((columns[stay], _renumbered(rows[stay], kept), values[stay]))
-
-    def _store(self, cells: tuple[Array, Array, Array]) -> None:
-        self._cells = cells
-        self._added = (array("i"), array("i"), array("d"))
-        self._blocks, self._replaced = [], {}
-        self._by_row = None
+        self.store(self.merged().with_rows(kept))
 
 
-def _vector(cells: tuple[Array, Array, Array], major: int) -> list[Array]:
-    start, end = cells[0].searchsorted(np.array([major, major + 1], INT))
-    return [each[start:end] for each in cells]
-
-
-def _renumbered(slots: Array, kept: Array) -> Array:
-    return np.asarray(np.cumsum(kept)[slots] - 1, INT)
+def _with_replacements(blocks: list[Any], replaced: dict[tuple[int, int], float]) -> list[Any]:
+    """The blocks with zeros in the replaced places, and then a block of the new values."""
+    columns, rows, values = map(np.concatenate, zip(*blocks, strict=True))
+    places = np.array(list(replaced), np.int64)
+    known = columns.astype(np.int64) << 32 | rows
+    values[np.isin(known, places[:, 0] << 32 | places[:, 1])] = 0
+    return [(columns, rows, values), (*places.T, np.array(list(replaced.values()), DOUBLE))]

@@ -28,7 +28,10 @@ def pack(problem: Problem, with_cuts: bool = True) -> dict[int, Array]:
 def pack_visible(problem: Problem) -> dict[int, Array]:
     """Without the hidden parts."""
     problem.compact()
-    return _linear(problem) | _objectives(problem) | _side_constraints(problem) | _names(problem)
+    arrays = _linear(problem) | _objectives(problem) | _names(problem)
+    if problem.has_side_parts():
+        arrays |= _side_constraints(problem) | _side_names(problem)
+    return arrays
 
 
 def quadratic_terms(problem: Problem, terms: Terms) -> tuple[Array, Array, Array]:
@@ -66,7 +69,7 @@ def _linear(problem: Problem) -> dict[int, Array]:
     return {
         Tag.COLUMN_LOWER: columns.column("lb"),
         Tag.COLUMN_UPPER: columns.column("ub"),
-        Tag.COLUMN_TYPES: columns.column("type").astype(BYTE),
+        Tag.COLUMN_TYPES: np.array(columns.numbers["type"], BYTE),
         Tag.ROW_LOWER: rows.column("lb"),
         Tag.ROW_UPPER: rows.column("ub"),
         **numbered(Tag.MATRIX, problem.matrix.compressed(columns.count())),
@@ -76,10 +79,12 @@ def _linear(problem: Problem) -> dict[int, Array]:
 def _objectives(problem: Problem) -> dict[int, Array]:
     ranked = problem.objectives
     if not ranked:
+        quadratic = problem.products
+        products = quadratic_terms(problem, quadratic) if quadratic.products.size else ()
         return {
             Tag.OBJECTIVE: np.array([problem.direction, problem.constant], DOUBLE),
             Tag.COSTS: problem.columns.column("obj"),
-            **numbered(Tag.QUADRATIC_OBJECTIVE, quadratic_terms(problem, problem.products)),
+            **numbered(Tag.QUADRATIC_OBJECTIVE, products),
         }
     settings = [
         (
@@ -133,11 +138,16 @@ def _names(problem: Problem) -> dict[int, Array]:
     return {
         Tag.COLUMN_NAMES: ended_texts(problem.columns.names),
         Tag.ROW_NAMES: ended_texts(problem.rows.names),
+        Tag.PROBLEM_NAME: ended_texts([problem.name]),
+        Tag.OBJECTIVE_NAME: ended_texts([problem.objective_name]),
+    }
+
+
+def _side_names(problem: Problem) -> dict[int, Array]:
+    return {
         Tag.QUADRATIC_ROW_NAMES: ended_texts(problem.quadratic_rows.names),
         Tag.SOS_NAMES: ended_texts(problem.sets.names),
         Tag.INDICATOR_NAMES: ended_texts(problem.indicators.names),
-        Tag.PROBLEM_NAME: ended_texts([problem.name]),
-        Tag.OBJECTIVE_NAME: ended_texts([problem.objective_name]),
     }
 
 

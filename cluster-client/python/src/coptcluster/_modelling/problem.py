@@ -4,7 +4,7 @@ import math
 from array import array
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Generic
 
 import numpy as np
 
@@ -17,11 +17,11 @@ from coptcluster._modelling.expressions import Expression, Var
 from coptcluster._modelling.matrix import Matrix
 from coptcluster._modelling.part import Part
 from coptcluster._modelling.results import Life
-from coptcluster._modelling.tables import LateNames, RecordTable, Table
+from coptcluster._modelling.tables import LateNames, P, R, RecordTable, Table
 from coptcluster._modelling.terms import Terms
 from coptcluster._wire.bundle import Array
 
-_BINARY = ord(COPT.BINARY)
+_BINARY, _CONTINUOUS = ord(COPT.BINARY), float(ord(COPT.CONTINUOUS))
 _CONE_SIZES = {
     COPT.CONE_QUAD: (1, math.inf),
     COPT.CONE_RQUAD: (2, math.inf),
@@ -43,8 +43,33 @@ class RankedObjective:
     parameters: Mapping[str, float] = field(default_factory=dict)
 
 
+class _SideTable(Generic[P, R]):
+    """A table that is made when it is first asked for, since most problems have no use for it."""
+
+    def __init__(self, kind: type[P]) -> None:
+        self._kind = kind
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, problem: "Problem", owner: type) -> RecordTable[P, R]:
+        table: RecordTable[P, R] = RecordTable(problem.life, self._kind)
+        # From now on the problem's own attribute hides this one.
+        vars(problem)[self._name] = problem._side_tables[self._name] = table
+        return table
+
+
 class Problem:
     """Each edit checks all of its input first, so that a refused one changes nothing."""
+
+    lazy_rows = _SideTable[Part, side.HiddenRow](Part)
+    user_cuts = _SideTable[Part, side.HiddenRow](Part)
+    quadratic_rows = _SideTable[side.QConstraint, side.OneSidedRow](side.QConstraint)
+    sets = _SideTable[side.SOS, side.OrderedSet](side.SOS)
+    indicators = _SideTable[side.GenConstr, side.Indicator](side.GenConstr)
+    cones = _SideTable[side.Cone, side.ConeMembers](side.Cone)
+    exponential_cones = _SideTable[side.ExpCone, side.ConeMembers](side.ExpCone)
+    affine_cones = _SideTable[side.AffineCone, side.ConeExpressions](side.AffineCone)
 
     def __init__(self, life: Life, name: str) -> None:
         self.life = life
@@ -59,26 +84,24 @@ class Problem:
         self.matrix = Matrix()
         self.columns = Table(life, Var, "lb", "ub", "obj", "type")
         self.rows = Table(life, Constraint, "lb", "ub")
-        self.lazy_rows = RecordTable[Part, side.HiddenRow](life, Part)
-        self.user_cuts = RecordTable[Part, side.HiddenRow](life, Part)
-        self.quadratic_rows = RecordTable[side.QConstraint, side.OneSidedRow](
-            life, side.QConstraint
-        )
-        self.sets = RecordTable[side.SOS, side.OrderedSet](life, side.SOS)
-        self.indicators = RecordTable[side.GenConstr, side.Indicator](life, side.GenConstr)
-        self.cones = RecordTable[side.Cone, side.ConeMembers](life, side.Cone)
-        self.exponential_cones = RecordTable[side.ExpCone, side.ConeMembers](life, side.ExpCone)
-        self.affine_cones = RecordTable[side.AffineCone, side.ConeExpressions](
-            life, side.AffineCone
-        )
+        self._side_tables: dict[str, Table[Any]] = {}
         self.columns.on_compact = self._keep_columns
         self.rows.on_compact = self.matrix.keep_rows
 
     def tables(self) -> list[Table[Any]]:
-        return [table for table in vars(self).values() if isinstance(table, Table)]
+        """Those that have been made. The others have never had a part."""
+        return [self.columns, self.rows, *self._side_tables.values()]
+
+    def all_tables(self) -> list[Table[Any]]:
+        names = (name for name, each in vars(Problem).items() if isinstance(each, _SideTable))
+        return [self.columns, self.rows, *(getattr(self, name) for name in names)]
+
+    def has_side_parts(self) -> bool:
+        """Whether it has any part but columns and linear rows."""
+        return any(map(Table.count, self._side_tables.values()))
 
     def table_of(self, part: object) -> Table[Any]:
-        for table in self.tables():
+        for table in self.all_tables():
             if type(part) is table.kind:
                 return table
         raise invalid(f"{part!r} is no variable or constraint")
@@ -86,9 +109,9 @@ class Problem:
     def copy(self, life: Life) -> "Problem":
         self.compact()
         copy = Problem(life, self.name)
-        for table, original in zip(copy.tables(), self.tables(), strict=True):
-            table.copy_from(original)
-        copy.matrix.add_arrays(*self.matrix.cells())
+        for name in ("columns", "rows", *self._side_tables):
+            getattr(copy, name).copy_from(getattr(self, name))
+        copy.matrix.store(self.matrix.merged())
         copy.objective_name, copy.direction = self.objective_name, self.direction
         copy.constant, copy.products = self.constant, self.products
         copy.objectives = self.objectives.copy()
@@ -100,8 +123,9 @@ class Problem:
 
     def is_mip(self) -> bool:
         self.compact()
-        discrete = self.sets.count() or self.indicators.count()
-        return bool(discrete or (self.columns.column("type") != ord(COPT.CONTINUOUS)).any())
+        if self.has_side_parts() and (self.sets.count() or self.indicators.count()):
+            return True
+        return bool(np.count_nonzero(np.asarray(self.columns.numbers["type"]) != _CONTINUOUS))
 
     def terms(self, expression: Expression) -> Terms:
         return Terms.of(expression, self.columns)
@@ -130,15 +154,11 @@ class Problem:
         """Returns their serials."""
         lower, upper = checks.bounds(lower), checks.bounds(upper)
         checks.all_finite(costs, "a cost")
+        if np.count_nonzero(binary := types == _BINARY):
+            lower = np.where(binary, np.maximum(lower, 0), lower)
+            upper = np.where(binary, np.minimum(upper, 1), upper)
         self.life.edit()
-        return self.columns.extend(
-            types.size,
-            names,
-            lb=np.where(types == _BINARY, np.maximum(lower, 0), lower),
-            ub=np.where(types == _BINARY, np.minimum(upper, 1), upper),
-            obj=costs,
-            type=types,
-        )
+        return self.columns.extend(types.size, names, lb=lower, ub=upper, obj=costs, type=types)
 
     def set_types(self, slots: Array, types: Array) -> None:
         self.life.edit()

@@ -29,7 +29,7 @@ class Results:
         rest = {kind: each for kind, each in self.by_kind.items() if kind != _kind(action)}
         if _kind(action) != SOLVE:
             return replace(self, by_kind=rest)
-        return replace(self, by_kind=rest, other_solve=self._solve(action != SOLVE))
+        return Results(rest, self.searched, self._solve(action != SOLVE), self.mip)
 
     def adding(self, action: int, mip: bool, result: JobResult) -> "Results":
         # COPT also searches for the global optimum of a continuous problem that is not convex.

@@ -13,12 +13,13 @@ from coptcluster._modelling import checks
 from coptcluster._modelling.layout import NO_SERIALS, Layout, Stamped
 from coptcluster._modelling.part import Part, set_slot, set_table
 from coptcluster._modelling.results import Life
-from coptcluster._wire.bundle import DOUBLE, Array
+from coptcluster._wire.bundle import BYTE, DOUBLE, Array
 
 P = TypeVar("P", bound=Part)
 R = TypeVar("R")
 # Makes the names of a block of parts, when one is first needed.
 LateNames = Callable[[], Sequence[str]]
+_NO_PARTS = Layout(NO_SERIALS, 0, 0)
 
 
 class Table(Generic[P]):
@@ -34,7 +35,7 @@ class Table(Generic[P]):
         # Hears, for each slot, whether it stays.
         self.on_compact: Callable[[Array], None] = lambda kept: None
         # The parts that the results belong to.
-        self.solved = Layout(NO_SERIALS, 0, 0)
+        self.solved = _NO_PARTS
         self.basis: Stamped | None = None
         self._kept, self._fresh = NO_SERIALS, 0
         # This table and those that it was copied from, each with the serials that they share.
@@ -71,12 +72,13 @@ class Table(Generic[P]):
         """Adds parts, and returns their serials. With no names they are unnamed."""
         first = len(self._handles)
         for key, values in numbers.items():
-            self.numbers[key].frombytes(values.astype(np.float64).tobytes())
+            self.numbers[key].frombytes(np.ascontiguousarray(values, np.float64).view(BYTE).data)
         if callable(names):
             self._late_names.append((first, names))
         self._names += names if names and not callable(names) else [""] * count
         self._handles += [None] * count
-        return self.serials(np.arange(first, first + count))
+        serial = first - self._kept.size + self._fresh
+        return np.arange(serial, serial + count, dtype=np.int64)
 
     def at_slot(self, slot: int) -> P:
         part = self._handles[slot]
@@ -183,6 +185,8 @@ class Table(Generic[P]):
 
     def retire(self) -> None:
         """Removes all parts at once, from a table that is being replaced."""
+        if not self._handles:
+            return
         for part in filter(None, self._handles):
             set_table(part, None)
         self._kept, self._fresh = NO_SERIALS, self._places().serial(len(self._handles))

@@ -7,6 +7,9 @@ from coptcluster._link.stop import StopSignal
 from coptcluster._wire import uploads
 from coptcluster._wire.bundle import Bundle
 
+# A bundle of up to this size is sent sooner than it is compared with an earlier one.
+SMALL_BYTES = 4096
+
 
 @dataclass(frozen=True)
 class Held:
@@ -30,6 +33,8 @@ def send_blob(
     link: ServerLink, blob_id: int, blob: uploads.Payload, base: Held, stop: StopSignal
 ) -> bool:
     """False if it was stopped before the end."""
+    if isinstance(blob, Bundle) and blob.size <= SMALL_BYTES:
+        blob, base = blob.to_bytes(), Held()
     for number, frame in enumerate(uploads.frames(blob_id, blob, base.model_id, base.model)):
         while number and not stop.raised and not link.has_room():
             pass

@@ -4,7 +4,7 @@ from contextlib import nullcontext
 
 from coptcluster._errors import Code, refusal
 from coptcluster._link.stop import StopSignal
-from coptcluster._run.blobs import Footprint, Held
+from coptcluster._run.blobs import SMALL_BYTES, Footprint, Held
 from coptcluster._run.jobs import JobMonitor, JobResult, Task
 from coptcluster._run.remote_run import RemoteRun
 from coptcluster._session.cluster_session import ClusterSession
@@ -42,4 +42,6 @@ class RemoteModel:
     def release(self) -> None:
         """Frees what the server holds, without waiting."""
         held, self._footprint.held = self._footprint.held, Held()
-        self._session.drop(held.session_id, [held.model_id, held.solution_id])
+        # Waking the link and the server for a few bytes would only delay the next solve.
+        may_wait = held.model is not None and held.model.size <= SMALL_BYTES
+        self._session.drop(held.session_id, [held.model_id, held.solution_id], may_wait)

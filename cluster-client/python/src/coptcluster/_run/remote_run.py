@@ -207,7 +207,9 @@ class RemoteRun:
             )
         self._disruption = self._leaving_result = None
         self._steering.loss = Disruption.NODE_LOST
-        task = replace(self._carryover.next_task(), lazy_rows=tuple(self._steering.lazy_rows))
+        task = self._carryover.next_task()
+        if self._steering.lazy_rows:
+            task = replace(task, lazy_rows=tuple(self._steering.lazy_rows))
         dialogue = Dialogue(self._session, place.session_id, self._steering)
         key = self._within.key_in(place.session_id) if self._within else 0
         best = BestSolution(task.direction, self._steering.cuts_off)
@@ -236,7 +238,8 @@ class RemoteRun:
         return self._result(result)
 
     def _result(self, ending: JobResult) -> JobResult:
-        ending = replace(ending, engine=ending.engine or self._session.engine)
+        if not ending.engine:
+            ending = replace(ending, engine=self._session.engine)
         if self._attempt is not None and self._attempt.started:
             job, node = self._attempt.stream.job_id, self._attempt.node
             ending = replace(ending, job=job, node=node, attempts=1)

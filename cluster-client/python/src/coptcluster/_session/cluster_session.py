@@ -86,6 +86,12 @@ class ClusterSession:
 
     def parameter(self, name: str) -> ParameterDescription | None:
         """The engine's parameter with this name, in any letter case."""
+        key = name.lower()
+        if key not in self._parameters:
+            self._ask_about(name)
+        return self._parameters[key] if self._parameters[key].name else None
+
+    def _ask_about(self, name: str) -> None:
         key, retries, stop = name.lower(), RetryBudget(), StopSignal()
         while key not in self._parameters:
             # While a job runs, only its own thread may decide that the session moves.
@@ -101,7 +107,6 @@ class ClusterSession:
                     fault = f"lost the connection to {place.address} ({describe(lost)})"
                     raise refusal(Code.CONNECTION_LOST, f"{fault} too many times") from None
                 self.pause(pause, stop)
-        return self._parameters[key] if self._parameters[key].name else None
 
     def connected(self, may_move: bool, stop: StopSignal) -> NodeSession:
         """The session with a live link, which may take reconnecting or, if allowed, moving."""
@@ -150,11 +155,14 @@ class ClusterSession:
             if session_id == self._place.session_id:
                 self._leave()
 
-    def drop(self, session_id: str, blob_ids: list[int]) -> None:
-        """Forgets blobs without waiting, so that it is safe in a finaliser."""
+    def drop(self, session_id: str, blob_ids: list[int], may_wait: bool) -> None:
+        """Forgets blobs without blocking, so that it is safe in a finaliser. If it `may_wait`, the
+        server hears of it with the next request or heartbeat.
+        """
         place = self._place
         if not self._closing.raised and place.session_id == session_id:
-            place.link.post(Frame(drop=Drop(blob_ids=blob_ids)))
+            send = place.link.enqueue if may_wait else place.link.post
+            send(Frame(drop=Drop(blob_ids=blob_ids)))
 
     def close(self) -> None:
         """Stops a running job, and returns once the token is free."""

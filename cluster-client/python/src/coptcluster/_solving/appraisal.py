@@ -21,7 +21,7 @@ class Appraisal:
         self._is_integer = np.isin(types, [ord(letter) for letter in "BIN"])
         self._may_be_zero = np.isin(types, [ord(letter) for letter in "SN"])
         self._bounds = columns.column("lb"), columns.column("ub")
-        cell_columns, cell_rows, values = problem.matrix.cells()
+        cell_columns, cell_rows, values = problem.matrix.merged().cells()
         lazy = problem.lazy_rows.records()
         lazy_sides = np.array([(row.lower, row.upper) for row in lazy], DOUBLE).reshape(-1, 2).T
         self._blocks = [

@@ -52,7 +52,7 @@ def _or_infinity(figure: float, sign: float) -> float:
 _OF_PROBLEM: dict[str, Callable[[Problem], float]] = {
     "cols": lambda problem: problem.columns.count(),
     "rows": lambda problem: problem.rows.count(),
-    "elems": lambda problem: problem.matrix.cells()[2].size,
+    "elems": lambda problem: problem.matrix.merged().values.size,
     "bins": lambda problem: _types(problem, b"B"),
     "ints": lambda problem: _types(problem, b"IN"),
     "soss": lambda problem: problem.sets.count(),

@@ -12,7 +12,7 @@ from coptcluster._wire.bundle import Array
 _Numbers = Callable[[Problem], Iterable[Array]]
 
 _KINDS: dict[str, _Numbers] = {
-    "elem": lambda problem: [problem.matrix.cells()[2]],
+    "elem": lambda problem: [problem.matrix.merged().values],
     "bound": lambda problem: map(problem.columns.column, ("lb", "ub")),
     "cost": lambda problem: [problem.columns.column("obj")],
     "rhs": lambda problem: map(problem.rows.column, ("lb", "ub")),

@@ -77,6 +77,8 @@ class Starts:
 
     def given(self) -> dict[int, Array]:
         """The MIP starts that the program has loaded."""
+        if not self.loaded:
+            return {}
         left = [each for each in self.loaded if each.linear_cells(self._problem.columns)[0].size]
         return numbered(Tag.MIP_STARTS, vectors(self._problem, left) if left else ())
 

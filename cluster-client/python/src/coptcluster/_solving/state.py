@@ -166,7 +166,8 @@ class ModelState:
                     self.life.results, self.life.edited = earlier
                 monitor.raise_failure()  # The program's own error is the one that it can mend.
                 raise
-            result = replace(result, warnings=self.reader_warnings + result.warnings)
+            if self.reader_warnings:
+                result = replace(result, warnings=self.reader_warnings + result.warnings)
             self.accept(action, result)
             monitor.finish(result.warnings)
 

@@ -91,8 +91,9 @@ class Tag(IntEnum):
 
 def ended_texts(names: list[str]) -> Array:
     """Names in UTF-8, each ended by a zero. If all are empty, so is the array."""
-    joined = "\0".join(names) + "\0" if any(names) else ""
-    return np.frombuffer(joined.encode(errors="replace"), BYTE)
+    if not any(names):
+        return _ABSENT
+    return np.frombuffer(("\0".join(names) + "\0").encode(errors="replace"), BYTE)
 
 
 def texts(array: Array) -> list[str]:
@@ -108,16 +109,23 @@ class Bundle:
 
     def __init__(self, arrays: Mapping[int, Array]) -> None:
         self.arrays = {int(tag): arrays[tag] for tag in sorted(arrays) if arrays[tag].size}
-        if any(array.nbytes > _MAX_ARRAY_BYTES for array in self.arrays.values()):
-            raise refusal(Code.LIMIT_EXCEEDED, "one of the model's arrays is larger than 2 GB")
-        self.header = _START.pack(_MAGIC, len(self.arrays)) + b"".join(
-            _ENTRY.pack(tag, array.itemsize, array.size) for tag, array in self.arrays.items()
-        )
         self.offsets: dict[int, int] = {}
-        self.size = len(self.header)
+        size = _START.size + len(self.arrays) * _ENTRY.size
         for tag, array in self.arrays.items():
-            self.offsets[tag] = self.size
-            self.size += padded(array.nbytes)
+            if array.nbytes > _MAX_ARRAY_BYTES:
+                raise refusal(Code.LIMIT_EXCEEDED, "one of the model's arrays is larger than 2 GB")
+            self.offsets[tag] = size
+            size += padded(array.nbytes)
+        self.size = size
+
+    @property
+    def header(self) -> bytes:
+        entries = [_ENTRY.pack(tag, each.itemsize, each.size) for tag, each in self.arrays.items()]
+        return _START.pack(_MAGIC, len(entries)) + b"".join(entries)
+
+    def to_bytes(self) -> bytes:
+        parts = [each.tobytes().ljust(padded(each.nbytes), b"\0") for each in self.arrays.values()]
+        return self.header + b"".join(parts)
 
     def __contains__(self, tag: int) -> bool:
         return tag in self.arrays
