@@ -22,6 +22,12 @@ import java.util.Map;
 
 /** What a remote solve costs over the same solve called in this process. */
 final class WarmSolveBenchmark implements Benchmark {
+  private static final int FIRST_SOLVES = 200;
+  private static final int LATER_FROM = 2_000;
+
+  /** So many solves make one side's turn. */
+  private static final int TURN = 20;
+
   @Override
   public String name() {
     return "solve";
@@ -61,11 +67,19 @@ final class WarmSolveBenchmark implements Benchmark {
             daemon(folder, "", "NumToken = " + Runtime.getRuntime().availableProcessors());
         ClusterSession session = daemon.open()) {
       Problem afiro = publicModel("afiro.mps");
-      Benchmark.medians(1, 15_000, () -> solve(session, afiro));
-      double[] small =
-          Benchmark.medians(
-              100, 100, () -> solve(session, afiro), () -> InProcessHighs.solve(afiro));
-      Benchmark.report("afiro in a warm session", small[0], "in-process", small[1], "at most 3");
+      Work ours = () -> solve(session, afiro);
+      Work local = () -> InProcessHighs.solve(afiro);
+      double[] first = Benchmark.medians(FIRST_SOLVES / TURN, TURN, ours, local);
+      Benchmark.report(
+          "afiro, the first 200 solves of a new daemon and a new client",
+          first[0],
+          "in-process",
+          first[1],
+          "none");
+      Benchmark.medians(1, LATER_FROM - FIRST_SOLVES, ours);
+      double[] later = Benchmark.medians(LATER_FROM / TURN, TURN, ours, local);
+      Benchmark.report(
+          "afiro, solves 2,001 to 4,000", later[0], "in-process", later[1], "at most 3");
 
       Problem slow = publicModel("dcmulti.mps");
       // The checks benchmark has the cost of the second search.

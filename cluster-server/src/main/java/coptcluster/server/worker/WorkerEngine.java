@@ -107,7 +107,7 @@ final class WorkerEngine implements Engine {
   }
 
   private Optional<ParameterInfo> ask(String name) {
-    WorkerProcess worker = pool.takeIdle(load).orElseGet(() -> pool.start(load));
+    WorkerProcess worker = pool.take(load).orElseGet(() -> pool.start(load));
     boolean answered = false;
     try {
       worker.awaitReady();
@@ -152,7 +152,7 @@ final class WorkerEngine implements Engine {
 
   @Override
   public Outcome run(Task task, Monitor monitor, StopSignal stop) {
-    return prepared(task, stop, request -> run(pool.takeIdle(load), task, request, monitor, stop));
+    return prepared(task, stop, request -> run(pool.take(load), task, request, monitor, stop));
   }
 
   /** Has {@code run} send the task, unless it ends before it begins. */

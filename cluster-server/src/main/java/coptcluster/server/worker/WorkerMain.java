@@ -113,9 +113,6 @@ public final class WorkerMain {
       reply.setFailure(Messages.toWire(refusal));
     }
     outbox.send(reply.setUnsound(solvers != null && !solvers.areSound()));
-    if (reply.hasResult()) {
-      requireNonNull(solvers).prepare();
-    }
   }
 
   private void holdLicense(boolean hold) {

@@ -16,7 +16,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -37,8 +38,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The daemon's worker processes. There is one for each running job, so the scheduler's tokens are
- * what limits them; between jobs they are kept warm for a while. Safe for many threads.
+ * The daemon's worker processes. There is at most one for each running job, so the scheduler's
+ * tokens are what limits them; between jobs they are kept warm for a while. Safe for many threads.
  */
 public final class WorkerPool implements AutoCloseable {
   /** For a JVM to start and load its solver. */
@@ -50,12 +51,22 @@ public final class WorkerPool implements AutoCloseable {
   /** How long an idle solver keeps a floating or web licence, for a series of solves to share. */
   public static final Duration LICENSE_IDLE_LIMIT = Duration.ofSeconds(15);
 
+  /**
+   * The spare compiles after 40 jobs rather than 200. That adds to the work of its start, for which
+   * no job waits.
+   */
+  private static final List<String> SPARE_OPTIONS = List.of("-XX:CompileThresholdScaling=0.2");
+
   private static final Duration IDLE_LIMIT = Duration.ofMinutes(5);
   private static final Logger LOG = LoggerFactory.getLogger(WorkerPool.class);
 
   private record Idle(WorkerWire.Load load, WorkerProcess worker, long sinceNanos) {
     boolean isOlderThan(Duration limit) {
       return System.nanoTime() - sinceNanos >= limit.toNanos();
+    }
+
+    int stepsToSolve() {
+      return !worker.isReady() ? 2 : worker.license().isMissing() ? 1 : 0;
     }
   }
 
@@ -83,6 +94,13 @@ public final class WorkerPool implements AutoCloseable {
 
   @GuardedBy("this")
   private final Set<WorkerProcess> workers = new HashSet<>();
+
+  @GuardedBy("this")
+  private final WorkerQueue<WorkerProcess> queue;
+
+  /** One entry for each worker that the queue has asked for, until its process exists. */
+  @GuardedBy("this")
+  private final List<WorkerWire.Load> ordered = new ArrayList<>();
 
   @GuardedBy("this")
   private WorkerWire.@Nullable Load spareLoad;
@@ -116,6 +134,25 @@ public final class WorkerPool implements AutoCloseable {
       double inflation,
       Duration idleLimit,
       Duration licenseIdleLimit) {
+    this(
+        spool,
+        folder,
+        grace,
+        inflation,
+        idleLimit,
+        licenseIdleLimit,
+        new WorkerQueue<>(WorkerQueue.PATIENCE, Runtime.getRuntime().availableProcessors()));
+  }
+
+  WorkerPool(
+      Spool spool,
+      Path folder,
+      Duration grace,
+      double inflation,
+      Duration idleLimit,
+      Duration licenseIdleLimit,
+      WorkerQueue<WorkerProcess> queue) {
+    this.queue = queue;
     this.inflation = inflation;
     this.spool = spool;
     this.folder = folder.toAbsolutePath();
@@ -212,6 +249,7 @@ public final class WorkerPool implements AutoCloseable {
         idle.forEach(each -> busy.remove(each.worker));
         busy.forEach(WorkerProcess::kill);
         idle.clear();
+        queue.close();
       }
     } finally {
       starting.writeLock().unlock();
@@ -239,18 +277,96 @@ public final class WorkerPool implements AutoCloseable {
     }
   }
 
-  /** A worker that has its licence already goes first. */
-  synchronized Optional<WorkerProcess> takeIdle(WorkerWire.Load load) {
-    Optional<Idle> taken =
-        idle.stream()
-            .filter(each -> each.load.equals(load) && each.worker.isUsable())
-            .min(Comparator.comparing(each -> each.worker.license().isMissing()));
-    taken.ifPresent(idle::remove);
-    return taken.map(Idle::worker);
+  /**
+   * A worker that the caller holds until it is released, or none if the caller should start one.
+   * May wait a moment for a busy worker, as the {@link WorkerQueue} says.
+   */
+  Optional<WorkerProcess> take(WorkerWire.Load load) {
+    WorkerQueue.Turn<WorkerProcess> turn;
+    synchronized (this) {
+      Idle best = bestIdle(load);
+      boolean waits = !closed && (best == null || !best.worker.isReady());
+      turn = waits ? queue.join(load, System.nanoTime()).orElse(null) : null;
+      if (turn == null) {
+        return hold(best);
+      } else if (queue.wantsWorker(load, startingCount(load))) {
+        ordered.add(load);
+        chores.execute(() -> startOrdered(load));
+      }
+    }
+    turn.await();
+    synchronized (this) {
+      Optional<WorkerProcess> handed = queue.leave(turn);
+      return handed.isPresent() ? handed : hold(bestIdle(load));
+    }
+  }
+
+  /** A worker that is ready goes first, and before that one that also has its licence. */
+  @GuardedBy("this")
+  private @Nullable Idle bestIdle(WorkerWire.Load load) {
+    Idle best = null;
+    for (Idle each : idle) {
+      if (each.load.equals(load)
+          && each.worker.isUsable()
+          && (best == null || each.stepsToSolve() < best.stepsToSolve())) {
+        best = each;
+      }
+    }
+    return best;
+  }
+
+  @GuardedBy("this")
+  private Optional<WorkerProcess> hold(@Nullable Idle taken) {
+    if (taken == null) {
+      return Optional.empty();
+    }
+    idle.removeIf(each -> each.worker.equals(taken.worker));
+    queue.taken(taken.load, taken.worker, System.nanoTime());
+    return Optional.of(taken.worker);
+  }
+
+  /** For a kind of which no worker is idle and ready. */
+  @GuardedBy("this")
+  private long startingCount(WorkerWire.Load load) {
+    return Collections.frequency(ordered, load)
+        + idle.stream().filter(each -> each.load.equals(load) && each.worker.isUsable()).count();
+  }
+
+  private void startOrdered(WorkerWire.Load load) {
+    WorkerProcess worker = null;
+    try {
+      worker = launch(load, List.of());
+    } catch (Refusal refusal) {
+      // The job that waits will start its own, and report why if that fails too.
+      LOG.debug("no further worker: {}", refusal.getMessage());
+    } finally {
+      synchronized (this) {
+        ordered.remove(load);
+        if (worker != null) {
+          addStarting(load, worker, false);
+        }
+      }
+    }
+  }
+
+  @GuardedBy("this")
+  private void addStarting(WorkerWire.Load load, WorkerProcess worker, boolean rehearses) {
+    if (!closed) {
+      idle.addFirst(new Idle(load, worker, System.nanoTime()));
+      chores.execute(() -> warmUp(load, worker, rehearses));
+    }
   }
 
   /** A new worker, which its caller holds until it is released. */
   WorkerProcess start(WorkerWire.Load load) {
+    WorkerProcess worker = launch(load, List.of());
+    synchronized (this) {
+      queue.taken(load, worker, System.nanoTime());
+    }
+    return worker;
+  }
+
+  private WorkerProcess launch(WorkerWire.Load load, List<String> jvmOptions) {
     starting.readLock().lock();
     try {
       requireOpen();
@@ -258,7 +374,10 @@ public final class WorkerPool implements AutoCloseable {
       WorkerWire.Load.Builder withPeers = load.toBuilder();
       List<FreeSolver> given = peersOf(load);
       given.forEach(peer -> withPeers.addPeers(peer.load()));
-      WorkerProcess worker = new WorkerProcess(scratch(), withPeers.build(), inflation, timers);
+      List<String> options = new ArrayList<>(jvmOptions);
+      options.addAll(WorkerArchive.options(Folders.createPrivate(scratch())));
+      WorkerProcess worker =
+          new WorkerProcess(scratch(), withPeers.build(), inflation, timers, options);
       synchronized (this) {
         workers.add(worker);
       }
@@ -277,8 +396,11 @@ public final class WorkerPool implements AutoCloseable {
 
   void release(WorkerWire.Load load, WorkerProcess worker, boolean reusable) {
     synchronized (this) {
+      queue.released(worker);
       if (reusable && !closed && worker.isUsable()) {
-        idle.addFirst(new Idle(load, worker, System.nanoTime()));
+        if (!queue.handOver(load, worker, System.nanoTime())) {
+          idle.addFirst(new Idle(load, worker, System.nanoTime()));
+        }
         return;
       }
     }
@@ -307,12 +429,9 @@ public final class WorkerPool implements AutoCloseable {
       startingSpare = true;
     }
     try {
-      WorkerProcess spare = start(load);
+      WorkerProcess spare = launch(load, SPARE_OPTIONS);
       synchronized (this) {
-        if (!closed) {
-          idle.addFirst(new Idle(load, spare, System.nanoTime()));
-          chores.execute(() -> warmUp(spare));
-        }
+        addStarting(load, spare, true);
       }
     } catch (Refusal refusal) {
       if (refusal.code() != ErrorCode.SHUTTING_DOWN) {
@@ -332,9 +451,14 @@ public final class WorkerPool implements AutoCloseable {
         .findFirst();
   }
 
-  private void warmUp(WorkerProcess spare) {
+  private void warmUp(WorkerWire.Load load, WorkerProcess spare, boolean rehearses) {
     try {
-      spare.awaitReady();
+      spare.awaitReady(() -> rehearses && isIdle(spare));
+      synchronized (this) {
+        if (isIdle(spare) && spare.isUsable() && queue.handOver(load, spare, System.nanoTime())) {
+          idle.removeIf(each -> each.worker.equals(spare));
+        }
+      }
     } catch (IOException e) {
       // A job that needs a worker starts its own, and reports why if that one dies too.
       spare.kill();
@@ -342,6 +466,10 @@ public final class WorkerPool implements AutoCloseable {
       LOG.warn("no spare worker: {}", refusal.getMessage());
       spare.kill();
     }
+  }
+
+  private synchronized boolean isIdle(WorkerProcess worker) {
+    return idle.stream().anyMatch(each -> each.worker.equals(worker));
   }
 
   private void sample() {

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.engine.ChildJvm;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.model.run.EngineVersion;
 import coptcluster.model.run.StopSignal;
+import coptcluster.model.run.Task;
 import coptcluster.server.config.Folders;
 import coptcluster.server.host.Host;
 import java.io.BufferedInputStream;
@@ -29,11 +29,13 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -79,15 +81,17 @@ final class WorkerProcess {
   private volatile boolean unfit;
   private volatile Runnable exitWatcher = () -> {};
 
-  @GuardedBy("connecting")
-  private boolean ready;
-
+  private volatile boolean ready;
   private volatile boolean settingUp = true;
   private long jobs;
 
   /** Returns as soon as the process exists. */
   WorkerProcess(
-      Path folder, WorkerWire.Load load, double inflation, ScheduledExecutorService timers)
+      Path folder,
+      WorkerWire.Load load,
+      double inflation,
+      ScheduledExecutorService timers,
+      List<String> jvmOptions)
       throws IOException {
     this.load = load;
     this.timers = timers;
@@ -102,7 +106,8 @@ final class WorkerProcess {
       }
       opened = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
       opened.bind(UnixDomainSocketAddress.of(forSocket.resolve("socket")));
-      process = ChildJvm.of(scratch, WorkerMain.class, forSocket.resolve("socket")).start();
+      process =
+          ChildJvm.of(scratch, WorkerMain.class, forSocket.resolve("socket"), jvmOptions).start();
     } catch (IOException e) {
       close(opened);
       Folders.discard(forSocket);
@@ -138,6 +143,11 @@ final class WorkerProcess {
    * @throws Refusal if it cannot
    */
   void awaitReady() throws IOException {
+    awaitReady(() -> false);
+  }
+
+  /** The same, and a new worker goes through its {@link Rehearsal} while it has time to spare. */
+  void awaitReady(BooleanSupplier hasTime) throws IOException {
     license.completeReturn();
     synchronized (connecting) {
       if (ready) {
@@ -154,11 +164,22 @@ final class WorkerProcess {
           Folders.discard(socketFolder);
         }
         setUp(WorkerWire.Request.newBuilder().setLoad(load));
+        for (Task task : Rehearsal.tasks(load)) {
+          if (hasTime.getAsBoolean()) {
+            Rehearsal.run(this, task);
+            meter.measureIdle();
+          }
+        }
         ready = true;
       } finally {
         timeout.cancel(false);
       }
     }
+  }
+
+  /** Whether a job would not have to wait for the worker to start. */
+  boolean isReady() {
+    return ready;
   }
 
   /** Has the worker load its solver or take its licence. No job is to blame if that fails. */
@@ -283,13 +304,17 @@ final class WorkerProcess {
         settingUp ? ErrorCode.ENGINE_UNAVAILABLE : ErrorCode.ENGINE_CRASHED, message);
   }
 
+  /** Ends the worker's input, at which it returns its licence and exits, and waits for that. */
+  boolean exitsCleanly(Duration limit) {
+    close(process.getOutputStream());
+    process.onExit().completeOnTimeout(process, limit.toMillis(), MILLISECONDS).join();
+    return !process.isAlive() && process.exitValue() == 0;
+  }
+
   /** Returns once the process and all that was its own are gone. */
   synchronized void end() {
     if (license.isHeld() && !killed) {
-      // At the end of its input, a worker returns its licence and exits.
-      close(process.getOutputStream());
-      long millis = WorkerLicense.RETURN_LIMIT.toMillis();
-      process.onExit().completeOnTimeout(process, millis, MILLISECONDS).join();
+      var unused = exitsCleanly(WorkerLicense.RETURN_LIMIT);
     }
     kill();
     process.onExit().join();

@@ -30,7 +30,6 @@ final class WorkerSolvers {
   private final Engine alone;
   private final Engine withFallback;
   private final AtomicInteger runs = new AtomicInteger();
-  private volatile boolean peersAreWarm;
 
   /** Loads no peer's library. */
   WorkerSolvers(WorkerWire.Load load) {
@@ -66,7 +65,6 @@ final class WorkerSolvers {
         Thread.sleep(PAUSE_POLL.toMillis());
       } while (runs.get() > 0);
       peers.forEach(peer -> TinyProblem.warmUp(peer, TinyProblem.mip()));
-      peersAreWarm = true;
     } catch (InterruptedException | Refusal e) {
       // A job that needs the peer meets the same fault, and reports it.
       System.err.println("no peer was warmed up: " + e);
@@ -85,8 +83,9 @@ final class WorkerSolvers {
   Outcome run(Task task, boolean fallsBack, Monitor monitor, StopSignal stop) {
     List<Solver> takers = fallsBack ? all : List.of(solver);
     // A conversion has no licence with which to ask the solver.
-    if (task.action().isConversion()
-        || takers.stream().anyMatch(taker -> taker.parameter(Parameters.MEM_LIMIT).isEmpty())) {
+    if (task.parameters().get(Parameters.MEM_LIMIT).isPresent()
+        && (task.action().isConversion()
+            || takers.stream().anyMatch(each -> each.parameter(Parameters.MEM_LIMIT).isEmpty()))) {
       // The daemon holds this process to it.
       task = task.withParameters(task.parameters().without(Parameters.MEM_LIMIT));
     }
@@ -95,15 +94,6 @@ final class WorkerSolvers {
       return (fallsBack ? withFallback : alone).run(task, monitor, stop);
     } finally {
       runs.decrementAndGet();
-    }
-  }
-
-  /** For the pause after a job. It loads no peer's library. */
-  void prepare() {
-    if (peersAreWarm) {
-      alone.prepare();
-    } else {
-      solver.prepare();
     }
   }
 

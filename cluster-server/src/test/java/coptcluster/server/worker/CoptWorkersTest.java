@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import coptcluster.engine.Engine;
+import coptcluster.engine.SolverRecipe;
 import coptcluster.engine.copt.CoptFolder;
 import coptcluster.engine.copt.CoptFolderLoader;
 import coptcluster.engine.copt.CoptLicense;
@@ -109,6 +110,19 @@ class CoptWorkersTest {
 
     pool.close();
     assertThat(ledger).hasContent("++--");
+  }
+
+  @Test
+  void aRehearsalTakesNoLicence() throws IOException {
+    CoptFolder copy =
+        CoptFolder.create(folder, library, new CoptLicense.Leased(Map.of("Floating", "server")));
+    SolverRecipe recipe = SolverRecipe.of(CoptFolderLoader.class, CoptFolderLoader.settings(copy));
+    WorkerWire.Load load =
+        WorkerPool.load(new EngineVersion("copt", "8.0.5"), recipe).setLeased(true).build();
+
+    pool.start(load).awaitReady(() -> true);
+
+    assertThat(ledger).isEmptyFile();
   }
 
   @Test

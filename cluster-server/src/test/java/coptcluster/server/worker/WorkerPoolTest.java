@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 
 import coptcluster.engine.Engine;
 import coptcluster.engine.common.BundledLibrary;
+import coptcluster.engine.highs.HighsLoader;
 import coptcluster.engine.scip.ScipLoader;
 import coptcluster.model.Action;
 import coptcluster.model.Checked;
@@ -39,9 +40,15 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -120,6 +127,54 @@ class WorkerPoolTest {
         new SolveRecord().run(FreeEngines.highs(pool), LARGE_TASK.withStart(large.arrays()));
     assertThat(again.doubles(Section.VALUES)).hasSize(LARGE).containsOnly(1);
     assertThat(workers()).hasSize(1).isEqualTo(before);
+  }
+
+  @Test
+  void aBurstOfShortJobsGetsNoMoreWorkersThanThereAreCores() throws Exception {
+    usePatientPool(2);
+    Engine engine = FreeEngines.highs(pool);
+    engine.keepSpare();
+    Callable<Double> job = () -> new SolveRecord().run(engine, SMALL_TASK).objective();
+    ExecutorService tokens = Executors.newFixedThreadPool(6);
+    try {
+      for (Future<Double> objective : tokens.invokeAll(Collections.nCopies(60, job))) {
+        assertThat(objective.get()).isEqualTo(36);
+      }
+    } finally {
+      tokens.shutdown();
+    }
+    await().until(() -> pool.processCount() == 2);
+  }
+
+  @Test
+  void closingThePoolRefusesAJobThatWaitsForAWorker() {
+    usePatientPool(1);
+    WorkerWire.Load load = FreeSolver.of(HighsLoader.bundled(pool.libraryFolder())).load();
+    pool.start(load);
+    FutureTask<SolveRecord> job =
+        new FutureTask<>(() -> new SolveRecord().run(FreeEngines.highs(pool), SMALL_TASK));
+    Thread waiter = new Thread(job);
+    waiter.start();
+    await().until(() -> waiter.getState() == Thread.State.TIMED_WAITING);
+
+    pool.close();
+
+    assertThatThrownBy(() -> job.get(60, SECONDS)).hasMessageContaining("shutting down");
+  }
+
+  @Test
+  void theRehearsalsAreValidJobsAndLeaveNoReplyForTheNext() throws IOException {
+    WorkerWire.Load load = FreeSolver.of(HighsLoader.bundled(pool.libraryFolder())).load();
+    WorkerProcess worker = pool.start(load);
+    worker.awaitReady(() -> true);
+    pool.release(load, worker, true);
+
+    Engine engine = FreeEngines.highs(pool);
+    assertThat(new SolveRecord().run(engine, SMALL_TASK).objective()).isEqualTo(36);
+    assertThat(Rehearsal.tasks(load))
+        .map(task -> new SolveRecord().run(engine, task).objective())
+        .containsExactly(-7.5, 1.0);
+    assertThat(pool.processCount()).isOne();
   }
 
   @Test
@@ -381,6 +436,14 @@ class WorkerPoolTest {
   private WorkerPool pool(Path at, Duration grace, Duration idleLimit) {
     return new WorkerPool(
         new Spool(spoolFolder, Runnable::run), at, grace, 1, idleLimit, idleLimit);
+  }
+
+  /** In this pool no job counts as long. */
+  private void usePatientPool(int cores) {
+    pool.close();
+    Duration hour = Duration.ofHours(1);
+    Spool spool = new Spool(spoolFolder, Runnable::run);
+    pool = new WorkerPool(spool, folder, hour, 1, hour, hour, new WorkerQueue<>(hour, cores));
   }
 
   private Engine unruly(String behaviour, double... searches) {

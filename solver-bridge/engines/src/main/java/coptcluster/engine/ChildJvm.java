@@ -14,7 +14,8 @@ public final class ChildJvm {
           // A worker's Java does little, so it is set up to start fast and stay small.
           "-XX:+UseSerialGC",
           "-XX:TieredStopAtLevel=1",
-          // Inlining larger methods costs the compiler a third more, and no loop runs faster for it.
+          // Inlining larger methods costs the compiler a third more, and no loop runs faster for
+          // it.
           "-XX:C1MaxInlineSize=16",
           "-XX:-UsePerfData",
           "-Xms8m",
@@ -31,9 +32,16 @@ public final class ChildJvm {
 
   /** All that the process writes of its own accord goes to {@code scratch}. */
   public static ProcessBuilder of(Path scratch, Class<?> program, Path argument) {
+    return of(scratch, program, argument, List.of());
+  }
+
+  /** The same, with more options for the JVM. */
+  public static ProcessBuilder of(
+      Path scratch, Class<?> program, Path argument, List<String> options) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(OPTIONS);
+    command.addAll(options);
     command.add("-Djava.io.tmpdir=" + scratch);
     command.add("-Djna.tmpdir=" + scratch);
     command.addAll(List.of("-cp", classPath(), program.getName(), argument.toString()));

@@ -33,9 +33,6 @@ public interface Engine {
   /** Makes this the engine of which the node keeps a worker ready. */
   default void keepSpare() {}
 
-  /** Does, in a pause between runs, what the next one would have to do whatever its task. */
-  default void prepare() {}
-
   /**
    * Blocks until the task has ended and its memory is free. A run that was stopped is an outcome,
    * with the best solution found.

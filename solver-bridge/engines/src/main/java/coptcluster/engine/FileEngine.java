@@ -52,11 +52,6 @@ public final class FileEngine implements Engine {
   }
 
   @Override
-  public void prepare() {
-    engine.prepare();
-  }
-
-  @Override
   public Outcome run(Task task, Monitor monitor, StopSignal stop) {
     try {
       if (task.action().isConversion()) {
@@ -68,7 +63,7 @@ public final class FileEngine implements Engine {
       } else if (task.action().explains()) {
         return explainArrays(task, monitor, stop);
       } else if (task.checkSolution() && task.fileFormat().isEmpty()) {
-        return checked(task, runNamed(task, () -> packedNames(task), monitor, stop));
+        return runChecked(task, monitor, stop);
       }
       return engine.run(task, monitor, stop);
     } catch (IOException e) {
@@ -127,17 +122,11 @@ public final class FileEngine implements Engine {
         Mentions.byName(names), monitor, listener -> engine.run(task, listener, stop));
   }
 
-  private static Names packedNames(Task task) {
-    try (MappedBundles bundles = new MappedBundles()) {
-      return NamePacking.unpack(bundles.open(task.model()));
-    } catch (IOException e) {
-      throw unusableFiles(e);
-    }
-  }
-
-  private static Outcome checked(Task task, Outcome outcome) throws IOException {
+  private Outcome runChecked(Task task, Monitor monitor, StopSignal stop) throws IOException {
     try (MappedBundles bundles = new MappedBundles()) {
       Bundle model = bundles.open(task.model());
+      Outcome outcome =
+          runNamed(task.onProblem(model), () -> NamePacking.unpack(model), monitor, stop);
       Problem problem = ProblemPacking.unpack(model).problem();
       List<String> found = violations(task, problem, NamePacking.unpack(model), outcome);
       return new Outcome(outcome.summary().withWarnings(found), outcome.arrays());

@@ -76,9 +76,6 @@ public interface Solver {
         : List.of();
   }
 
-  /** See {@link Engine#prepare}. */
-  default void prepare() {}
-
   /**
    * Runs a task whose model and start have been unpacked into {@code problem} and {@code hints}.
    * The outcome's arrays are a {@link Bundle} on the heap, and so are those of each incumbent.

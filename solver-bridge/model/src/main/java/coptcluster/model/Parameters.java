@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Solver parameters under COPT's names, which ignore case. Immutable. */
@@ -37,6 +36,9 @@ public final class Parameters {
 
   public static final Parameters NONE = of(Map.of());
 
+  private static final List<ParameterInfo> OBEYED_BY_SERVER =
+      List.of(CONFIRM_TIME, OBJECTIVES_TIME_LIMIT, OBJECTIVES_PARAMETER_MODE);
+
   private final SortedMap<String, Double> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   private Parameters(Map<String, Double> values) {
@@ -49,9 +51,12 @@ public final class Parameters {
 
   /** The parameter with this name, if it is one that the server obeys in every engine's place. */
   public static Optional<ParameterInfo> obeyedByServer(String name) {
-    return Stream.of(CONFIRM_TIME, OBJECTIVES_TIME_LIMIT, OBJECTIVES_PARAMETER_MODE)
-        .filter(info -> info.name().equalsIgnoreCase(name))
-        .findFirst();
+    for (ParameterInfo info : OBEYED_BY_SERVER) {
+      if (info.name().equalsIgnoreCase(name)) {
+        return Optional.of(info);
+      }
+    }
+    return Optional.empty();
   }
 
   public OptionalDouble get(String name) {
@@ -66,6 +71,9 @@ public final class Parameters {
   }
 
   public Parameters without(String name) {
+    if (!values.containsKey(name)) {
+      return this;
+    }
     Parameters changed = new Parameters(values);
     changed.values.remove(name);
     return changed;

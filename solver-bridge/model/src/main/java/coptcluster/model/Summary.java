@@ -1,11 +1,8 @@
 package coptcluster.model;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
 
 /**
  * How a run ended, without its arrays.
@@ -26,9 +23,7 @@ public record Summary(
     String engine) {
 
   public Summary {
-    SortedMap<String, Double> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    byName.putAll(attributes);
-    attributes = Collections.unmodifiableMap(byName);
+    attributes = Attributes.of(attributes);
     tuned = List.copyOf(tuned);
     warnings = List.copyOf(warnings);
   }
@@ -71,13 +66,14 @@ public record Summary(
   }
 
   public Summary withAttribute(String name, double value) {
-    Map<String, Double> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    all.putAll(attributes);
-    all.put(name, value);
+    Map<String, Double> all = Attributes.of(attributes).with(name, value);
     return new Summary(status, figures, all, tuned, warnings, checked, engine);
   }
 
   public Summary withWarnings(List<String> added) {
+    if (added.isEmpty()) {
+      return this;
+    }
     List<String> all = new ArrayList<>(warnings);
     all.addAll(added);
     return new Summary(status, figures, attributes, tuned, all, checked, engine);

@@ -67,9 +67,10 @@ interface CoptApi extends Library {
 
   int writeParamStr(Pointer problem, byte @Nullable [] text, int size, int[] neededSize);
 
-  int getIntAttr(Pointer problem, String name, int[] value);
+  // These two are called seventy times for each job, and JNA would allocate for each string.
+  int getIntAttr(Pointer problem, byte[] name, int[] value);
 
-  int getDblAttr(Pointer problem, String name, double[] value);
+  int getDblAttr(Pointer problem, byte[] name, double[] value);
 
   int loadProb(
       Pointer problem,

@@ -11,6 +11,7 @@ import coptcluster.model.Refusal;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.run.Monitor;
 import coptcluster.model.run.StopSignal;
+import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.concurrent.CompletableFuture;
@@ -85,7 +86,8 @@ final class CoptProblem implements AutoCloseable {
     NameKind kind = library.kinds.get(name);
     if (kind == null) {
       kind = lookUp(name);
-      if (kind != NameKind.UNKNOWN && library.kinds.size() < MAX_REMEMBERED_NAMES) {
+      if ((kind != NameKind.UNKNOWN || CoptRun.alwaysReads(name))
+          && library.kinds.size() < MAX_REMEMBERED_NAMES) {
         library.kinds.put(name, kind);
       }
     }
@@ -139,11 +141,12 @@ final class CoptProblem implements AutoCloseable {
   /** Empty if this version has no such attribute, or no value for it now. */
   OptionalDouble attribute(String name) {
     NameKind kind = kind(name);
+    byte[] text = (name + '\0').getBytes(StandardCharsets.UTF_8);
     int[] integer = new int[1];
     double[] real = new double[1];
-    if (kind == NameKind.INTEGER_ATTRIBUTE && api.getIntAttr(handle, name, integer) == 0) {
+    if (kind == NameKind.INTEGER_ATTRIBUTE && api.getIntAttr(handle, text, integer) == 0) {
       return OptionalDouble.of(integer[0]);
-    } else if (kind == NameKind.REAL_ATTRIBUTE && api.getDblAttr(handle, name, real) == 0) {
+    } else if (kind == NameKind.REAL_ATTRIBUTE && api.getDblAttr(handle, text, real) == 0) {
       return OptionalDouble.of(real[0]);
     }
     return OptionalDouble.empty();

@@ -69,6 +69,11 @@ final class CoptRun {
     }
   }
 
+  /** Whether every run asks for this attribute, even of a version that lacks it. */
+  static boolean alwaysReads(String attribute) {
+    return ATTRIBUTES.contains(attribute);
+  }
+
   Outcome run(Problem problem, Hints hints, Monitor monitor) {
     // MatrixTol acts while the arrays are loaded.
     applyParameters();

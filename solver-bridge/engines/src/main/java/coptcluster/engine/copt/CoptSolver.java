@@ -39,8 +39,10 @@ public final class CoptSolver implements Solver, AutoCloseable {
   @GuardedBy("this")
   private boolean closed;
 
-  /** By name in lower case. Names that libcopt lacks are not kept, since clients make them up. */
-  private final Map<String, ParameterInfo> parameters = new ConcurrentHashMap<>();
+  /**
+   * By name in lower case. Of those that libcopt lacks, names that clients made up are left out.
+   */
+  private final Map<String, Optional<ParameterInfo>> parameters = new ConcurrentHashMap<>();
 
   /**
    * Loads the library in a folder. Licence files are checked at once, but a floating or web licence
@@ -110,8 +112,15 @@ public final class CoptSolver implements Solver, AutoCloseable {
 
   @Override
   public Optional<ParameterInfo> parameter(String name) {
-    return Optional.ofNullable(
-        parameters.computeIfAbsent(name.toLowerCase(Locale.ROOT), key -> describe(name)));
+    String key = name.toLowerCase(Locale.ROOT);
+    Optional<ParameterInfo> info = parameters.get(key);
+    if (info == null) {
+      info = Optional.ofNullable(describe(name));
+      if (info.isPresent() || ParameterNames.KNOWN.contains(ParameterNames.spelling(name))) {
+        parameters.put(key, info);
+      }
+    }
+    return info;
   }
 
   private @Nullable ParameterInfo describe(String name) {

@@ -23,6 +23,9 @@ final class HighsEvents implements AutoCloseable {
   private static final int SOLUTION = 88;
   private static final int SOLUTION_SIZE = 96;
 
+  /** In 1.12, turning the console off would silence the callback too. */
+  private static final boolean PRINTS_LOG_TOO = HighsApi.isAtLeast("1.13");
+
   private static final Map<Long, HighsEvents> BY_INSTANCE = new ConcurrentHashMap<>();
 
   /** One for the process: a callback is costly to make, and is dead once it is collected. */
@@ -54,8 +57,7 @@ final class HighsEvents implements AutoCloseable {
     this.instance = instance;
     this.listener = listener;
     BY_INSTANCE.put(instance, this);
-    // Later versions would print the log as well; in 1.12 this would silence the callback too.
-    if (HighsApi.isAtLeast("1.13")) {
+    if (PRINTS_LOG_TOO) {
       HighsApi.Highs_setBoolOptionValue(instance, "log_to_console", 0);
     }
     HighsApi.Highs_setCallback(instance, CALLBACK, instance);

@@ -1,6 +1,5 @@
 package coptcluster.engine.highs;
 
-import com.google.errorprone.annotations.concurrent.GuardedBy;
 import coptcluster.model.Basis;
 import coptcluster.model.Buffers;
 import coptcluster.model.Columns;
@@ -24,30 +23,13 @@ final class HighsInstance implements AutoCloseable {
   private static final int LOWER_TRIANGLE = 1;
   private static final int FEASIBLE = 2;
 
-  /** An object that nothing has used yet, or 0. Making one takes a quarter of a small solve. */
-  @GuardedBy("HighsInstance.class")
-  private static long spare;
-
-  private final long highs = takeSpare();
+  private final long highs = HighsApi.Highs_create();
   private final HighsEvents events;
   private final Problem problem;
 
   HighsInstance(Problem problem, HighsEvents.Listener listener) {
     this.problem = problem;
     events = new HighsEvents(highs, listener);
-  }
-
-  static synchronized void makeSpare() {
-    if (spare == 0) {
-      spare = HighsApi.Highs_create();
-    }
-  }
-
-  private static synchronized long takeSpare() {
-    makeSpare();
-    long taken = spare;
-    spare = 0;
-    return taken;
   }
 
   void set(String option, boolean value) {

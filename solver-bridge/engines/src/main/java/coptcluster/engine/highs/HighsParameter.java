@@ -3,7 +3,9 @@ package coptcluster.engine.highs;
 import coptcluster.engine.common.CommonParameter;
 import coptcluster.model.ParameterInfo;
 import coptcluster.model.Parameters;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** The COPT parameters that HiGHS can honour. The defaults are what HiGHS does without them. */
 enum HighsParameter {
@@ -42,6 +44,15 @@ enum HighsParameter {
   SENSITIVITY(CommonParameter.SENSITIVITY.info()),
   RANDOM_SEED(CommonParameter.RANDOM_SEED.info());
 
+  private static final Map<String, HighsParameter> BY_NAME =
+      new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  static {
+    for (HighsParameter parameter : values()) {
+      BY_NAME.put(parameter.info.name(), parameter);
+    }
+  }
+
   @SuppressWarnings("ImmutableEnumChecker") // A record of a string and numbers.
   private final ParameterInfo info;
 
@@ -50,12 +61,7 @@ enum HighsParameter {
   }
 
   static Optional<HighsParameter> named(String name) {
-    for (HighsParameter parameter : values()) {
-      if (parameter.info.name().equalsIgnoreCase(name)) {
-        return Optional.of(parameter);
-      }
-    }
-    return Optional.empty();
+    return Optional.ofNullable(BY_NAME.get(name));
   }
 
   ParameterInfo info() {

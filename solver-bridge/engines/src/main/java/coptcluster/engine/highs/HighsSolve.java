@@ -93,6 +93,10 @@ final class HighsSolve {
       if (kind == ProblemKind.LP && !hints.basis().isEmpty() && !highs.setBasis(hints.basis())) {
         run.warn("HiGHS could not start from the given basis");
       }
+      if (kind == ProblemKind.LP && !run.isLogging()) {
+        // Until here the log was needed, for the reason of a refusal.
+        highs.set("output_flag", false);
+      }
       return finish(highs, search);
     }
   }

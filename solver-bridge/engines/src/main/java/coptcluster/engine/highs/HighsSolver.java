@@ -71,12 +71,6 @@ public final class HighsSolver implements Solver {
   }
 
   @Override
-  public void prepare() {
-    loadLibrary();
-    HighsInstance.makeSpare();
-  }
-
-  @Override
   public Outcome run(Task task, Problem problem, Hints hints, Monitor monitor, StopSignal stop) {
     HighsLimits.requireSupported(problem.extensions());
     if (task.isSteered()) {

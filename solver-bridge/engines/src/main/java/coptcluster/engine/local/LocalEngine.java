@@ -40,8 +40,6 @@ import java.util.Set;
 /** Runs a solver in this process, and does for it all that is the same for every solver. */
 public final class LocalEngine implements Engine {
   private final Solver solver;
-
-  private final List<Solver> peers;
   private final Solver careful;
 
   /** An engine whose verdicts only the same solver can put to a second search. */
@@ -52,7 +50,6 @@ public final class LocalEngine implements Engine {
   /** The {@code peers} are other solvers that may run in this process, to check this one. */
   public LocalEngine(Solver solver, List<Solver> peers) {
     this.solver = solver;
-    this.peers = List.copyOf(peers);
     careful = new IndicatorRewriting(new TrapRemoval(new CheckedSolver(solver, peers)));
   }
 
@@ -64,12 +61,6 @@ public final class LocalEngine implements Engine {
   @Override
   public Optional<ParameterInfo> parameter(String name) {
     return Parameters.obeyedByServer(name).or(() -> solver.parameter(name));
-  }
-
-  @Override
-  public void prepare() {
-    solver.prepare();
-    peers.forEach(Solver::prepare);
   }
 
   @Override

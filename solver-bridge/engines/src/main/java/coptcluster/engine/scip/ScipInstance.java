@@ -32,12 +32,6 @@ final class ScipInstance implements AutoCloseable {
     check(ScipApi.SCIPcreateProbBasic(scip, "model"));
   }
 
-  static synchronized void makeSpare() {
-    if (spare == 0) {
-      spare = create();
-    }
-  }
-
   private static synchronized long takeSpare() {
     long taken = spare;
     spare = 0;

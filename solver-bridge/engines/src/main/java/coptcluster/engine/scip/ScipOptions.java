@@ -7,7 +7,9 @@ import coptcluster.model.Parameters;
 import coptcluster.model.Problem;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.IntConsumer;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
@@ -40,10 +42,17 @@ final class ScipOptions {
   private static final int FAST = 2;
   private static final int OFF = 3;
 
+  private static final Map<String, ParameterInfo> BY_NAME =
+      new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  static {
+    ALL.forEach(info -> BY_NAME.put(info.name(), info));
+  }
+
   private ScipOptions() {}
 
   static Optional<ParameterInfo> named(String name) {
-    return ALL.stream().filter(info -> info.name().equalsIgnoreCase(name)).findFirst();
+    return Optional.ofNullable(BY_NAME.get(name));
   }
 
   static double feasibilityTolerance(Parameters parameters) {

@@ -38,12 +38,6 @@ public final class ScipSolver implements Solver {
     return ScipOptions.named(name);
   }
 
-  @Override
-  public void prepare() {
-    ScipApi.load(folder);
-    ScipInstance.makeSpare();
-  }
-
   /** SCIP's tolerance is relative, so only a small one holds a large bound to within FeasTol. */
   @Override
   public List<Parameters> otherWays(Problem problem) {

@@ -7,24 +7,37 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The ways to solve one problem whose answers have not been found at fault. */
 final class Ways {
   static final String INTEGER_TOLERANCE = "IntTol";
 
   private final Way first;
-  private final List<Solver> solvers;
-  private final List<Way> open = new ArrayList<>();
+  private final List<Solver> peers;
+  private final Problem problem;
 
-  /** The first way and its variants come first, and then each peer with its own. */
+  /** Listed when first needed, since an answer with a certificate needs no other way. */
+  private @Nullable List<Way> listed;
+
   Ways(Way first, List<Solver> peers, Problem problem) {
     this.first = first;
-    solvers = Stream.concat(Stream.of(first.solver()), peers.stream()).toList();
-    add(first, problem);
-    peers.forEach(peer -> add(Way.borrowing(peer, first.parameters()), problem));
+    this.peers = peers;
+    this.problem = problem;
   }
 
-  private void add(Way plain, Problem problem) {
+  /** The first way and its variants come first, and then each peer with its own. */
+  private List<Way> open() {
+    if (listed == null) {
+      List<Way> all = new ArrayList<>();
+      add(first, all);
+      peers.forEach(peer -> add(Way.borrowing(peer, first.parameters()), all));
+      listed = all;
+    }
+    return listed;
+  }
+
+  private void add(Way plain, List<Way> open) {
     open.add(plain);
     plain.solver().otherWays(problem).stream()
         .map(plain::with)
@@ -40,42 +53,44 @@ final class Ways {
 
   /** Each solver as it comes, for an LP that is made from the problem. */
   List<Way> plain() {
-    return solvers.stream().map(solver -> Way.borrowing(solver, first.parameters())).toList();
+    return Stream.concat(Stream.of(first.solver()), peers.stream())
+        .map(solver -> Way.borrowing(solver, first.parameters()))
+        .toList();
   }
 
   /** Who can check an answer that came this way, with its own solver's other ways first or last. */
   List<Way> challengers(Way checked, boolean ownFirst) {
-    return open.stream()
+    return open().stream()
         .filter(way -> !way.equals(checked))
         .sorted(Comparator.comparing(way -> way.sharesSolverWith(checked) != ownFirst))
         .toList();
   }
 
   void discard(Way way) {
-    open.remove(way);
+    open().remove(way);
   }
 
   /** From now on all ways keep integers as whole as they can, and this one is tried so first. */
   void tightenIntegers(Way failed) {
-    open.replaceAll(way -> way.withLeast(INTEGER_TOLERANCE));
+    open().replaceAll(way -> way.withLeast(INTEGER_TOLERANCE));
     Way tight = failed.withLeast(INTEGER_TOLERANCE);
     if (!tight.equals(failed)) {
-      open.add(0, tight);
+      open().add(0, tight);
     }
   }
 
   /** A way that has just finished in a second search's time is the quickest to a new answer. */
   void prefer(Way way) {
-    if (open.remove(way)) {
-      open.add(0, way);
+    if (open().remove(way)) {
+      open().add(0, way);
     }
   }
 
   Optional<Way> takeNext() {
-    return open.isEmpty() ? Optional.empty() : Optional.of(open.remove(0));
+    return open().isEmpty() ? Optional.empty() : Optional.of(open().remove(0));
   }
 
   boolean isEmpty() {
-    return open.isEmpty();
+    return open().isEmpty();
   }
 }

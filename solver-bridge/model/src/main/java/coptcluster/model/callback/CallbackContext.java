@@ -27,11 +27,14 @@ public enum CallbackContext {
   }
 
   public static int mask(Set<CallbackContext> contexts) {
-    return contexts.stream().mapToInt(CallbackContext::bit).sum();
+    return contexts.isEmpty() ? 0 : contexts.stream().mapToInt(CallbackContext::bit).sum();
   }
 
   /** The contexts whose bits are set. Any other bit is refused. */
   public static Set<CallbackContext> ofMask(int mask) {
+    if (mask == 0) {
+      return EnumSet.noneOf(CallbackContext.class);
+    }
     Set<CallbackContext> contexts = EnumSet.allOf(CallbackContext.class);
     contexts.removeIf(context -> (mask & context.bit) == 0);
     if (mask(contexts) != mask) {

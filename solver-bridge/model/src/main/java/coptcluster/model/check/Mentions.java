@@ -27,6 +27,7 @@ public final class Mentions {
   public static final Mentions BY_INDEX =
       new Mentions((element, index) -> element.words + " " + index);
 
+  private static final String MARK = "[#";
   private static final Map<String, Element> ELEMENTS =
       Arrays.stream(Element.values())
           .collect(Collectors.toMap(element -> element.words, element -> element));
@@ -53,7 +54,7 @@ public final class Mentions {
   }
 
   public String reword(String text) {
-    return text.contains("[#") ? MENTION.matcher(text).replaceAll(this::replacement) : text;
+    return text.contains(MARK) ? MENTION.matcher(text).replaceAll(this::replacement) : text;
   }
 
   private String replacement(MatchResult mention) {
@@ -62,7 +63,12 @@ public final class Mentions {
   }
 
   public List<String> reword(List<String> lines) {
-    return lines.stream().map(this::reword).toList();
+    for (String line : lines) {
+      if (line.contains(MARK)) {
+        return lines.stream().map(this::reword).toList();
+      }
+    }
+    return lines;
   }
 
   public Summary reword(Summary summary) {
