@@ -8,6 +8,10 @@ import java.util.List;
 
 /** Where a job's events go: to a client's listener, or to the store of a batch job's home. */
 public interface JobSink {
+  /** The line of log that stands for events which were dropped. */
+  String GAP =
+      "(part of the log is missing here: the server keeps only so much for a client that falls behind)";
+
   void started(String jobId);
 
   void log(List<String> lines);

@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows one job's events, over any number of links, and hands each to a sink once and whole. */
 final class JobStream implements AutoCloseable {
-  private static final String GAP =
-      "(part of the log is missing here: the server keeps only so much for a client that falls behind)";
-
   /** An event, and as much of its arrays as has arrived. */
   private record ArrivingEvent(Wire.JobEvent event, IncomingBytes arrays) {}
 
@@ -174,7 +171,7 @@ final class JobStream implements AutoCloseable {
     lastSequence = event.getSequence();
     news = true;
     if (gap) {
-      sink.log(List.of(GAP));
+      sink.log(List.of(JobSink.GAP));
     }
   }
 

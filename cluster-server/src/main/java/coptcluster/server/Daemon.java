@@ -158,7 +158,7 @@ final class Daemon implements AutoCloseable {
             desk,
             engines,
             access::nodeCredentials,
-            sessions::converseWithHome,
+            sessions::openForHome,
             spool,
             blocking);
     BatchJobs batchJobs = own(new BatchJobs(home, database, history));

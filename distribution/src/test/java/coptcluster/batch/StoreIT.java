@@ -88,6 +88,34 @@ class StoreIT {
     }
   }
 
+  @Test
+  void aSweepOfShortJobsKeepsEveryLogWithFewFilesAndOneLineInTheDaemonsLog() throws IOException {
+    List<String> ids;
+    try (TestDaemon daemon = TestDaemon.start(folder)) {
+      BatchClient client = BatchFixtures.client(daemon);
+      ids =
+          BatchFixtures.submit(
+              client,
+              IntStream.range(1, 101).mapToObj(n -> BatchFixtures.scenarioJob("s", n)).toList());
+      client.ask(Wire.JobVerb.JOB_VERB_WAIT, ids, job -> {});
+      ids.forEach(id -> daemon.awaitLog(id));
+      assertThat(daemon.log().lines().filter(line -> line.contains(ids.get(99)))).hasSize(1);
+      assertThat(daemon.info("activeClients")).isZero();
+    }
+    // The daemon was killed, so this is what was on disk when the client heard of the ends.
+    try (TestDaemon daemon = TestDaemon.start(folder)) {
+      BatchClient client = BatchFixtures.client(daemon);
+      for (String id : ids) {
+        assertThat(BatchFixtures.log(client, id))
+            .startsWith("[ Info] attempt 1 starts")
+            .containsOnlyOnce("Running HiGHS")
+            .contains("Checked: ");
+      }
+    }
+    assertThat(ids)
+        .anyMatch(id -> !Files.exists(folder.resolve("data/store/logs").resolve(id + ".log")));
+  }
+
   private static JsonNode kept(TestDaemon daemon, String name) {
     return daemon.command("getbatch", "search=" + name).at("/jobs/0");
   }

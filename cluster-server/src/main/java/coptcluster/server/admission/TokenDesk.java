@@ -8,6 +8,7 @@ import coptcluster.model.ErrorCode;
 import coptcluster.server.routine.Routine;
 import coptcluster.server.scheduling.Effect;
 import coptcluster.server.scheduling.Inventory;
+import coptcluster.server.scheduling.Lease;
 import coptcluster.server.scheduling.SchedulerSettings;
 import coptcluster.server.scheduling.node.Scheduler;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -15,6 +16,7 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -109,6 +111,16 @@ public final class TokenDesk implements AutoCloseable {
               "internal error in the scheduler; see the server's log"));
       scheduler.release(requestId);
     }
+  }
+
+  /** Exchanges a batch job's ticket for its token. {@code after} must not block. */
+  public void claim(String ticket, Consumer<Optional<Lease>> after) {
+    execute(
+        owned -> {
+          Optional<Lease> lease = owned.claim(ticket);
+          leaseCount = owned.leaseCount();
+          after.accept(lease);
+        });
   }
 
   /** Frees a request's token or takes it out of the queue, and then runs {@code after}. */

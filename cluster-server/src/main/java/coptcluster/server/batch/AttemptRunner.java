@@ -5,9 +5,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import coptcluster.batch.BatchReport;
 import coptcluster.link.Clock;
-import coptcluster.link.Dialler;
-import coptcluster.link.Dismissed;
-import coptcluster.link.RetryBudget;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.model.SolveStatus;
@@ -18,37 +15,42 @@ import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
 import coptcluster.protocol.Messages;
-import coptcluster.protocol.Protocol;
 import coptcluster.protocol.Wire;
 import coptcluster.run.Attempt;
 import coptcluster.run.AttemptEnd;
 import coptcluster.run.Disruption;
-import coptcluster.run.JobUpload;
 import coptcluster.server.batch.StoreWire.StoredJob;
 import coptcluster.server.config.DataFolder;
 import coptcluster.server.metering.TokenMeter;
+import coptcluster.server.session.BatchSession;
 import coptcluster.server.store.Content;
-import coptcluster.session.NodeSession;
-import coptcluster.session.Reconnection;
 import coptcluster.settings.Failures;
-import coptcluster.settings.ServerAddress;
 import java.io.IOException;
-import java.net.ProtocolException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs batch jobs that have been placed, as a client would, and judges how each attempt ended. */
+/** Runs batch jobs that have been placed, and judges how each attempt ended. */
 final class AttemptRunner implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(AttemptRunner.class);
   private static final Duration SHUTDOWN_PATIENCE = Duration.ofSeconds(15);
 
-  /** How long a node that does not answer may still be solving, before the job starts again. */
-  private static final Duration RECONNECT_TIME = Duration.ofSeconds(20);
+  /** Nobody misses the log or the solutions of a job that ends within this time. */
+  static final Duration SHORT = Duration.ofMillis(100);
+
+  /** Takes the token that has been set aside for a job. */
+  @FunctionalInterface
+  interface Opener {
+    BatchSession open() throws IOException;
+  }
+
+  /** An attempt whose job has begun. */
+  private record UnderWay(BatchSession session, AttemptLog log, long sinceMillis) {}
 
   /** A job as an attempt found it. The task starts from its best solution, if it had one. */
   private record Start(StoredJob record, Task task) implements AutoCloseable {
@@ -62,15 +64,14 @@ final class AttemptRunner implements AutoCloseable {
 
   private final JobStore store;
   private final Spool spool;
-  private final Dialler dialler;
   private final Clock clock;
   private final Map<StopSignal, CompletableFuture<Boolean>> running = new ConcurrentHashMap<>();
+  private final Set<UnderWay> underWay = ConcurrentHashMap.newKeySet();
   private volatile boolean closing;
 
-  AttemptRunner(JobStore store, Spool spool, Dialler dialler, Clock clock) {
+  AttemptRunner(JobStore store, Spool spool, Clock clock) {
     this.store = store;
     this.spool = spool;
-    this.dialler = dialler;
     this.clock = clock;
   }
 
@@ -79,13 +80,13 @@ final class AttemptRunner implements AutoCloseable {
   }
 
   /** Blocks until the job has ended or waits again. */
-  void run(LiveJob job, String node, String ticket) {
+  void run(LiveJob job, String node, Opener opener) {
     StopSignal stop = new StopSignal();
     CompletableFuture<Boolean> over = new CompletableFuture<>();
     running.put(stop, over);
     try {
       if (!closing) {
-        claim(job, node, ticket).ifPresent(session -> attempt(job, session, node, stop));
+        open(job, node, opener).ifPresent(session -> attempt(job, session, node, stop));
       }
     } catch (RuntimeException | OutOfMemoryError e) {
       LOG.error("internal error in batch job {}: {}", job.id(), e.toString(), e);
@@ -100,15 +101,11 @@ final class AttemptRunner implements AutoCloseable {
     }
   }
 
-  /** The ticket alone tells the node whose job it is. Without a session, the job waits again. */
-  private Optional<NodeSession> claim(LiveJob job, String node, String ticket) {
+  /** Without a session, the job waits again. */
+  private Optional<BatchSession> open(LiveJob job, String node, Opener opener) {
     String cause;
     try {
-      ServerAddress address =
-          ServerAddress.parse(node, Protocol.DEFAULT_PORT)
-              .orElseThrow(() -> new ProtocolException("'" + node + "' is no address"));
-      return Optional.of(
-          NodeSession.open(dialler, address, Wire.OpenSession.newBuilder().setTicket(ticket)));
+      return Optional.of(opener.open());
     } catch (IOException e) {
       cause = Failures.describe(e);
     } catch (Refusal refusal) {
@@ -123,54 +120,68 @@ final class AttemptRunner implements AutoCloseable {
     return Optional.empty();
   }
 
-  private void attempt(LiveJob job, NodeSession session, String node, StopSignal stop) {
-    if (!job.begin(session.opened(), stop)) {
-      session.leave();
-      return;
-    }
-    StoringSink sink = new StoringSink(job, store, spool, clock, stop);
-    NodeSession last = session;
-    double seconds = 0;
-    try (TokenMeter.Hold unusedHold = store.meterToken(job.record());
-        Start start = start(job)) {
-      Attempt attempt = new Attempt(session, JobUpload.single(start.task), true, sink, clock, stop);
-      AttemptEnd end;
-      try (attempt) {
-        end = attempt.run(new RetryBudget(), (lost, loss) -> resume(lost, loss, stop));
-      } finally {
-        last = attempt.session();
-        seconds = attempt.seconds();
+  /** Has the attempts that are not short store their logs and solutions as those come. */
+  void followLong() {
+    for (UnderWay attempt : underWay) {
+      if (clock.millis() - attempt.sinceMillis >= SHORT.toMillis()) {
+        attempt.log.release();
+        attempt.session.follow();
       }
-      last.leave();
-      if (end instanceof AttemptEnd.Result result) {
-        conclude(job, sink, start, result, seconds, stop);
-      } else if (end instanceof AttemptEnd.Failed failed) {
-        recoverFrom(failed.cause(), job, node, seconds);
-      } else if (end instanceof AttemptEnd.Lost lost) {
-        recoverFrom(lost.cause(), job, node, seconds);
-      } else {
-        lose(job, seconds, false, "it was stopped by " + stop.reason().orElseThrow());
-        job.enqueue();
-      }
-    } catch (Refusal refusal) {
-      recoverFrom(refusal, job, node, seconds);
-    } finally {
-      last.leave();
     }
   }
 
-  private Start start(LiveJob job) {
+  private void attempt(LiveJob job, BatchSession session, String node, StopSignal stop) {
+    try {
+      if (job.begin(session.opened(), stop)) {
+        boolean first = job.record().getStatus().getAttempts() == 1;
+        attempt(job, session, new AttemptLog(store.log(job.id()), first), node, stop);
+      }
+    } finally {
+      session.leave();
+    }
+  }
+
+  private void attempt(
+      LiveJob job, BatchSession session, AttemptLog log, String node, StopSignal stop) {
+    StoringSink sink = new StoringSink(job, store, log, spool, clock, stop);
+    UnderWay attempt = new UnderWay(session, log, clock.millis());
+    underWay.add(attempt);
+    try (TokenMeter.Hold unusedHold = store.meterToken(job.record());
+        Start start = start(job, log)) {
+      AttemptEnd end = session.run(start.task, sink, stop);
+      session.leave();
+      if (end instanceof AttemptEnd.Result result) {
+        conclude(job, sink, log, start, result, session.seconds(), stop);
+        return;
+      }
+      log.release();
+      if (end instanceof AttemptEnd.Failed failed) {
+        recoverFrom(failed.cause(), job, node, session.seconds());
+      } else if (end instanceof AttemptEnd.Lost lost) {
+        recoverFrom(lost.cause(), job, node, session.seconds());
+      } else {
+        lose(job, session.seconds(), false, "it was stopped by " + stop.reason().orElseThrow());
+        job.enqueue();
+      }
+    } catch (Refusal refusal) {
+      log.release();
+      recoverFrom(refusal, job, node, session.seconds());
+    } finally {
+      underWay.remove(attempt);
+      log.release();
+    }
+  }
+
+  private Start start(LiveJob job, AttemptLog log) {
     JobStore.Kept kept = store.open(job.id());
     StoredJob record = job.record();
     Wire.BatchJob status = record.getStatus();
     Optional<Payload> best = kept.solution().filter(unused -> BatchReport.hasSolution(status));
-    store
-        .log(job.id())
-        .note(
-            Attempt.describeStart(
-                status.getAttempts(),
-                status.getNode(),
-                best.isEmpty() ? Double.NaN : status.getSummary().getFigures().getObjective()));
+    log.note(
+        Attempt.describeStart(
+            status.getAttempts(),
+            status.getNode(),
+            best.isEmpty() ? Double.NaN : status.getSummary().getFigures().getObjective()));
     return new Start(
         record,
         Messages.fromWire(
@@ -190,16 +201,10 @@ final class AttemptRunner implements AutoCloseable {
     }
   }
 
-  private NodeSession resume(NodeSession lost, IOException loss, StopSignal stop) {
-    if (loss instanceof Dismissed dismissed) {
-      throw dismissed.reason();
-    }
-    return new Reconnection(lost, dialler, clock, unused -> {}, stop).resume(RECONNECT_TIME);
-  }
-
   private void conclude(
       LiveJob job,
       StoringSink sink,
+      AttemptLog log,
       Start start,
       AttemptEnd.Result result,
       double seconds,
@@ -209,13 +214,15 @@ final class AttemptRunner implements AutoCloseable {
       Optional<String> disruption = disruption(summary, stop);
       if (disruption.isPresent()) {
         sink.keepIfBetter(summary.getFigures(), summary.getEngine(), arrays);
+        log.release();
         lose(job, seconds, false, disruption.get());
         job.enqueue();
       } else {
         Optional<Wire.JobSummary> earlier = JobRecords.bestInsteadOf(start.record, summary);
         job.conclude(
             earlier.orElse(summary),
-            Content.of(earlier.isPresent() ? requireNonNull(start.task.start()) : arrays));
+            Content.of(earlier.isPresent() ? requireNonNull(start.task.start()) : arrays),
+            log.takeShortLog());
       }
     }
   }

@@ -56,6 +56,7 @@ final class BatchConversation implements Conversation {
     this.jobs = jobs;
     this.service = service;
     inbox = new Inbox(context.blocking(), peer::setReading);
+    peer.gatherFlushes();
     replies = new Replies(peer);
     submissions = new Submissions(peer, jobs, context.spool());
   }

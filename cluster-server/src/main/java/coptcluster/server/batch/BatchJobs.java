@@ -288,8 +288,7 @@ public final class BatchJobs implements AutoCloseable {
 
   /** The next part of the log, in UTF-8; empty if there is no more for now. */
   public ByteString log(Caller caller, String jobId, long offset) {
-    find(caller, jobId);
-    return store.log(jobId).read(offset);
+    return store.readLog(find(caller, jobId), offset);
   }
 
   private Wire.BatchJob current(StoredJob job) {

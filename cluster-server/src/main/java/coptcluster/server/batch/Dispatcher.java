@@ -3,24 +3,36 @@ package coptcluster.server.batch;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import coptcluster.batch.BatchReport;
+import coptcluster.link.Connector;
+import coptcluster.link.ServerLink;
 import coptcluster.link.SystemClock;
+import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.Payload;
 import coptcluster.protocol.Wire;
 import coptcluster.server.admission.SessionRequests;
 import coptcluster.server.batch.StoreWire.StoredJob;
+import coptcluster.server.routine.Routine;
 import coptcluster.server.scheduling.Effect;
+import coptcluster.server.scheduling.Lease;
 import coptcluster.server.scheduling.Request;
+import coptcluster.server.session.BatchSession;
 import coptcluster.server.store.Content;
+import coptcluster.server.store.Database;
+import coptcluster.settings.Notice;
+import coptcluster.settings.ServerAddress;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -37,11 +49,18 @@ final class Dispatcher implements LiveJob.Home, AutoCloseable {
   /** How long a submission waits to hear that the cluster could never run it. */
   private static final Duration ADMISSION = Duration.ofSeconds(3);
 
+  /** A home stores what it hears, so it holds a node back where a client would drop events. */
+  private static final int MAX_UNREAD_ANSWERS = 16;
+
+  /** With so many jobs unfinished, more writes are sure to follow each one. */
+  private static final int SWEEP_JOBS = 16;
+
   private final BatchContext context;
   private final JobStore store;
   private final Executor later;
-  private final HomeDialler dialler;
   private final AttemptRunner attempts;
+  private final Routine follower;
+  private final long startMillis = System.currentTimeMillis();
 
   /** It has every job that is stored and has not ended. */
   private final Map<String, LiveJob> live = new ConcurrentHashMap<>();
@@ -50,8 +69,9 @@ final class Dispatcher implements LiveJob.Home, AutoCloseable {
     this.context = context;
     this.store = store;
     later = CompletableFuture.delayedExecutor(RETRY_MILLIS, MILLISECONDS, context.blocking());
-    dialler = new HomeDialler(context);
-    attempts = new AttemptRunner(store, context.spool(), dialler, SystemClock.INSTANCE);
+    attempts = new AttemptRunner(store, context.spool(), SystemClock.INSTANCE);
+    follower =
+        Routine.start("attempts", AttemptRunner.SHORT, AttemptRunner.SHORT, attempts::followLong);
   }
 
   @Nullable LiveJob find(String jobId) {
@@ -213,10 +233,40 @@ final class Dispatcher implements LiveJob.Home, AutoCloseable {
       job.admit();
     } else if (effect instanceof Effect.Redirected placed) {
       job.admit();
-      context.blocking().execute(() -> attempts.run(job, placed.address(), placed.ticket()));
+      start(job, placed.address(), placed.ticket());
     } else if (effect instanceof Effect.Refused refused) {
       job.refuse(new Refusal(refused.code(), refused.message()));
     }
+  }
+
+  private void start(LiveJob job, String node, String ticket) {
+    if (node.equals(context.desk().address())) {
+      context.desk().claim(ticket, lease -> start(job, node, () -> openOwn(lease)));
+    } else {
+      start(
+          job, node, () -> new LinkedBatchSession(this::dial, SystemClock.INSTANCE, node, ticket));
+    }
+  }
+
+  private void start(LiveJob job, String node, AttemptRunner.Opener opener) {
+    context.blocking().execute(() -> attempts.run(job, node, opener));
+  }
+
+  private BatchSession openOwn(Optional<Lease> claimed) {
+    return claimed
+        .map(context.ownNode())
+        .orElseThrow(() -> new Refusal(ErrorCode.BAD_TICKET, "the ticket has run out"));
+  }
+
+  private ServerLink dial(ServerAddress node, Consumer<Notice> unusedNotices) throws IOException {
+    ServerLink link = Connector.connect(node, Wire.Role.ROLE_HOME, context.credentials().get());
+    link.limitUnread(MAX_UNREAD_ANSWERS);
+    return link;
+  }
+
+  /** In a sweep, tokens do not wait for the disk, so fewer and larger commits cost nothing. */
+  private Database.Pace pace() {
+    return live.size() >= SWEEP_JOBS ? Database.Pace.GATHERED : Database.Pace.AT_ONCE;
   }
 
   @Override
@@ -231,14 +281,16 @@ final class Dispatcher implements LiveJob.Home, AutoCloseable {
 
   @Override
   public CompletableFuture<?> save(StoredJob record) {
-    return store.save(record);
+    // A job of an earlier start may be what ended that, and its attempts must be counted.
+    return store.save(
+        record, record.getQueuedMillis() < startMillis ? Database.Pace.AT_ONCE : pace());
   }
 
   @Override
-  public CompletableFuture<?> saveEnd(LiveJob job, StoredJob ended, @Nullable Content solution) {
+  public CompletableFuture<?> saveEnd(LiveJob job, Ending ending) {
+    Content solution = ending.solution();
     Payload held = solution == null ? Bundle.EMPTY : solution.bytes().retain();
-    return lastWrite(job, () -> store.end(ended, solution, JobRecords.historyEntry(ended)))
-        .thenRun(held::close);
+    return lastWrite(job, () -> store.end(ending, pace())).thenRun(held::close);
   }
 
   @Override
@@ -276,6 +328,6 @@ final class Dispatcher implements LiveJob.Home, AutoCloseable {
   @Override
   public void close() {
     attempts.close();
-    dialler.close();
+    follower.close();
   }
 }

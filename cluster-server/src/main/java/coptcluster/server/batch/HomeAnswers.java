@@ -104,7 +104,7 @@ final class HomeAnswers {
     JobView view = view(caller, job);
     Followed from = had.getReruns() == job.getReruns() ? had : Followed.getDefaultInstance();
     JobLog log = jobs.store().log(id);
-    ByteString text = log.read(from.getLogBytes());
+    ByteString text = jobs.store().readLog(job, from.getLogBytes());
     List<Progress> points =
         log.points((long) job.getEarlierPoints() + from.getPoints(), MAX_POINTS);
     return JobAnswer.newBuilder()

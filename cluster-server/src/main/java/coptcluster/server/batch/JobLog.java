@@ -40,9 +40,9 @@ final class JobLog {
   }
 
   void add(List<String> lines) {
-    long size = text.length();
-    if (size < MAX_BYTES && !lines.isEmpty()) {
-      byte[] bytes = (String.join("\n", lines) + "\n").getBytes(UTF_8);
+    long size = lines.isEmpty() ? MAX_BYTES : text.length();
+    if (size < MAX_BYTES) {
+      byte[] bytes = encode(lines);
       append(text, bytes);
       if (size + bytes.length >= MAX_BYTES) {
         append(
@@ -51,9 +51,21 @@ final class JobLog {
     }
   }
 
-  /** Adds a line of our own, in the form of a client's. */
+  static byte[] encode(List<String> lines) {
+    return lines.isEmpty() ? new byte[0] : (String.join("\n", lines) + "\n").getBytes(UTF_8);
+  }
+
   void note(String line) {
-    add(List.of(Notice.info(line).toString()));
+    add(ownLine(line));
+  }
+
+  /** A line of our own, in the form of a client's. */
+  static List<String> ownLine(String line) {
+    return List.of(Notice.info(line).toString());
+  }
+
+  boolean hasFile() {
+    return text.exists();
   }
 
   void add(Progress point) {
@@ -81,7 +93,7 @@ final class JobLog {
     }
   }
 
-  /** Up to one chunk of the log. */
+  /** Up to one chunk of the file. {@link JobStore#readLog} knows what comes before it. */
   ByteString read(long offset) {
     return ByteString.copyFrom(read(text, offset, Protocol.CHUNK_BYTES));
   }

@@ -1,5 +1,6 @@
 package coptcluster.server.batch;
 
+import com.google.protobuf.ByteString;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.model.packed.Bundle;
@@ -65,12 +66,30 @@ final class JobStore {
     return new JobLog(database.folder().resolve("logs"), jobId);
   }
 
+  /** The next part of a job's log, in UTF-8; empty if there is no more for now. */
+  ByteString readLog(StoredJob job, long offset) {
+    String id = job.getStatus().getJobId();
+    if (offset < 0 || offset >= job.getShortLogBytes()) {
+      return log(id).read(offset - job.getShortLogBytes());
+    }
+    List<ByteString> found =
+        database.read(
+            sql ->
+                sql.query(
+                    "SELECT substr(text, ?) FROM short_log, job WHERE job = number AND id = ?",
+                    row -> ByteString.copyFrom(row.getBytes(1)),
+                    offset + 1,
+                    id));
+    return ByteString.copyFrom(found);
+  }
+
   /** Gives the id of the job that has this key now: the new one, or else an earlier one. */
   CompletableFuture<String> insert(StoredJob job, String key, Content model) {
     Wire.BatchJob status = job.getStatus();
     String storedKey = OwnerQueries.storedKey(job, key, model);
     return writeWith(
         model,
+        Database.Pace.AT_ONCE,
         sql -> {
           List<String> earlier =
               key.isEmpty() ? List.of() : OwnerQueries.withKey(sql, job, key, storedKey);
@@ -119,8 +138,8 @@ final class JobStore {
   }
 
   /** Saves all of a job but its summary. */
-  CompletableFuture<Integer> save(StoredJob job) {
-    return database.write(sql -> update(sql, job));
+  CompletableFuture<Integer> save(StoredJob job, Database.Pace pace) {
+    return database.write(pace, sql -> update(sql, job));
   }
 
   /**
@@ -151,7 +170,8 @@ final class JobStore {
   }
 
   CompletableFuture<Integer> saveSolution(String jobId, Wire.JobSummary summary, Content solution) {
-    return writeWith(solution, sql -> setSummary(sql, jobId, summary, solution));
+    return writeWith(
+        solution, Database.Pace.AT_ONCE, sql -> setSummary(sql, jobId, summary, solution));
   }
 
   /** Counts one token towards the usage of a job's owner, until the hold is closed. */
@@ -160,20 +180,29 @@ final class JobStore {
   }
 
   /**
-   * Ends a job and enters it in the history, in one step. Without a solution the stored one stays.
-   * Repeating it changes nothing, as a commit that was reported to have failed may have held.
+   * Ends a job and enters it in the history, in one step. Repeating it changes nothing, as a commit
+   * that was reported to have failed may have held.
    */
-  CompletableFuture<Integer> end(StoredJob job, @Nullable Content solution, HistoryEntry entry) {
+  CompletableFuture<Integer> end(Ending ending, Database.Pace pace) {
+    StoredJob job = ending.job();
     String id = job.getStatus().getJobId();
+    HistoryEntry entry = JobRecords.historyEntry(job);
     return writeWith(
-        solution,
+        ending.solution(),
+        pace,
         sql -> {
-          if (sql.number("SELECT 1 FROM job WHERE id = ? AND ended = 0", id) == 0) {
+          long number = sql.number("SELECT number FROM job WHERE id = ? AND ended = 0", id);
+          if (number == 0) {
             return 0;
           } else if (job.getStatus().hasSummary()) {
-            setSummary(sql, id, job.getStatus().getSummary(), solution);
+            setSummary(sql, id, job.getStatus().getSummary(), ending.solution());
           }
-          sql.update("UPDATE job SET log_size = ? WHERE id = ?", log(id).size(), id);
+          if (!ending.shortLog().isEmpty()) {
+            sql.update(
+                "INSERT INTO short_log VALUES (?, ?)", number, ending.shortLog().toByteArray());
+          }
+          long logBytes = job.getShortLogBytes() + log(id).size();
+          sql.update("UPDATE job SET log_size = ? WHERE number = ?", logBytes, number);
           history.insert(sql, List.of(entry));
           return update(sql, job);
         });
@@ -196,9 +225,10 @@ final class JobStore {
     return sql.update("UPDATE job SET summary = ? WHERE id = ?", summary.toByteArray(), jobId);
   }
 
-  private <T> CompletableFuture<T> writeWith(@Nullable Content content, Database.Work<T> work) {
+  private <T> CompletableFuture<T> writeWith(
+      @Nullable Content content, Database.Pace pace, Database.Work<T> work) {
     Payload held = content == null ? Bundle.EMPTY : content.bytes().retain();
-    return database.write(work).whenComplete((unused, failure) -> held.close());
+    return database.write(pace, work).whenComplete((unused, failure) -> held.close());
   }
 
   Optional<StoredJob> find(String jobId) {

@@ -3,6 +3,7 @@ package coptcluster.server.batch;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import com.google.protobuf.ByteString;
 import coptcluster.batch.BatchReport;
 import coptcluster.model.Refusal;
 import coptcluster.model.run.StopReason;
@@ -37,8 +38,8 @@ final class LiveJob {
 
     CompletableFuture<?> save(StoredJob record);
 
-    /** Stores the end, however long that takes. Without a solution, the stored one stays. */
-    CompletableFuture<?> saveEnd(LiveJob job, StoredJob ended, @Nullable Content solution);
+    /** Stores the end, however long that takes. */
+    CompletableFuture<?> saveEnd(LiveJob job, Ending ending);
 
     /** Deletes a job whose id nobody has been told. */
     CompletableFuture<?> discard(LiveJob job);
@@ -196,7 +197,7 @@ final class LiveJob {
   synchronized void loseAttempt(double seconds, boolean crashed, String cause) {
     StoredJob next = JobRecords.lost(record, seconds, crashed, cause, System.currentTimeMillis());
     if (BatchReport.isOver(next.getStatus())) {
-      finish(next, null);
+      finish(new Ending(next));
     } else {
       attempt = null;
       progress = null;
@@ -205,14 +206,14 @@ final class LiveJob {
     }
   }
 
-  synchronized void conclude(Wire.JobSummary result, Content arrays) {
-    finish(JobRecords.ended(record, result, System.currentTimeMillis()), arrays);
+  synchronized void conclude(Wire.JobSummary result, Content arrays, ByteString shortLog) {
+    StoredJob ended = JobRecords.ended(record, result, System.currentTimeMillis());
+    finish(new Ending(ended, arrays, shortLog));
   }
 
   synchronized void fail(double seconds, Refusal cause) {
-    finish(
-        JobRecords.failed(JobRecords.spent(record, seconds), cause, System.currentTimeMillis()),
-        null);
+    StoredJob spent = JobRecords.spent(record, seconds);
+    finish(new Ending(JobRecords.failed(spent, cause, System.currentTimeMillis())));
   }
 
   /** Completes when no restart could run the job again. */
@@ -226,7 +227,7 @@ final class LiveJob {
       return save(record);
     }
     home.release(requestId);
-    finish(JobRecords.cancelled(record, System.currentTimeMillis()), null);
+    finish(new Ending(JobRecords.cancelled(record, System.currentTimeMillis())));
     return end();
   }
 
@@ -244,10 +245,10 @@ final class LiveJob {
   }
 
   @GuardedBy("this")
-  private void finish(StoredJob ended, @Nullable Content solution) {
+  private void finish(Ending end) {
     if (!ending) {
       ending = true;
-      endWith(ended, home.saveEnd(this, ended, solution));
+      endWith(end.job(), home.saveEnd(this, end));
     }
   }
 

@@ -21,16 +21,17 @@ import java.util.List;
 final class StoringSink implements JobSink {
   private final LiveJob job;
   private final JobStore store;
-  private final JobLog log;
+  private final AttemptLog log;
   private final Spool spool;
   private final Clock clock;
   private final StopSignal stop;
   private double pointSeconds = Double.NEGATIVE_INFINITY;
 
-  StoringSink(LiveJob job, JobStore store, Spool spool, Clock clock, StopSignal stop) {
+  StoringSink(
+      LiveJob job, JobStore store, AttemptLog log, Spool spool, Clock clock, StopSignal stop) {
     this.job = job;
     this.store = store;
-    this.log = store.log(job.id());
+    this.log = log;
     this.spool = spool;
     this.clock = clock;
     this.stop = stop;

@@ -18,7 +18,7 @@ final class LogLayout extends LayoutBase<ILoggingEvent> {
           .withZone(ZoneId.systemDefault());
 
   /** The random end of a job's id, which lets anyone read the job. */
-  private static final Pattern JOB_NUMBER = Pattern.compile("(?<=-|-b)\\d{18}\\b");
+  private static final Pattern JOB_NUMBER = Pattern.compile("(-b?)\\d{18}\\b");
 
   private final boolean forFile;
 
@@ -32,7 +32,7 @@ final class LogLayout extends LayoutBase<ILoggingEvent> {
   @Override
   public String doLayout(ILoggingEvent event) {
     String message = event.getFormattedMessage();
-    String text = forFile ? message : JOB_NUMBER.matcher(message).replaceAll("*");
+    String text = forFile ? message : JOB_NUMBER.matcher(message).replaceAll("$1*");
     Notice notice =
         event.getLevel().isGreaterOrEqual(Level.ERROR)
             ? Notice.error(text)

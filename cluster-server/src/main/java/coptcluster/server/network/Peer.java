@@ -8,6 +8,7 @@ import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
 import coptcluster.server.logging.Audit;
 import io.netty.channel.Channel;
+import io.netty.handler.flush.FlushConsolidationHandler;
 import io.netty.util.AttributeKey;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -20,6 +21,7 @@ public final class Peer {
   /** What may wait to be sent before the other side counts as not reading. */
   private static final long MAX_UNSENT_BYTES = 16 << 20;
 
+  private static final int MAX_GATHERED_FLUSHES = 32;
   private static final long FAREWELL_MILLIS = 1_000;
   private static final AttributeKey<Boolean> DISMISSED = AttributeKey.valueOf("dismissed");
 
@@ -98,6 +100,11 @@ public final class Peer {
 
   public void flush() {
     channel.flush();
+  }
+
+  /** From now on, frames that are sent at about the same time share a packet. */
+  public void gatherFlushes() {
+    channel.pipeline().addFirst(new FlushConsolidationHandler(MAX_GATHERED_FLUSHES, true));
   }
 
   public boolean isWritable() {

@@ -4,7 +4,6 @@ import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
-import coptcluster.server.admission.TokenDesk;
 import coptcluster.server.network.Caller;
 import coptcluster.server.network.Conversation;
 import coptcluster.server.network.Disconnect;
@@ -61,13 +60,7 @@ final class HomeConversation implements Conversation {
   }
 
   private void claim(long id, String ticket) {
-    TokenDesk desk = context.desk();
-    desk.execute(
-        scheduler -> {
-          Optional<Lease> lease = scheduler.claim(ticket);
-          // A step later, when the desk counts the new session.
-          desk.execute(unused -> peer.execute(() -> open(id, lease)));
-        });
+    context.desk().claim(ticket, lease -> peer.execute(() -> open(id, lease)));
   }
 
   private void open(long id, Optional<Lease> claimed) {
@@ -81,7 +74,7 @@ final class HomeConversation implements Conversation {
       if (closed) {
         throw new Refusal(ErrorCode.CONNECTION_LOST, "the home has gone");
       }
-      Peer acting = peer.actingFor(caller(lease.request().who()));
+      Peer acting = peer.actingFor(owner(lease));
       // The solve outlasts a closed connection, since the home is about to resume it.
       begin(id, acting, sessions.open(lease, acting, true, Duration.ZERO));
     } catch (Refusal refusal) {
@@ -90,7 +83,9 @@ final class HomeConversation implements Conversation {
     }
   }
 
-  private static Caller caller(Who who) {
+  /** On whose behalf a batch job runs. */
+  static Caller owner(Lease lease) {
+    Who who = lease.request().who();
     InetAddress address = NetUtil.createInetAddressFromIpAddressString(who.address());
     if (address == null) {
       throw new Refusal(ErrorCode.BAD_TICKET, "the job's owner has no address");

@@ -168,6 +168,15 @@ final class JobEvents {
     discardIfUnread();
   }
 
+  /** The bytes of heap that the events take, as {@link Entry#cost} estimates them. */
+  synchronized long cost() {
+    return bytes;
+  }
+
+  synchronized boolean hasResult() {
+    return !entries.isEmpty() && entries.lastEntry().getValue().event.hasResult();
+  }
+
   boolean hasReaders() {
     return !readers.isEmpty();
   }

@@ -89,17 +89,22 @@ final class JobSlot {
   }
 
   /** Makes the job that will run this task, and takes a hold on the task's payloads for it. */
-  Job begin(Wire.Solve solve, Task task, SessionIdentity session, Duration waited, Spool spool) {
+  Job begin(
+      long retryKey,
+      boolean inCallback,
+      Task task,
+      SessionIdentity session,
+      Duration waited,
+      Spool spool) {
     task.model().retain();
     if (task.start() != null) {
       task.start().retain();
     }
     String id = session.lease().request().batchJob().orElse(session.id() + "-" + JobNumbers.next());
     Duration firstWait = lastRetryKey == 0 ? waited : Duration.ZERO;
-    Job next =
-        new Job(id, solve.getRetryKey(), session.lease(), session.caller(), firstWait, spool);
+    Job next = new Job(id, retryKey, session.lease(), session.caller(), firstWait, spool);
     next.setModelName(ModelName.of(task));
-    if (solve.getWithinKey() == 0) {
+    if (!inCallback) {
       put(next);
       steered = task.isSteered();
     } else {

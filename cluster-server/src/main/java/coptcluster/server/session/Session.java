@@ -69,6 +69,10 @@ final class Session {
   @GuardedBy("this")
   private boolean closedByClient;
 
+  /** Its client is this daemon, which needs no connection. */
+  @GuardedBy("this")
+  private boolean atHome;
+
   Session(
       long number,
       SessionIdentity identity,
@@ -147,7 +151,14 @@ final class Session {
       end = SessionEnd.by(SessionEnd.DRAIN);
       throw end.refusal();
     }
-    Job job = slot.begin(solve, task, identity, waited, context.spool());
+    Job job =
+        slot.begin(
+            solve.getRetryKey(),
+            solve.getWithinKey() != 0,
+            task,
+            identity,
+            waited,
+            context.spool());
     Engine engine = engine();
     JobWork work = waiting -> run(job, waiting.orElse(engine), task, solve.getKeepId());
     job.outer().ifPresentOrElse(outer -> outer.questions().runMeanwhile(work), () -> start(work));
@@ -159,7 +170,17 @@ final class Session {
     context.blocking().execute(() -> work.run(Optional.empty()));
   }
 
-  private void run(Job job, Engine engine, Task task, long keepId) {
+  /** Begins the one job of a home that is this node, which then calls {@link #run} itself. */
+  synchronized Job beginForHome(Task task) {
+    if (end != null) {
+      throw end.refusalForHome();
+    }
+    atHome = true;
+    timeouts.solveStarted(now());
+    return slot.begin(1, false, task, identity, waited, context.spool());
+  }
+
+  void run(Job job, Engine engine, Task task, long keepId) {
     JobExecution.End last = JobExecution.run(job, engine, task, context.runner());
     if (keepId != 0 && last.arrays() != null) {
       inbox.keep(keepId, last.arrays().retain());
@@ -242,7 +263,9 @@ final class Session {
     }
     inbox.close();
     context.desk().release(id(), () -> released.complete(null));
-    LOG.info("session {} of {} ended by {}", id(), identity.caller(), reason);
+    if (!identity.isBatch() || !reason.equals(StopReason.CLIENT)) {
+      LOG.info("session {} of {} ended by {}", id(), identity.caller(), reason);
+    }
   }
 
   /** Ends the session if its client has been away for too long. */
@@ -387,7 +410,7 @@ final class Session {
         running != null ? running.age() : Duration.ofMillis(timeouts.idleMillis(now())),
         running,
         slot.runningInside(),
-        peer != null,
+        peer != null || atHome,
         inbox.isReceiving());
   }
 

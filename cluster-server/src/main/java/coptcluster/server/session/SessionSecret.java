@@ -10,6 +10,9 @@ import java.security.SecureRandom;
  * session but not resume it. Only a digest of that digest is kept, and it lets nobody do either.
  */
 record SessionSecret(ByteString verifier) {
+  /** For a session that no connection may take over. Nothing matches it. */
+  static final SessionSecret NONE = new SessionSecret(ByteString.EMPTY);
+
   private static final SecureRandom RANDOM = new SecureRandom();
 
   static ByteString generate() {

@@ -114,25 +114,52 @@ public final class Sessions implements AutoCloseable {
   }
 
   Linked open(Lease lease, Peer peer, boolean keepRunning, Duration waited) {
-    if (closing) {
-      throw Listener.shuttingDown();
-    }
     ByteString secret = SessionSecret.generate();
     SessionIdentity identity = new SessionIdentity(lease, peer.caller(), SessionSecret.of(secret));
-    Session session =
-        new Session(numbers.incrementAndGet(), identity, keepRunning, waited, context);
+    Session session = create(identity, keepRunning, waited);
     Linked linked = link(session, peer, secret);
-    var unused = session.released().thenRun(() -> table.park(session, Session.now()));
-    // A batch job's time is measured by its home, which alone knows whose secret the job belongs
-    // to.
+    table.add(session);
+    // A batch job's session is that one job, whose end is logged. Its time is measured by its home,
+    // which alone knows whose secret the job belongs to.
     if (!identity.isBatch()) {
       TokenMeter.Hold hold =
           context.meter().hold(peer.caller().owner(), lease.request().requirements());
-      var unusedToo = session.released().thenRun(hold::close);
+      var unused = session.released().thenRun(hold::close);
+      LOG.info("session {} opened for {} on {}", session.id(), peer.caller(), lease.engine());
     }
-    table.add(session);
-    LOG.info("session {} opened for {} on {}", session.id(), peer.caller(), lease.engine());
     return linked;
+  }
+
+  /**
+   * Opens the session of a batch job whose home is this node. If that fails, it frees the token.
+   */
+  public BatchSession openForHome(Lease lease) {
+    try {
+      Caller owner = HomeConversation.owner(lease);
+      Session session =
+          create(new SessionIdentity(lease, owner, SessionSecret.NONE), true, Duration.ZERO);
+      table.add(session);
+      return new OwnBatchSession(
+          session,
+          context,
+          () -> {
+            session.close();
+            table.remove(session);
+          });
+    } catch (RuntimeException | Error e) {
+      context.desk().release(lease.request().id(), () -> {});
+      throw e;
+    }
+  }
+
+  private Session create(SessionIdentity identity, boolean keepRunning, Duration waited) {
+    if (closing) {
+      throw Listener.shuttingDown();
+    }
+    Session session =
+        new Session(numbers.incrementAndGet(), identity, keepRunning, waited, context);
+    var unused = session.released().thenRun(() -> table.park(session, Session.now()));
+    return session;
   }
 
   Linked resume(Wire.ResumeSession request, Peer peer) {

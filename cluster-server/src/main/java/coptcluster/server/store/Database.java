@@ -1,5 +1,6 @@
 package coptcluster.server.store;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
@@ -19,10 +20,11 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,6 +39,16 @@ public final class Database implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Database.class);
   private static final int MAX_GROUP = 512;
   private static final int IDLE_READERS = 2;
+
+  /** How long a write waits for others to share its commit, if it need not be made at once. */
+  private static final long GATHER_MILLIS = 25;
+
+  /** How soon a write is committed. */
+  public enum Pace {
+    AT_ONCE,
+    /** With the next commit, or after a moment. For writes of which many more are coming. */
+    GATHERED
+  }
 
   /** Work on a connection. A write may throw a {@link Refusal} only before it changes anything. */
   @FunctionalInterface
@@ -59,8 +71,9 @@ public final class Database implements AutoCloseable {
   private final Path folder;
   private final BlockingQueue<Write<?>> writes = new LinkedBlockingQueue<>();
   private final BlockingQueue<Sql> readers = new ArrayBlockingQueue<>(IDLE_READERS);
-  private final ExecutorService thread =
-      Executors.newSingleThreadExecutor(new DefaultThreadFactory("store", true));
+  private final ScheduledExecutorService thread =
+      Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("store", true));
+  private final AtomicBoolean gathering = new AtomicBoolean();
   private @Nullable Sql writer;
 
   @GuardedBy("this")
@@ -90,11 +103,20 @@ public final class Database implements AutoCloseable {
    * thread, once the change is on disk, or else with a {@link Refusal}.
    */
   public <T> CompletableFuture<T> write(Work<T> work) {
+    return write(Pace.AT_ONCE, work);
+  }
+
+  public <T> CompletableFuture<T> write(Pace pace, Work<T> work) {
     Write<T> write = new Write<>(work, new CompletableFuture<>());
     writes.add(write);
     try {
-      thread.execute(this::commitGroup);
+      if (pace == Pace.AT_ONCE || thread.isShutdown()) {
+        thread.execute(this::commitAll);
+      } else if (!gathering.getAndSet(true)) {
+        var unused = thread.schedule(this::commitGathered, GATHER_MILLIS, MILLISECONDS);
+      }
     } catch (RejectedExecutionException e) {
+      writes.remove(write);
       write.result.completeExceptionally(
           new Refusal(ErrorCode.SHUTTING_DOWN, "the server is shutting down"));
     }
@@ -125,6 +147,17 @@ public final class Database implements AutoCloseable {
       if (sql != null && !kept) {
         sql.close();
       }
+    }
+  }
+
+  private void commitGathered() {
+    gathering.set(false);
+    commitAll();
+  }
+
+  private void commitAll() {
+    while (!writes.isEmpty()) {
+      commitGroup();
     }
   }
 
@@ -228,10 +261,11 @@ public final class Database implements AutoCloseable {
     for (Sql reader = readers.poll(); reader != null; reader = readers.poll()) {
       reader.close();
     }
-    thread.execute(this::closeWriter);
     thread.shutdown();
     try {
-      thread.awaitTermination(15, SECONDS);
+      if (thread.awaitTermination(15, SECONDS)) {
+        closeWriter();
+      }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

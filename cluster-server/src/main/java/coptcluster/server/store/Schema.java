@@ -162,6 +162,11 @@ final class Schema {
                 peak_megabytes = coalesce(max(peak_megabytes, excluded.peak_megabytes),
                   peak_megabytes, excluded.peak_megabytes);
           END;
+          """,
+          """
+          CREATE TABLE short_log (job INTEGER PRIMARY KEY, text BLOB NOT NULL);
+          CREATE TRIGGER short_log_orphaned AFTER DELETE ON job
+            BEGIN DELETE FROM short_log WHERE job = old.number; END;
           """);
 
   private Schema() {}

@@ -84,10 +84,14 @@ class AttemptRunnerTest extends CutLinkContract implements LiveJob.Home {
   }
 
   private Wire.BatchJob run(LiveJob job, FakeNode node, FakeClock clock) {
-    AttemptRunner runner = new AttemptRunner(store, spool, FakeNode.dialler(node), clock);
+    AttemptRunner runner = new AttemptRunner(store, spool, clock);
     while (waiting) {
       waiting = false;
-      runner.run(job, node.address.toString(), "ticket");
+      String address = node.address.toString();
+      runner.run(
+          job,
+          address,
+          () -> new LinkedBatchSession(FakeNode.dialler(node), clock, address, "ticket"));
       clock.pass(Duration.ofSeconds(10));
     }
     return job.end().join();
@@ -103,7 +107,7 @@ class AttemptRunnerTest extends CutLinkContract implements LiveJob.Home {
         summary.status(),
         summary.figures().objective(),
         ResultBytes.arrays(kept.solution().orElseThrow()),
-        store.log(job.id()).read(0).toStringUtf8().lines().toList());
+        store.readLog(kept.job(), 0).toStringUtf8().lines().toList());
   }
 
   @Test
@@ -177,12 +181,12 @@ class AttemptRunnerTest extends CutLinkContract implements LiveJob.Home {
 
   @Override
   public CompletableFuture<?> save(StoredJob record) {
-    return store.save(record);
+    return store.save(record, Database.Pace.AT_ONCE);
   }
 
   @Override
-  public CompletableFuture<?> saveEnd(LiveJob job, StoredJob ended, Content solution) {
-    return store.end(ended, solution, JobRecords.historyEntry(ended));
+  public CompletableFuture<?> saveEnd(LiveJob job, Ending ending) {
+    return store.end(ending, Database.Pace.AT_ONCE);
   }
 
   @Override

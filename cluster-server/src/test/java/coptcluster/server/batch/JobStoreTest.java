@@ -4,6 +4,7 @@ import static coptcluster.server.store.Database.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.protobuf.ByteString;
 import coptcluster.model.packed.MemoryPayload;
 import coptcluster.model.packed.Spool;
 import coptcluster.protocol.Wire;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -63,8 +65,36 @@ class JobStoreTest {
 
   private StoredJob end(StoredJob job, long when) {
     StoredJob over = JobRecords.cancelled(job, when);
-    await(store.end(over, null, JobRecords.historyEntry(over)));
+    await(store.end(new Ending(over), Database.Pace.AT_ONCE));
     return over;
+  }
+
+  @Test
+  void aShortLogIsReadOnIntoTheFileOfARerunAndGoesWithItsJob() {
+    StoredJob job = submittedAt("short", now);
+    await(store.insert(job, "", store.open("id").sharedModel()));
+    Ending first =
+        new Ending(JobRecords.cancelled(job, now), null, ByteString.copyFromUtf8("één\n"));
+    await(store.end(first, Database.Pace.GATHERED));
+    await(store.end(first, Database.Pace.AT_ONCE));
+    StoredJob again = JobRecords.rerun(store.find("short").orElseThrow(), now);
+    await(store.reopen(again, now));
+    store.log("short").add(List.of("two"));
+    end(again, now + 1);
+
+    StoredJob kept = store.find("short").orElseThrow();
+    assertThat(LongStream.of(-1, 0, 2, 6, 7, 10).mapToObj(at -> store.readLog(kept, at)))
+        .map(ByteString::toStringUtf8)
+        .containsExactly("", "één\n", "én\n", "two\n", "wo\n", "");
+    assertThat(number("SELECT bytes FROM usage")).isEqualTo(MODEL_BYTES + 10);
+
+    await(store.delete("short"));
+    assertThat(number("SELECT count(*) FROM short_log")).isZero();
+    assertThat(number("SELECT bytes FROM usage")).isEqualTo(MODEL_BYTES);
+  }
+
+  private long number(String query) {
+    return database.read(sql -> sql.number(query));
   }
 
   @Test

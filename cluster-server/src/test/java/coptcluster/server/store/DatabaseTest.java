@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -32,6 +33,26 @@ class DatabaseTest {
   private static List<String> ids(Database database) {
     return database.read(
         sql -> sql.query("SELECT id FROM content ORDER BY id", row -> row.getString(1)));
+  }
+
+  @Test
+  void gatheredWritesKeepTheirOrderAndAreNotLostToAClose() {
+    List<CompletableFuture<Integer>> writes = new ArrayList<>();
+    Database closed;
+    try (Database database = new Database(folder)) {
+      closed = database;
+      // Many times what one commit takes.
+      for (int index = 0; index < 3_000; index++) {
+        long expected = index;
+        writes.add(
+            database.write(
+                index == 1_500 ? Database.Pace.AT_ONCE : Database.Pace.GATHERED,
+                sql -> sql.update("UPDATE usage SET bytes = bytes + 1 WHERE bytes = ?", expected)));
+      }
+    }
+
+    assertThat(writes).allSatisfy(write -> assertThat(write).isCompletedWithValue(1));
+    assertThat(closed.write(Database.Pace.GATHERED, sql -> 1)).isCompletedExceptionally();
   }
 
   @Test

@@ -1,0 +1,75 @@
+package coptcluster.server.batch;
+
+import coptcluster.link.Clock;
+import coptcluster.link.Dialler;
+import coptcluster.link.Dismissed;
+import coptcluster.link.RetryBudget;
+import coptcluster.model.run.StopSignal;
+import coptcluster.model.run.Task;
+import coptcluster.protocol.Protocol;
+import coptcluster.protocol.Wire;
+import coptcluster.run.Attempt;
+import coptcluster.run.AttemptEnd;
+import coptcluster.run.JobSink;
+import coptcluster.run.JobUpload;
+import coptcluster.server.session.BatchSession;
+import coptcluster.session.NodeSession;
+import coptcluster.session.Reconnection;
+import coptcluster.settings.ServerAddress;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.time.Duration;
+
+/** A batch job's session on another node than its home, which acts there as a client would. */
+final class LinkedBatchSession implements BatchSession {
+  /** How long a node that does not answer may still be solving, before the job starts again. */
+  private static final Duration RECONNECT_TIME = Duration.ofSeconds(20);
+
+  private final Dialler dialler;
+  private final Clock clock;
+  private NodeSession session;
+  private double seconds;
+
+  /** The ticket alone tells the node whose job it is. */
+  LinkedBatchSession(Dialler dialler, Clock clock, String node, String ticket) throws IOException {
+    this.dialler = dialler;
+    this.clock = clock;
+    ServerAddress address =
+        ServerAddress.parse(node, Protocol.DEFAULT_PORT)
+            .orElseThrow(() -> new ProtocolException("'" + node + "' is no address"));
+    session = NodeSession.open(dialler, address, Wire.OpenSession.newBuilder().setTicket(ticket));
+  }
+
+  @Override
+  public Wire.SessionOpened opened() {
+    return session.opened();
+  }
+
+  @Override
+  public AttemptEnd run(Task task, JobSink sink, StopSignal stop) {
+    Attempt attempt = new Attempt(session, JobUpload.single(task), true, sink, clock, stop);
+    try (attempt) {
+      return attempt.run(new RetryBudget(), (lost, loss) -> resume(lost, loss, stop));
+    } finally {
+      session = attempt.session();
+      seconds = attempt.seconds();
+    }
+  }
+
+  private NodeSession resume(NodeSession lost, IOException loss, StopSignal stop) {
+    if (loss instanceof Dismissed dismissed) {
+      throw dismissed.reason();
+    }
+    return new Reconnection(lost, dialler, clock, unused -> {}, stop).resume(RECONNECT_TIME);
+  }
+
+  @Override
+  public double seconds() {
+    return seconds;
+  }
+
+  @Override
+  public void leave() {
+    session.leave();
+  }
+}
