@@ -8,9 +8,10 @@ import coptcluster.batch.Submission;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Parameters;
 import coptcluster.model.Refusal;
-import coptcluster.model.format.ModelFiles;
 import coptcluster.model.format.text.FileNames;
+import coptcluster.model.packed.Payload;
 import coptcluster.model.run.Task;
+import coptcluster.protocol.Protocol;
 import coptcluster.protocol.Wire;
 import coptcluster.settings.ClientSettings;
 import coptcluster.settings.Notice;
@@ -21,10 +22,7 @@ import coptcluster.tool.terminal.ResultPrinter;
 import coptcluster.tool.terminal.SessionOptions;
 import coptcluster.tool.terminal.SolutionTarget;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.channels.Channels;
 import java.nio.file.Path;
-import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
@@ -35,11 +33,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Callable;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -53,6 +49,9 @@ import picocli.CommandLine.Option;
     footer = CutShort.EXIT_CODES_HELP,
     description = "Leave models with the cluster as batch jobs, and print one job id a line.")
 final class SubmitCommand implements Callable<Integer> {
+  private static final long MAX_HELD_BYTES =
+      Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 8);
+
   @CommandLine.Parameters(paramLabel = "FILE", arity = "1..*", description = PipedModel.HELP)
   List<Path> files = new ArrayList<>();
 
@@ -194,11 +193,17 @@ final class SubmitCommand implements Callable<Integer> {
     String group = sweep == null ? "" : JobSelection.sweepName(sweep);
     Map<String, Integer> copies = new HashMap<>();
     List<Submission> submissions = new ArrayList<>();
+    MessageDigest sha256 = sha256();
+    CheckedModels models =
+        new CheckedModels(warning -> System.err.println(Notice.warning(warning)), MAX_HELD_BYTES);
     for (Path file : files) {
-      Task task = checkedTask(file).withAction(action.action());
+      Task task = models.task(file).withAction(action.action());
       // A solve's key leaves its action out, and so still finds the jobs of release 0.1.0.
       String content =
-          file.getFileName() + "\0" + digest(task) + (action.explains() ? action.label() : "");
+          file.getFileName()
+              + "\0"
+              + digest(task, sha256)
+              + (action.explains() ? action.label() : "");
       // Like files in two folders are two scenarios, and each has its row in the summary.
       int copy = copies.merge(content, 1, Integer::sum);
       for (Parameters point : grid) {
@@ -213,7 +218,7 @@ final class SubmitCommand implements Callable<Integer> {
                 (engine + parameters).toLowerCase(Locale.ROOT));
         submissions.add(
             new Submission(
-                HexFormat.of().formatHex(sha256().digest(identity.getBytes(UTF_8))),
+                HexFormat.of().formatHex(sha256.digest(identity.getBytes(UTF_8))),
                 task.fileName(),
                 group,
                 task.withParameters(parameters)));
@@ -222,23 +227,13 @@ final class SubmitCommand implements Callable<Integer> {
     return submissions;
   }
 
-  private static Task checkedTask(Path file) {
-    Consumer<String> warn = warning -> System.err.println(Notice.warning(warning));
-    Optional<PipedModel> piped = PipedModel.open(file);
-    if (piped.isPresent()) {
-      return piped.get().task(warn);
-    }
-    Task task = Submission.fileTask(file);
-    if (task.hasTextModel()) {
-      ModelFiles.read(file).warnings().forEach(warn);
-    }
-    return task;
-  }
-
-  private static String digest(Task task) {
-    MessageDigest digest = sha256();
-    try (OutputStream sink = new DigestOutputStream(OutputStream.nullOutputStream(), digest)) {
-      task.model().writeTo(Channels.newChannel(sink));
+  private static String digest(Task task, MessageDigest digest) {
+    Payload model = task.model();
+    try {
+      for (long offset = 0; offset < model.size(); offset += Protocol.CHUNK_BYTES) {
+        digest.update(
+            model.copy(offset, (int) Math.min(Protocol.CHUNK_BYTES, model.size() - offset)));
+      }
     } catch (IOException e) {
       throw FileNames.failure(task.fileName(), "read", e);
     }
