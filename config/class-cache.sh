@@ -1,8 +1,8 @@
 # shellcheck shell=sh disable=SC2012,SC2034,SC2086,SC2154,SC3067
-# Halves a tool's start-up with an archive of its classes (AppCDS). A first run records the classes
+# Halves a program's start-up with an archive of its classes (AppCDS). A first run records the classes
 # that it loads, the next has them archived in the background, and later ones use the archive. The
 # JVM's automatic archives would be simpler, but leave Picocli out, whose class files are too old.
-# If any step fails, the tool runs without. The caller has set $java, $lib and the JVM's $options.
+# If any step fails, the program runs without. The caller has set $java, $lib and the JVM's $options.
 
 MAX_CACHED_ARCHIVES=8
 RETRY_MINUTES=60
@@ -58,7 +58,7 @@ record_or_archive() {
 }
 
 archive() {
-  # Whoever reads the tool's output through a pipe must not have to wait for this.
+  # Whoever reads the program's output through a pipe must not have to wait for this.
   exec </dev/null >/dev/null 2>&1
   trap '' HUP
   # A run that was killed leaves half a line at the end.

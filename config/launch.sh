@@ -36,34 +36,39 @@ warn_of_newer_sources() {
     printf '[ Warn] %s\n' "the sources in $home are newer than its jars; stop any daemon that runs from there, then run 'mvn package -Dquick -DskipTests'" >&2
 }
 
-# launch JAR MAIN_CLASS JVM_OPTIONS ARGUMENT...
+# The programs have long paths and few hot loops. Left to itself, the JVM would profile all of them
+# and compile them twice, which takes more of a small machine than the first thousands of jobs do.
+# So its quick compiler's code stays, and only loops such as a cipher's or a parser's are optimised.
+COMPILERS="-XX:+UnlockDiagnosticVMOptions -XX:C1MaxInlineSize=16 -XX:-C1ProfileBranches
+  -XX:-C1ProfileCalls -XX:-C1ProfileInlinedCalls -XX:-C1ProfileVirtualCalls -XX:-C1ProfileCheckcasts
+  -XX:Tier4InvocationThreshold=1000000 -XX:Tier4MinInvocationThreshold=200000
+  -XX:Tier4CompileThreshold=2000000 -XX:Tier4BackEdgeThreshold=1000000"
+
+# launch JAR MAIN_CLASS TYPICAL_CLASS JVM_OPTIONS ARGUMENT...
+# TYPICAL_CLASS is one that only a run which does the program's real work loads; see class-cache.sh.
 launch() {
-  jar=$1 main=$2 options=$3
-  shift 3
+  jar=$lib/$1 main=$2 options="$COMPILERS $4"
+  # shellcheck source=config/class-cache.sh
+  . "$shared/class-cache.sh"
+  choose_class_option "$jar" "$main" "$3"
+  shift 4
   set -f
   # The JVM's own warnings go to standard output unless told otherwise, and that may hold JSON.
   # Java 24 and later would warn at every start that protobuf uses Unsafe.
   # shellcheck disable=SC2086 # The options are meant to be split.
   exec "$java" -XX:-UsePerfData -Xlog:disable -Xlog:all=warning,cds*=off:stderr \
     -Dsun.misc.unsafe.memory.access=allow $options ${class_option:+"$class_option"} $COPT_JAVA_OPTS \
-    "-Dcoptcluster.home=$home" -cp "$lib/$jar" "$main" "$@"
+    "-Dcoptcluster.home=$home" -cp "$jar" "$main" "$@"
 }
 
 # launch_tool MAIN_CLASS TYPICAL_CLASS JVM_OPTIONS ARGUMENT...
-# TYPICAL_CLASS is one that only a run which reaches a server loads; see class-cache.sh.
 launch_tool() {
   prepare
   # Scripts are spared both the search and the remark.
   [ ! -t 2 ] || warn_of_newer_sources
-  # shellcheck source=config/class-cache.sh
-  . "$shared/class-cache.sh"
-  main=$1 options=$3
-  choose_class_option "$lib/cluster-tool.jar" "$main" "$2"
-  shift 3
-  # Compiling what is merely warm costs a short run more than it saves. Hot loops are not delayed.
-  options="$options -XX:Tier3InvocationThreshold=5000 -XX:Tier3MinInvocationThreshold=2500"
-  options="$options -XX:Tier3CompileThreshold=30000"
   # Picocli would look for Groovy, and load converters for types that no option has.
-  options="$options -Dpicocli.disable.closures=true -Dpicocli.converters.excludes=java.sql.*,java.time.*"
-  launch cluster-tool.jar "$main" "$options" "$@"
+  options="$3 -Dpicocli.disable.closures=true -Dpicocli.converters.excludes=java.sql.*,java.time.*"
+  main=$1 typical=$2
+  shift 3
+  launch cluster-tool.jar "$main" "$typical" "$options" "$@"
 }

@@ -5,6 +5,9 @@ for %%F in ("%COPTCLUSTER_HOME%") do set "COPTCLUSTER_HOME=%%~fF"
 rem A drive's root ends in a backslash, which would escape the quote that follows it.
 if "%COPTCLUSTER_HOME:~-1%"=="\" set "COPTCLUSTER_HOME=%COPTCLUSTER_HOME%."
 set "COPT_OPTIONS=-XX:+UseSerialGC -XX:-UsePerfData -Xlog:disable -Xlog:all=warning:stderr -Dsun.misc.unsafe.memory.access=allow"
+rem launch.sh says why.
+set "COPT_OPTIONS=%COPT_OPTIONS% -XX:+UnlockDiagnosticVMOptions -XX:C1MaxInlineSize=16 -XX:-C1ProfileBranches -XX:-C1ProfileCalls -XX:-C1ProfileInlinedCalls -XX:-C1ProfileVirtualCalls -XX:-C1ProfileCheckcasts"
+set "COPT_OPTIONS=%COPT_OPTIONS% -XX:Tier4InvocationThreshold=1000000 -XX:Tier4MinInvocationThreshold=200000 -XX:Tier4CompileThreshold=2000000 -XX:Tier4BackEdgeThreshold=1000000"
 
 if defined JAVA_HOME goto java_home
 set "COPT_JAVA=java.exe"
