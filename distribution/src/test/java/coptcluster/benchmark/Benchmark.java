@@ -28,16 +28,16 @@ public interface Benchmark {
 
   /** Prints a comparison whose target is how many times as fast as the baseline we are. */
   static void reportGain(
-      String work, double oursMillis, String baseline, double baselineMillis, int leastGain) {
+      String work, double oursMillis, String baseline, double baselineMillis, String target) {
     System.out.printf(
         Locale.ROOT,
-        "%s: %.3f ms; %s: %.3f ms; %.1f times as fast (target: at least %d)%n",
+        "%s: %.3f ms; %s: %.3f ms; %.2f times as fast (target: %s)%n",
         work,
         oursMillis,
         baseline,
         baselineMillis,
         baselineMillis / oursMillis,
-        leastGain);
+        target);
   }
 
   /** Work that may throw. */

@@ -11,6 +11,10 @@ import org.opentest4j.TestAbortedException;
 public final class Benchmarks {
   private static final List<Benchmark> ALL =
       List.of(
+          new SweepBenchmark(),
+          new GrowthBenchmark(),
+          new SessionsBenchmark(),
+          new FirstSolvesBenchmark(),
           new WarmSolveBenchmark(),
           new ChecksBenchmark(),
           new TransferBenchmark(),
@@ -18,14 +22,12 @@ public final class Benchmarks {
           new CrowdBenchmark(),
           new TreeSimulationBenchmark(),
           new DecisionBenchmark(),
-          new SweepBenchmark(),
           new HandOverBenchmark(),
           new HistoryBenchmark(),
           new StartUpBenchmark(),
           new ReaderBenchmark(),
           new ThreadBudgetBenchmark(),
           new PythonBenchmark(),
-          new FirstSolvesBenchmark(),
           new CallbackBenchmark());
 
   private Benchmarks() {}
@@ -35,6 +37,12 @@ public final class Benchmarks {
     if (!names.containsAll(List.of(arguments))) {
       System.err.println("the benchmarks are: " + String.join(" ", names));
       System.exit(2);
+    }
+    Path scratch = Files.createTempDirectory("copt-benchmark");
+    try {
+      ClassCaches.fill(scratch);
+    } finally {
+      Folders.discard(scratch);
     }
     boolean failed = false;
     for (Benchmark benchmark : ALL) {

@@ -45,7 +45,7 @@ final class HandOverBenchmark implements Benchmark {
         warm,
         "Slurm's gap between two jobs",
         SlurmBaseline.gapMillis(folder, SLURM_GAPS),
-        20);
+        "at least 20");
   }
 
   private static double medianMillis(TestDaemon daemon, int turns, long restMillis)

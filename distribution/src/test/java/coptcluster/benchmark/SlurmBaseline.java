@@ -8,7 +8,6 @@ import coptcluster.testing.Prerequisites;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -16,7 +15,7 @@ import java.util.stream.IntStream;
 
 /** What the same work takes on a private Slurm that is tuned for short jobs. */
 final class SlurmBaseline {
-  static final int CPUS = 4;
+  static final int CPUS = Sweep.AT_ONCE;
 
   private SlurmBaseline() {}
 
@@ -28,29 +27,43 @@ final class SlurmBaseline {
     return Prerequisites.fromEnvironment("COPTCLUSTER_TEST_HIGHS", "the highs program");
   }
 
-  /** From the first {@code sbatch} to the last output of so many solves. */
-  static double solvesMillis(Path folder, Path model, int jobs) throws Exception {
-    String script = "exec '" + highs() + "' '" + model + "'";
-    try (LocalSlurm slurm = start()) {
+  /** From the first {@code sbatch}, one for each model, to the last output. */
+  static double solvesMillis(Path folder, Sweep sweep) throws Exception {
+    return sweepMillis(folder.resolve("solves"), sweep, "$1", eachJob(sweep.jobs(), 1));
+  }
+
+  /** The same with one {@code sbatch} of a job array. */
+  static double arrayMillis(Path folder, Sweep sweep) throws Exception {
+    String submit = "sbatch --quiet --array=1-" + sweep.jobs() + " -o %a.out job";
+    return sweepMillis(folder.resolve("array"), sweep, "$SLURM_ARRAY_TASK_ID", submit);
+  }
+
+  private static double sweepMillis(Path folder, Sweep sweep, String number, String submit)
+      throws Exception {
+    String script = "exec '" + highs() + "' '" + sweep.folder() + "'/" + number + ".mps";
+    try (LocalSlurm slurm = LocalSlurm.start(CPUS, "MaxArraySize=" + (sweep.jobs() + 1))) {
       // A new Slurm keeps its first job waiting for seconds.
-      runJobs(slurm, folder.resolve("first"), script, 1, 1);
-      Instant start = Instant.now();
-      Instant end = start;
-      for (Path output : runJobs(slurm, folder.resolve("solves"), script, jobs, 1)) {
-        assertThat(output).content().contains("Optimal");
-        end = Collections.max(List.of(end, Files.getLastModifiedTime(output).toInstant()));
-      }
-      return Duration.between(start, end).toNanos() / 1e6;
+      runJobs(slurm, Files.createDirectory(folder).resolve("first"), "true", eachJob(1, 1));
+      long start = System.currentTimeMillis();
+      runJobs(slurm, folder.resolve("all"), script, submit);
+      return sweep.millisUntilSolved(start, folder.resolve("all"));
     }
+  }
+
+  /** Submits the jobs one by one, four at a time. Each gets its number as its argument. */
+  private static String eachJob(int jobs, int cpusEach) {
+    return "seq %d | xargs -P %d -I N sbatch --quiet -c %d -o N.out job N"
+        .formatted(jobs, CPUS, cpusEach);
   }
 
   /** The median time from one job's last command to the next one's first, on a full node. */
   static double gapMillis(Path folder, int gaps) throws Exception {
     List<Long> nanos = new ArrayList<>();
     try (LocalSlurm slurm = start()) {
-      for (Path output :
-          runJobs(
-              slurm, folder.resolve("gaps"), "date +%s%N; sleep 0.2; date +%s%N", gaps + 1, CPUS)) {
+      Path outputs = folder.resolve("gaps");
+      runJobs(slurm, outputs, "date +%s%N; sleep 0.2; date +%s%N", eachJob(gaps + 1, CPUS));
+      for (int job = 1; job <= gaps + 1; job++) {
+        Path output = outputs.resolve(job + ".out");
         Files.readAllLines(output).forEach(line -> nanos.add(Long.parseLong(line)));
       }
     }
@@ -62,12 +75,11 @@ final class SlurmBaseline {
         0.5);
   }
 
-  /** Submits the jobs, four at a time, and returns their output files once all have ended. */
-  private static List<Path> runJobs(
-      LocalSlurm slurm, Path folder, String script, int jobs, int cpusEach) throws Exception {
+  /** Has a command submit the script, as the file "job", and returns once all jobs have ended. */
+  private static void runJobs(LocalSlurm slurm, Path folder, String script, String submit)
+      throws Exception {
     Files.writeString(Files.createDirectory(folder).resolve("job"), "#!/bin/sh\n" + script + "\n");
-    String submit = "seq %d | xargs -P %d -I N sbatch --quiet -c %d -o N.out job";
-    ProcessBuilder builder = new ProcessBuilder("sh", "-c", submit.formatted(jobs, CPUS, cpusEach));
+    ProcessBuilder builder = new ProcessBuilder("sh", "-c", submit);
     builder.directory(folder.toFile()).environment().putAll(slurm.environment());
     try (Program submitting = new Program(builder)) {
       Program.Ended ended = submitting.awaitEnd(Duration.ofMinutes(10));
@@ -77,6 +89,5 @@ final class SlurmBaseline {
     while (!slurm.queue().isEmpty()) {
       Thread.sleep(2_000);
     }
-    return IntStream.rangeClosed(1, jobs).mapToObj(job -> folder.resolve(job + ".out")).toList();
   }
 }

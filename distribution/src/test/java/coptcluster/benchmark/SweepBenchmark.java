@@ -1,31 +1,22 @@
 package coptcluster.benchmark;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
-
-import coptcluster.batch.BatchClient;
-import coptcluster.batch.BatchFixtures;
-import coptcluster.batch.Submission;
 import coptcluster.kit.TestDaemon;
-import coptcluster.model.format.ModelFiles;
-import coptcluster.protocol.Wire;
-import coptcluster.session.ClusterSession;
-import coptcluster.testing.Prerequisites;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
-import java.util.UUID;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.stream.Stream;
+import java.util.Map;
 
-/** Many small jobs, in a session each and as durable batch jobs, beside the same on Slurm. */
+/** Many small batch jobs on daemons that have just started, beside HyperQueue and Slurm. */
 final class SweepBenchmark implements Benchmark {
-  private static final int JOBS = 2_000;
-  private static final int TOKENS = SlurmBaseline.CPUS;
-  private static final double AFIRO_OPTIMUM = -464.7531428571;
+  static final int JOBS = 2_000;
+  private static final String NEW = JOBS + " afiro batch jobs on a new daemon";
+
+  /** One of our rounds, and the peer's turn that came next. */
+  private record Pair(double ours, double peer) {}
+
+  private final List<Pair> firstRounds = new ArrayList<>();
+  private final List<Pair> thirdRounds = new ArrayList<>();
 
   @Override
   public String name() {
@@ -34,60 +25,65 @@ final class SweepBenchmark implements Benchmark {
 
   @Override
   public void run(Path folder) throws Exception {
-    Path afiro = Prerequisites.publicModels().resolve("afiro.mps");
-    double[] first;
-    double[] warm;
-    try (TestDaemon daemon = WarmSolveBenchmark.daemon(folder, "", "NumToken = " + TOKENS)) {
-      Work[] works = {() -> sessions(daemon, afiro), () -> batch(daemon, afiro)};
-      first = Benchmark.medians(1, 1, works);
-      Benchmark.medians(4, 1, works); // On few cores, the JVMs compile for this long.
-      warm = Benchmark.medians(3, 1, works);
+    Sweep sweep = Sweep.ofAfiro(folder.resolve("models"), JOBS);
+    for (int daemon = 0; daemon < 3; daemon++) {
+      besideHyperQueue(folder, sweep, folder.resolve("daemon" + daemon));
     }
-    String sessions = JOBS + " afiro jobs in a session each";
-    String batch = JOBS + " afiro jobs as durable batch jobs";
-    Benchmark.report(batch, warm[1], "in a session each", warm[0], "none");
-    Benchmark.report("sessions on a daemon just started", first[0], "warm", warm[0], "none");
-    Benchmark.report("its first batch", first[1], "warm", warm[1], "none");
+    reportMiddle(NEW, firstRounds, 1.25);
+    reportMiddle("the third such round", thirdRounds, 2);
 
-    double slurm = SlurmBaseline.solvesMillis(folder, afiro, JOBS);
-    Benchmark.reportGain(sessions, warm[0], "sbatch of highs", slurm, 20);
-    Benchmark.reportGain(batch, warm[1], "sbatch of highs", slurm, 10);
+    Map<String, String> uncached = Map.of("COPT_CLASS_CACHE", "off");
+    Benchmark.reportGain(
+        NEW + " with no class cache",
+        onNewDaemon(folder.resolve("uncached"), sweep, uncached),
+        "HyperQueue",
+        HyperQueueBaseline.solvesMillis(folder, sweep),
+        "none");
+    Benchmark.reportGain(
+        NEW,
+        onNewDaemon(folder.resolve("beside-empty"), sweep, Map.of()),
+        "HyperQueue running 'true', which solves nothing",
+        HyperQueueBaseline.emptyTasksMillis(folder, sweep),
+        "none");
+    Benchmark.reportGain(
+        NEW,
+        onNewDaemon(folder.resolve("beside-sbatch"), sweep, Map.of()),
+        "Slurm, one sbatch a job",
+        SlurmBaseline.solvesMillis(folder, sweep),
+        "at least 10");
+    Benchmark.reportGain(
+        NEW,
+        onNewDaemon(folder.resolve("beside-array"), sweep, Map.of()),
+        "Slurm, one job array",
+        SlurmBaseline.arrayMillis(folder, sweep),
+        "none");
   }
 
-  private static void batch(TestDaemon daemon, Path model) {
-    BatchClient client = BatchFixtures.client(daemon);
-    List<Submission> jobs =
-        Stream.generate(
-                () ->
-                    new Submission(
-                        UUID.randomUUID().toString(), "afiro", "sweep", Submission.fileTask(model)))
-            .limit(JOBS)
-            .toList();
-    List<Double> optima = new ArrayList<>();
-    client.ask(
-        Wire.JobVerb.JOB_VERB_WAIT,
-        BatchFixtures.submit(client, jobs),
-        job -> optima.add(job.getSummary().getFigures().getObjective()));
-    assertThat(optima)
-        .hasSize(JOBS)
-        .allSatisfy(optimum -> assertThat(optimum).isCloseTo(AFIRO_OPTIMUM, within(1e-6)));
+  private void besideHyperQueue(Path folder, Sweep sweep, Path home) throws Exception {
+    try (TestDaemon daemon = Sweep.daemon(home, Map.of())) {
+      double first = sweep.submitMillis(daemon);
+      firstRounds.add(new Pair(first, HyperQueueBaseline.solvesMillis(folder, sweep)));
+      sweep.submitMillis(daemon);
+      double third = sweep.submitMillis(daemon);
+      thirdRounds.add(new Pair(third, HyperQueueBaseline.solvesMillis(folder, sweep)));
+    }
   }
 
-  /** Each job reads the file anew, as the baseline's does. */
-  private static void sessions(TestDaemon daemon, Path model) throws Exception {
-    Runnable job =
-        () -> {
-          try (ClusterSession session = daemon.open("WaitTime=60")) {
-            WarmSolveBenchmark.solve(session, ModelFiles.read(model).problem());
-          }
-        };
-    ExecutorService clients = Executors.newFixedThreadPool(TOKENS);
-    try {
-      for (Future<?> done : clients.invokeAll(Collections.nCopies(JOBS, Executors.callable(job)))) {
-        done.get();
-      }
-    } finally {
-      clients.shutdown();
+  private static double onNewDaemon(Path home, Sweep sweep, Map<String, String> environment)
+      throws Exception {
+    try (TestDaemon daemon = Sweep.daemon(home, environment)) {
+      return sweep.submitMillis(daemon, environment, client -> {});
     }
+  }
+
+  /** Prints the pair whose ratio is the median, and the range of the ratios. */
+  private static void reportMiddle(String work, List<Pair> pairs, double target) {
+    List<Pair> sorted =
+        pairs.stream().sorted(Comparator.comparingDouble(pair -> pair.peer / pair.ours)).toList();
+    Pair middle = sorted.get(sorted.size() / 2);
+    Benchmark.reportGain(work, middle.ours, "HyperQueue", middle.peer, "at least " + target);
+    System.out.println(
+        "  on each daemon: "
+            + pairs.stream().map(pair -> Math.round(100 * pair.peer / pair.ours) / 100.0).toList());
   }
 }
