@@ -1,6 +1,8 @@
 """Matrices that are put in order piece by piece, and the memory that they take."""
 
+import gc
 import tracemalloc
+import weakref
 
 import numpy as np
 import pytest
@@ -85,3 +87,18 @@ def test_loading_and_solving_take_one_copy_of_the_matrix(model, sparse, form):
 
     assert model.status == COPT.INFEASIBLE
     assert peak < 1.4 * BYTES_PER_CELL * matrix.nnz
+
+
+def test_a_dropped_model_frees_its_matrix_without_the_garbage_collector(env):
+    model = env.createModel()
+    model.loadMatrix([1, 1], np.ones((2, 2)), [1, 1], None, None, None)
+    model.solve()
+    first, second = model.getVars()
+    matrix = weakref.ref(model._coptcluster.problem.matrix.merged().values)
+    gc.disable()
+    try:
+        del model
+        assert matrix() is None
+    finally:
+        gc.enable()
+    assert first.x + second.x == pytest.approx(1)

@@ -14,7 +14,7 @@ from coptcluster._link.socket_link import SocketLink
 from coptcluster._wire import framing, uploads
 from coptcluster._wire.bundle import Bundle
 from coptcluster._wire.messages import Frame, Welcome
-from tests.kit import require_module
+from tests.kit import require_module, small
 
 
 def test_the_package_has_the_current_schema(tmp_path):
@@ -110,3 +110,18 @@ def test_data_that_does_not_fit_what_has_arrived_is_refused(offset, size):
     incoming.add(b"half")
     with pytest.raises(cp.CoptError, match="left out data"):
         incoming.go_on_at(offset, size)
+
+
+@pytest.mark.parametrize(("more_columns", "is_told_at_once"), [(0, False), (1_000, True)])
+def test_only_a_large_model_is_worth_a_packet_of_its_own_when_it_is_closed(
+    model, monkeypatch, more_columns, is_told_at_once
+):
+    small(model)
+    model.addVars(more_columns)
+    model.solve()
+    held, sent = model._coptcluster._remote._footprint.held, []
+    with monkeypatch.context() as patch:
+        patch.setattr(SocketLink, "enqueue", lambda _, frame: sent.append([*frame.drop.blob_ids]))
+        patch.setattr(SocketLink, "_wake", lambda _: sent.append("now"))
+        model.close()
+    assert sent == [[held.model_id, held.solution_id], *["now"] * is_told_at_once]

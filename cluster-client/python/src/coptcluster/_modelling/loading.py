@@ -37,24 +37,24 @@ def load_matrix(
 ) -> None:
     """`matrix` is any of SciPy's sparse matrices, or a dense one."""
     (height, width), starts, rows, values = _columns_of(matrix)
-
-    def given(numbers: ArrayLike | None, default: float, length: int, what: str) -> Array:
-        # The tables copy them.
-        return checks.shared_vector(default if numbers is None else numbers, length, what)
-
     problem.add_columns(
-        given(column_bounds[0], 0, width, "lower bounds of variables"),
-        given(column_bounds[1], math.inf, width, "upper bounds of variables"),
-        given(costs, 0, width, "costs"),
+        _given(column_bounds[0], 0, width, "lower bounds of variables"),
+        _given(column_bounds[1], math.inf, width, "upper bounds of variables"),
+        _given(costs, 0, width, "costs"),
         type_codes(vtypes, width),
     )
     problem.rows.extend(
         height,
         (),
-        lb=checks.bounds(given(row_bounds[0], -math.inf, height, "lower bounds of rows")),
-        ub=checks.bounds(given(row_bounds[1], math.inf, height, "upper bounds of rows")),
+        lb=checks.bounds(_given(row_bounds[0], -math.inf, height, "lower bounds of rows")),
+        ub=checks.bounds(_given(row_bounds[1], math.inf, height, "upper bounds of rows")),
     )
     problem.matrix.store(from_columns(starts, rows, checks.all_finite(values, "a coefficient")))
+
+
+def _given(numbers: ArrayLike | None, default: float, length: int, what: str) -> Array:
+    """It may be the program's own array, which the tables then copy."""
+    return checks.shared_vector(default if numbers is None else numbers, length, what)
 
 
 def cells_of_matrix(matrix: Any) -> tuple[tuple[int, int], Array, Array, Array]:

@@ -53,9 +53,11 @@ class Matrix:
         self._added[1].fromlist(rows)
         self._added[2].fromlist(values)
 
-    def add_arrays(self, columns: Array, rows: Array, values: Array) -> None:
-        """Copies them, since they may be the program's own."""
-        self._blocks.append((columns.astype(INT), rows.astype(INT), values.astype(DOUBLE)))
+    def add_rows(self, first: int, columns: Array, rows: Array, values: Array) -> None:
+        """Their rows count from `first`. It copies the arrays, which may be the program's own."""
+        rows = rows.astype(INT)
+        rows += first
+        self._blocks.append((columns.astype(INT), rows, values.astype(DOUBLE)))
 
     def set(self, column: int, row: int, value: float) -> None:
         self._replaced[column, row] = value

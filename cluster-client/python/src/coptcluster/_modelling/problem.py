@@ -1,8 +1,9 @@
 """A problem's parts, and the edits that keep them consistent."""
 
 import math
+import weakref
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic
 
@@ -21,7 +22,9 @@ from coptcluster._modelling.tables import LateNames, P, R, RecordTable, Table
 from coptcluster._modelling.terms import Terms
 from coptcluster._wire.bundle import Array
 
-_BINARY, _CONTINUOUS = ord(COPT.BINARY), float(ord(COPT.CONTINUOUS))
+_BINARY = ord(COPT.BINARY)
+# As the table of columns holds it.
+_CONTINUOUS = array("d", [ord(COPT.CONTINUOUS)]).tobytes()
 _CONE_SIZES = {
     COPT.CONE_QUAD: (1, math.inf),
     COPT.CONE_RQUAD: (2, math.inf),
@@ -85,8 +88,8 @@ class Problem:
         self.columns = Table(life, Var, "lb", "ub", "obj", "type")
         self.rows = Table(life, Constraint, "lb", "ub")
         self._side_tables: dict[str, Table[Any]] = {}
-        self.columns.on_compact = self._keep_columns
-        self.rows.on_compact = self.matrix.keep_rows
+        self.columns.on_compact = _while_alive(self, Problem._keep_columns)
+        self.rows.on_compact = _while_alive(self, Problem._keep_rows)
 
     def tables(self) -> list[Table[Any]]:
         """Those that have been made. The others have never had a part."""
@@ -125,7 +128,8 @@ class Problem:
         self.compact()
         if self.has_side_parts() and (self.sets.count() or self.indicators.count()):
             return True
-        return bool(np.count_nonzero(np.asarray(self.columns.numbers["type"]) != _CONTINUOUS))
+        types = self.columns.numbers["type"]
+        return types.tobytes() != _CONTINUOUS * len(types)
 
     def terms(self, expression: Expression) -> Terms:
         return Terms.of(expression, self.columns)
@@ -192,7 +196,7 @@ class Problem:
         lower, upper = checks.bounds(lower), checks.bounds(upper)
         checks.all_finite(values, "a coefficient")
         self.life.edit()
-        self.matrix.add_arrays(columns, rows + self.rows.next_slot(), values)
+        self.matrix.add_rows(self.rows.next_slot(), columns, rows, values)
         return self.rows.extend(lower.size, names, lb=lower, ub=upper)
 
     def objective(self) -> Terms:
@@ -243,12 +247,25 @@ class Problem:
         record = side.ConeExpressions(int(kind), tuple(each.checked() for each in members))
         return self.affine_cones.add(record, name)
 
+    def _keep_rows(self, kept: Array) -> None:
+        self.matrix.keep_rows(kept)
+
     def _keep_columns(self, kept: Array) -> None:
         """An indicator goes with its binary variable."""
         self.matrix.keep_columns(kept)
         binaries = [indicator.binary for indicator in self.indicators.records()]
         gone = self.columns.serials((~kept).nonzero()[0])
         self.indicators.discard(np.isin(binaries, gone).nonzero()[0])
+
+
+def _while_alive(
+    problem: Problem, method: Callable[[Problem, Array], None]
+) -> Callable[[Array], None]:
+    """A bound method would make a cycle, and a dropped model's matrix would outlive it until the
+    next full collection.
+    """
+    reference = weakref.ref(problem)
+    return lambda kept: None if (alive := reference()) is None else method(alive, kept)
 
 
 def check_cone(kind: int, size: int) -> None:

@@ -39,8 +39,9 @@ class RemoteRun:
         self._within = within
         self._steering = Steering(monitor, stop, task.feasibility_tolerance)
         self._saves_results = task.saves_results
+        self._is_steered = task.is_steered
         # Nobody else can answer a job's questions, or use what a callback has asked for.
-        self._may_be_attached = not task.is_steered and within is None
+        self._may_be_attached = not self._is_steered and within is None
         self._carryover = Carryover(task, BestSolution(task.direction, self._steering.cuts_off))
         self._retries = RetryBudget()
         self._attempt: Attempt | None = None
@@ -78,7 +79,7 @@ class RemoteRun:
             # A job of the callback's has taken the session to another node.
             return self._give_up(Code.CONNECTION_LOST, f"lost cluster server {self._attempt.node}")
         attempt = self._attempt_at(place)
-        self._steering.may_fail_over = self._may_fail_over()
+        self._steering.may_fail_over = self._is_steered and self._may_fail_over()
         news = attempt.stream.news
         try:
             ending = attempt.follow(place.link)

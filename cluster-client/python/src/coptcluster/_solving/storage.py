@@ -44,6 +44,7 @@ def read(state: ModelState, file: Path, named_kind: str = "") -> None:
         return
     owner = _visible_problem(state) if kind in ("sol", "mst", "bas") else None
     result = _convert(state, Task(_order(messages.JOB_ACTION_READ, form, file), content, owner))
+    del content  # The text may be several times the size of the model that is to be loaded.
     arrays = result.arrays
     if form.is_text_model():
         state.load(lambda problem: load_bundle(problem, arrays))

@@ -3,6 +3,8 @@
 import struct
 from collections.abc import Iterator, Mapping
 from enum import IntEnum
+from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -21,6 +23,7 @@ _MAGIC = b"CCB1"
 _START = struct.Struct("<4sI")
 _ENTRY = struct.Struct("<HHI")
 _MAX_ARRAY_BYTES = 2**31 - 2
+_PADDING = bytes(7)
 _ABSENT = np.empty(0, BYTE)
 
 
@@ -108,24 +111,33 @@ class Bundle:
     """It shares its arrays, so nobody may write to them afterwards. An absent array is empty."""
 
     def __init__(self, arrays: Mapping[int, Array]) -> None:
-        self.arrays = {int(tag): arrays[tag] for tag in sorted(arrays) if arrays[tag].size}
-        self.offsets: dict[int, int] = {}
-        size = _START.size + len(self.arrays) * _ENTRY.size
-        for tag, array in self.arrays.items():
-            if array.nbytes > _MAX_ARRAY_BYTES:
-                raise refusal(Code.LIMIT_EXCEEDED, "one of the model's arrays is larger than 2 GB")
-            self.offsets[tag] = size
-            size += padded(array.nbytes)
-        self.size = size
+        self.arrays: dict[int, Array] = {}
+        data_bytes = 0
+        for tag in sorted(arrays):
+            if size := arrays[tag].nbytes:
+                if size > _MAX_ARRAY_BYTES:
+                    message = "one of the model's arrays is larger than 2 GB"
+                    raise refusal(Code.LIMIT_EXCEEDED, message)
+                self.arrays[int(tag)] = arrays[tag]
+                data_bytes += padded(size)
+        self.size = _START.size + len(self.arrays) * _ENTRY.size + data_bytes
 
     @property
     def header(self) -> bytes:
         entries = [_ENTRY.pack(tag, each.itemsize, each.size) for tag, each in self.arrays.items()]
         return _START.pack(_MAGIC, len(entries)) + b"".join(entries)
 
+    @cached_property
+    def offsets(self) -> dict[int, int]:
+        """Where each array begins."""
+        sizes = (padded(each.nbytes) for each in self.arrays.values())
+        return dict(zip(self.arrays, accumulate(sizes, initial=len(self.header)), strict=False))
+
     def to_bytes(self) -> bytes:
-        parts = [each.tobytes().ljust(padded(each.nbytes), b"\0") for each in self.arrays.values()]
-        return self.header + b"".join(parts)
+        parts = [self.header]
+        for array in self.arrays.values():
+            parts += array.tobytes(), _PADDING[: -array.nbytes % 8]
+        return b"".join(parts)
 
     def __contains__(self, tag: int) -> bool:
         return tag in self.arrays
