@@ -21,7 +21,7 @@ prepare() {
     *) [ "$(locale charmap 2>/dev/null)" = ANSI_X3.4-1968 ] && ascii=yes || ascii= ;;
   esac
   [ -z "$ascii" ] || [ -d /System/Library ] || export LC_ALL=C.UTF-8
-  lib=$home/lib built='' class_option=''
+  lib=$home/lib built='' class_option='' worker_option=''
   # An archive is known by its lib. A service may add files beside that, and none must be run.
   if [ "$shared" != "$lib" ]; then
     lib=$home/distribution/target/lib built=$home/distribution/target/built
@@ -57,7 +57,8 @@ launch() {
   # Java 24 and later would warn at every start that protobuf uses Unsafe.
   # shellcheck disable=SC2086 # The options are meant to be split.
   exec "$java" -XX:-UsePerfData -Xlog:disable -Xlog:all=warning,cds*=off:stderr \
-    -Dsun.misc.unsafe.memory.access=allow $options ${class_option:+"$class_option"} $COPT_JAVA_OPTS \
+    -Dsun.misc.unsafe.memory.access=allow $options ${class_option:+"$class_option"} \
+    ${worker_option:+"$worker_option"} $COPT_JAVA_OPTS \
     "-Dcoptcluster.home=$home" -cp "$jar" "$main" "$@"
 }
 
