@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from coptcluster._wire.bundle import BYTE, Array, Bundle, padded
+from coptcluster._wire.file_blob import FileBlob
 from coptcluster._wire.framing import CHUNK_BYTES
 from coptcluster._wire.messages import Frame
 
-Payload = Bundle | bytes
+Payload = Bundle | bytes | FileBlob
 # New bytes, or the range of the base to copy.
 Span = memoryview | range
 
@@ -55,6 +56,9 @@ def chunks(payload: Payload) -> Iterator[bytes]:
 
 
 def _spans(payload: Payload, base: Bundle | None) -> Iterator[Span]:
+    if isinstance(payload, FileBlob):
+        yield from (memoryview(chunk) for chunk in payload.chunks())
+        return
     if not isinstance(payload, Bundle):
         yield memoryview(payload)
         return
