@@ -5,7 +5,8 @@ The server reads and writes the formats, so that the product has one parser for 
 
 import secrets
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -21,30 +22,52 @@ from coptcluster._solving.parameters import parameter_set
 from coptcluster._solving.state import EngineFile, ModelState
 from coptcluster._wire import messages
 from coptcluster._wire.bundle import DOUBLE, Array, Bundle, Tag, ended_texts, texts
+from coptcluster._wire.file_blob import FileBlob
+from coptcluster._wire.uploads import Payload
 
 _MAX_FILE_BYTES = 2**31 - 9
+# A larger file is read as it is sent.
+_MAX_HELD_BYTES = 1 << 20
 
 
 def content_of(file: Path) -> bytes:
     try:
-        if file.stat().st_size > _MAX_FILE_BYTES:
-            raise refusal(Code.LIMIT_EXCEEDED, f"{file} is over 2 GB; compress it with gzip")
+        _size_of(file)
         return file.read_bytes()
     except OSError as error:
         raise file_failure("read", file, error) from None
 
 
+def _size_of(file: Path) -> int:
+    if (size := file.stat().st_size) > _MAX_FILE_BYTES:
+        raise refusal(Code.LIMIT_EXCEEDED, f"{file} is over 2 GB; compress it with gzip")
+    return size
+
+
+@contextmanager
+def _payload_of(file: Path) -> Iterator[Payload]:
+    with ExitStack() as stack:
+        try:
+            # A pipe, which can be read only once, has no size and so counts as small.
+            is_large = _size_of(file) > _MAX_HELD_BYTES
+            blob = FileBlob(file, stack.enter_context(file.open("rb"))) if is_large else None
+        except OSError as error:
+            raise file_failure("read", file, error) from None
+        yield content_of(file) if blob is None else blob
+
+
 def read(state: ModelState, file: Path, named_kind: str = "") -> None:
     form = format_of(file, "read", named_kind)
-    kind, content = form.kind, content_of(file)
+    kind = form.kind
     if form.is_engine_model():
+        content = content_of(file)
         state.load(lambda problem: None)
         state.engine_file = EngineFile(content, form.to_wire())
         state.file_name = shown_name(file)
         return
-    owner = _visible_problem(state) if kind in ("sol", "mst", "bas") else None
-    result = _convert(state, Task(_order(messages.JOB_ACTION_READ, form, file), content, owner))
-    del content  # The text may be several times the size of the model that is to be loaded.
+    with _payload_of(file) as payload:
+        owner = _visible_problem(state) if kind in ("sol", "mst", "bas") else None
+        result = _convert(state, Task(_order(messages.JOB_ACTION_READ, form, file), payload, owner))
     arrays = result.arrays
     if form.is_text_model():
         state.load(lambda problem: load_bundle(problem, arrays))

@@ -1,13 +1,17 @@
-"""Matrices that are put in order piece by piece, and the memory that they take."""
+"""Matrices and files that are handled piece by piece, and the memory that they take."""
 
 import gc
+import os
 import tracemalloc
 import weakref
+from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from coptcluster import COPT
+from coptcluster import COPT, CoptError
+from coptcluster._link.socket_link import SocketLink
 from coptcluster._modelling import compressed
 from tests.kit import require_module
 
@@ -22,6 +26,25 @@ def sparse():
     from scipy import sparse
 
     return sparse
+
+
+@contextmanager
+def taking_less_than(limit_bytes):
+    tracemalloc.start()
+    try:
+        yield
+        _, peak_bytes = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak_bytes < limit_bytes
+
+
+@pytest.fixture
+def long_file(daemon):
+    """A model of one variable, with 20 MB of comments in its middle."""
+    comments = f"\\ {'c' * 197}\n" * 100_000
+    Path("long.lp").write_text(f"Minimize\n x\n{comments}Subject To\n x >= 3\nEnd\n")
+    return Path("long.lp")
 
 
 @pytest.mark.parametrize("group_cells", [1, 7, 1000])
@@ -77,16 +100,48 @@ def test_loading_and_solving_take_one_copy_of_the_matrix(model, sparse, form):
     lower, upper = np.ones(COLUMNS), np.zeros(COLUMNS)
     model.setParam("Logging", 0)
 
-    tracemalloc.start()
-    try:
+    with taking_less_than(1.4 * BYTES_PER_CELL * matrix.nnz):
         model.loadMatrix(None, matrix, None, None, lower, upper)
         model.solve()
-        _, peak = tracemalloc.get_traced_memory()
-    finally:
-        tracemalloc.stop()
 
     assert model.status == COPT.INFEASIBLE
-    assert peak < 1.4 * BYTES_PER_CELL * matrix.nnz
+
+
+def test_a_large_file_is_never_in_memory_as_a_whole(model, long_file):
+    with taking_less_than(long_file.stat().st_size / 3):
+        model.read(long_file)
+    model.solve()
+    assert model.objval == 3
+
+
+@pytest.mark.parametrize("change", [-1000, 1000])
+def test_a_file_that_changes_while_it_is_sent_is_refused(model, long_file, monkeypatch, change):
+    size, has_room = long_file.stat().st_size, SocketLink.has_room
+
+    def change_the_file(link):
+        os.truncate(long_file, size + change)
+        return has_room(link)
+
+    model.addVar(lb=5, obj=1)
+    with monkeypatch.context() as patch:
+        patch.setattr(SocketLink, "has_room", change_the_file)
+        with pytest.raises(CoptError, match=r"long\.lp.*changed while"):
+            model.read(long_file)
+    model.solve()
+    assert model.objval == 5
+
+
+def test_a_large_file_is_sent_again_from_its_start_after_a_cut(model, long_file, monkeypatch):
+    def cut(link):
+        monkeypatch.setattr(SocketLink, "has_room", has_room)
+        link.close()
+        return has_room(link)
+
+    has_room = SocketLink.has_room
+    monkeypatch.setattr(SocketLink, "has_room", cut)
+    model.read(long_file)
+    model.solve()
+    assert model.objval == 3
 
 
 def test_a_dropped_model_frees_its_matrix_without_the_garbage_collector(env):
