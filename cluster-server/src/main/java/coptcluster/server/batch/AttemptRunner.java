@@ -173,10 +173,10 @@ final class AttemptRunner implements AutoCloseable {
   }
 
   private Start start(LiveJob job, AttemptLog log) {
-    JobStore.Kept kept = store.open(job.id());
     StoredJob record = job.record();
     Wire.BatchJob status = record.getStatus();
-    Optional<Payload> best = kept.solution().filter(unused -> BatchReport.hasSolution(status));
+    Optional<Payload> best =
+        BatchReport.hasSolution(status) ? store.open(job.id()).solution() : Optional.empty();
     log.note(
         Attempt.describeStart(
             status.getAttempts(),
@@ -185,7 +185,9 @@ final class AttemptRunner implements AutoCloseable {
     return new Start(
         record,
         Messages.fromWire(
-            JobRecords.nextOrder(record), kept.model(), best.map(this::copy).orElse(null)));
+            JobRecords.nextOrder(record),
+            store.model(job.id()),
+            best.map(this::copy).orElse(null)));
   }
 
   /**

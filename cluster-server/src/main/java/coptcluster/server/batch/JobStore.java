@@ -46,6 +46,8 @@ final class JobStore {
     }
   }
 
+  private record Unfinished(long number, @Nullable String solution) {}
+
   private final Database database;
   private final Contents contents;
   private final History history;
@@ -98,10 +100,12 @@ final class JobStore {
           }
           boolean shared = contents.has(sql, model.id());
           if (model.wasStored() && !shared) {
-            throw new Refusal(ErrorCode.NOT_FOUND, "job " + job.getOrigin() + " has been deleted");
+            throw deleted(job.getOrigin());
           }
           requireRoom(sql, job, shared ? 0 : model.bytes().size());
-          contents.add(sql, model);
+          if (!shared) {
+            contents.addNew(sql, model);
+          }
           sql.update(
               "INSERT INTO job (id, user, proven, fingerprint, key, sweep, name, state, ended, model, record) VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?)",
               status.getJobId(),
@@ -165,8 +169,18 @@ final class JobStore {
         "UPDATE job SET state = ?, ended = ?, record = ? WHERE id = ?",
         status.getStateValue(),
         status.getEndedMillis(),
-        job.toBuilder().setStatus(status.toBuilder().clearSummary()).build().toByteArray(),
+        record(job),
         status.getJobId());
+  }
+
+  /** The summary has a column of its own, which changes together with the solution. */
+  private static byte[] record(StoredJob job) {
+    return job.getStatus().hasSummary()
+        ? job.toBuilder()
+            .setStatus(job.getStatus().toBuilder().clearSummary())
+            .build()
+            .toByteArray()
+        : job.toByteArray();
   }
 
   CompletableFuture<Integer> saveSolution(String jobId, Wire.JobSummary summary, Content solution) {
@@ -191,38 +205,63 @@ final class JobStore {
         ending.solution(),
         pace,
         sql -> {
-          long number = sql.number("SELECT number FROM job WHERE id = ? AND ended = 0", id);
-          if (number == 0) {
+          List<Unfinished> found =
+              sql.query(
+                  "SELECT number, solution FROM job WHERE id = ? AND ended = 0",
+                  row -> new Unfinished(row.getLong(1), row.getString(2)),
+                  id);
+          if (found.isEmpty()) {
             return 0;
-          } else if (job.getStatus().hasSummary()) {
-            setSummary(sql, id, job.getStatus().getSummary(), ending.solution());
           }
-          if (!ending.shortLog().isEmpty()) {
-            sql.update(
-                "INSERT INTO short_log VALUES (?, ?)", number, ending.shortLog().toByteArray());
-          }
-          long logBytes = job.getShortLogBytes() + log(id).size();
-          sql.update("UPDATE job SET log_size = ? WHERE number = ?", logBytes, number);
           history.insert(sql, List.of(entry));
-          return update(sql, job);
+          return end(sql, found.get(0), ending);
         });
   }
 
-  private int setSummary(Sql sql, String jobId, Wire.JobSummary summary, @Nullable Content solution)
-      throws SQLException, IOException {
-    if (solution != null) {
-      for (String old :
-          sql.query(
-              "SELECT solution FROM job WHERE id = ? AND solution NOT NULL",
-              row -> row.getString(1),
-              jobId)) {
-        contents.delete(sql, old);
+  private int end(Sql sql, Unfinished row, Ending ending) throws SQLException, IOException {
+    Wire.BatchJob status = ending.job().getStatus();
+    String solution = row.solution;
+    if (ending.solution() != null) {
+      if (solution != null) {
+        contents.delete(sql, solution);
       }
-      if (sql.update("UPDATE job SET solution = ? WHERE id = ?", solution.id(), jobId) > 0) {
-        contents.add(sql, solution);
-      }
+      contents.addNew(sql, ending.solution());
+      solution = ending.solution().id();
     }
-    return sql.update("UPDATE job SET summary = ? WHERE id = ?", summary.toByteArray(), jobId);
+    if (!ending.shortLog().isEmpty()) {
+      sql.update(
+          "INSERT INTO short_log VALUES (?, ?)", row.number, ending.shortLog().toByteArray());
+    }
+    return sql.update(
+        "UPDATE job SET state = ?, ended = ?, record = ?, summary = ifnull(?, summary), solution = ?, log_size = ? WHERE number = ?",
+        status.getStateValue(),
+        status.getEndedMillis(),
+        record(ending.job()),
+        status.hasSummary() ? status.getSummary().toByteArray() : null,
+        solution,
+        ending.job().getShortLogBytes() + log(status.getJobId()).size(),
+        row.number);
+  }
+
+  private int setSummary(Sql sql, String jobId, Wire.JobSummary summary, Content solution)
+      throws SQLException, IOException {
+    for (String old :
+        sql.query(
+            "SELECT solution FROM job WHERE id = ? AND solution NOT NULL",
+            row -> row.getString(1),
+            jobId)) {
+      contents.delete(sql, old);
+    }
+    int rows =
+        sql.update(
+            "UPDATE job SET solution = ?, summary = ? WHERE id = ?",
+            solution.id(),
+            summary.toByteArray(),
+            jobId);
+    if (rows > 0) {
+      contents.add(sql, solution);
+    }
+    return rows;
   }
 
   private <T> CompletableFuture<T> writeWith(
@@ -236,6 +275,17 @@ final class JobStore {
         ? database.read(sql -> sql.query(SELECT + " WHERE id = ?", JobStore::job, jobId)).stream()
             .findFirst()
         : Optional.empty();
+  }
+
+  /** The model of a job that has not ended. */
+  Payload model(String jobId) {
+    return database
+        .read(sql -> contents.findBy(sql, "SELECT model FROM job WHERE id = ?", jobId))
+        .orElseThrow(() -> deleted(jobId));
+  }
+
+  private static Refusal deleted(String jobId) {
+    return new Refusal(ErrorCode.NOT_FOUND, "job " + jobId + " has been deleted");
   }
 
   /** One statement spans the reads, so they see the store at one moment. */
@@ -252,9 +302,7 @@ final class JobStore {
                             contents.find(sql, row.getString("model")).orElseThrow(),
                             contents.find(sql, row.getString("solution"))),
                     jobId));
-    return found.stream()
-        .findFirst()
-        .orElseThrow(() -> new Refusal(ErrorCode.NOT_FOUND, "job " + jobId + " has been deleted"));
+    return found.stream().findFirst().orElseThrow(() -> deleted(jobId));
   }
 
   /** The caller's latest job with this retry key, of those that it may list. */

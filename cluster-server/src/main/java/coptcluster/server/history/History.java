@@ -27,7 +27,7 @@ public final class History implements AutoCloseable {
   /** How often to call {@link #flush}, and so how much token time a crash may lose. */
   public static final Duration FLUSH_PAUSE = Duration.ofSeconds(30);
 
-  /** Each write deletes at most this many more old entries than it adds, so that none is slow. */
+  /** Each commit deletes at most this many more old entries than it adds, so that none is slow. */
   private static final int EXPIRY_STEP = 1_000;
 
   private static final int LOG_EXPIRY_STEP = 100;
@@ -112,6 +112,10 @@ public final class History implements AutoCloseable {
     }
     for (TokenTime time : times) {
       UsageTable.add(sql, time);
+    }
+    // The ends of batch jobs come one by one, and a commit has fewer of them than a step deletes.
+    if (jobs.size() == 1 && !sql.isFirstFor("expiring history")) {
+      return 0;
     }
     LogTable.expire(sql, logsSinceMillis(), LOG_EXPIRY_STEP);
     UsageTable.expire(sql, entriesSinceMillis());

@@ -229,8 +229,7 @@ final class ClientConversation implements Conversation {
   }
 
   private void start(long id, Wire.JobStarted.Builder started, EventPump events) {
-    peer.write(Messages.frame(id).setJobStarted(started).build());
-    events.pump();
+    events.start(Messages.frame(id).setJobStarted(started).build());
   }
 
   private Stream<EventPump> pumps() {

@@ -11,6 +11,7 @@ import coptcluster.server.network.Peer;
 import coptcluster.settings.Failures;
 import java.io.IOException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +68,8 @@ final class EventPump {
     }
   }
 
+  private static final long ANNOUNCEMENT_MILLIS = 10;
+
   private final Peer peer;
   private final long requestId;
   private final JobEvents events;
@@ -80,6 +83,8 @@ final class EventPump {
   private @Nullable Parcel current;
   private long offset;
   private boolean begun;
+  private boolean sentAny;
+  private @Nullable Future<?> announcing;
   private boolean readingDisk;
   private boolean sentResult;
   private boolean closed;
@@ -114,6 +119,13 @@ final class EventPump {
     }
   }
 
+  /** Announces the job. That waits a moment for its events, so a short job takes one packet. */
+  void start(Wire.Frame announcement) {
+    peer.write(announcement);
+    announcing = peer.schedule(peer::flush, ANNOUNCEMENT_MILLIS);
+    pump();
+  }
+
   void pump() {
     while (!closed && !readingDisk && peer.isWritable()) {
       if (current == null) {
@@ -131,6 +143,12 @@ final class EventPump {
       } else {
         readFromDisk(current, data.retain());
       }
+    }
+    if (announcing != null && !sentAny) {
+      return;
+    } else if (announcing != null) {
+      announcing.cancel(false);
+      announcing = null;
     }
     peer.flush();
   }
@@ -207,6 +225,7 @@ final class EventPump {
             ? Messages.frame(requestId).setData(Wire.Data.newBuilder().setData(chunk)).build()
             : parcel.firstFrame(offset, chunk);
     begun = true;
+    sentAny = true;
     offset += chunk.size();
     // Writing can close the connection and with it this pump, so the books are done first.
     if (offset >= parcel.size()) {

@@ -34,9 +34,13 @@ public final class Contents {
 
   /** Stores it, unless it is there. A file is in place before the row that names it. */
   public void add(Sql sql, Content content) throws SQLException, IOException {
-    if (has(sql, content.id())) {
-      return;
+    if (!has(sql, content.id())) {
+      addNew(sql, content);
     }
+  }
+
+  /** The same for a caller who knows that it is not there. */
+  public void addNew(Sql sql, Content content) throws SQLException, IOException {
     Payload bytes = content.bytes();
     byte[] inline = null;
     if (bytes.size() > Spool.MAX_IN_MEMORY_BYTES && bytes.file().isPresent()) {
@@ -56,15 +60,21 @@ public final class Contents {
 
   /** The bytes, if they are stored. A file stays where it is, and need not be closed. */
   public Optional<Payload> find(Sql sql, @Nullable String id) throws SQLException, IOException {
+    return id == null ? Optional.empty() : findBy(sql, "?", id);
+  }
+
+  /** The same, with a query of one parameter that gives the id. */
+  public Optional<Payload> findBy(Sql sql, String idQuery, String value)
+      throws SQLException, IOException {
     return sql
         .<Payload>query(
-            "SELECT " + IN_FILE + ", bytes FROM content WHERE id = ?",
+            "SELECT " + IN_FILE + ", bytes, id FROM content WHERE id = (" + idQuery + ")",
             row ->
                 row.getBoolean(1)
-                    ? FilePayload.of(folder.resolve(id))
+                    ? FilePayload.of(folder.resolve(row.getString(3)))
                     : new MemoryPayload(
                         ByteBuffer.wrap(Objects.requireNonNullElse(row.getBytes(2), new byte[0]))),
-            id)
+            value)
         .stream()
         .findFirst();
   }

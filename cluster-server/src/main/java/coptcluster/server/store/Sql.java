@@ -8,8 +8,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One connection, for one thread at a time. Values always travel as parameters. */
@@ -23,6 +25,7 @@ public final class Sql implements AutoCloseable {
   private final Connection connection;
   private final Map<String, PreparedStatement> prepared = new HashMap<>();
   private final List<Runnable> afterCommit = new ArrayList<>();
+  private final Set<String> chores = new HashSet<>();
 
   Sql(Connection connection) {
     this.connection = connection;
@@ -51,6 +54,11 @@ public final class Sql implements AutoCloseable {
     }
   }
 
+  /** True once in each transaction, for a chore that need not be done for each of its writes. */
+  public boolean isFirstFor(String chore) {
+    return chores.add(chore);
+  }
+
   /** For what cannot be undone, such as deleting a file. */
   public void afterCommit(Runnable action) {
     afterCommit.add(action);
@@ -58,6 +66,7 @@ public final class Sql implements AutoCloseable {
 
   void commit() throws SQLException {
     script("COMMIT");
+    chores.clear();
     afterCommit.forEach(Runnable::run);
     afterCommit.clear();
   }
