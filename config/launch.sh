@@ -42,7 +42,8 @@ warn_of_newer_sources() {
 COMPILERS="-XX:+UnlockDiagnosticVMOptions -XX:C1MaxInlineSize=16 -XX:-C1ProfileBranches
   -XX:-C1ProfileCalls -XX:-C1ProfileInlinedCalls -XX:-C1ProfileVirtualCalls -XX:-C1ProfileCheckcasts
   -XX:Tier4InvocationThreshold=1000000 -XX:Tier4MinInvocationThreshold=200000
-  -XX:Tier4CompileThreshold=2000000 -XX:Tier4BackEdgeThreshold=1000000"
+  -XX:Tier4CompileThreshold=2000000 -XX:Tier4BackEdgeThreshold=1000000
+  -XX:Tier3InvokeNotifyFreqLog=17 -XX:Tier3BackedgeNotifyFreqLog=17"
 
 # launch JAR MAIN_CLASS TYPICAL_CLASS JVM_OPTIONS ARGUMENT...
 # TYPICAL_CLASS is one that only a run which does the program's real work loads; see class-cache.sh.

@@ -28,6 +28,9 @@ final class ClassCaches {
         "the class archives",
         () ->
             ProcessHandle.allProcesses()
-                .noneMatch(each -> each.info().commandLine().orElse("").contains("-Xshare:dump")));
+                .map(each -> each.info().commandLine().orElse(""))
+                .noneMatch(
+                    line ->
+                        line.contains("-Xshare:dump") || line.contains("worker.WorkerArchive")));
   }
 }

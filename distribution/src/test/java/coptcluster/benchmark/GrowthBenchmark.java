@@ -57,7 +57,7 @@ final class GrowthBenchmark implements Benchmark {
   private static Cost measure(Path folder, int jobs) throws Exception {
     Sweep sweep = Sweep.ofAfiro(Files.createDirectory(folder).resolve("models"), jobs);
     Cost cost = new Cost();
-    try (TestDaemon daemon = Sweep.daemon(folder, Map.of())) {
+    try (TestDaemon daemon = Sweep.readyDaemon(folder)) {
       ProcessHandle server = daemon.program().handle();
       cost.millis =
           sweep.submitMillis(

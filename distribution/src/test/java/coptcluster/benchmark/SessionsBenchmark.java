@@ -6,7 +6,6 @@ import coptcluster.session.ClusterSession;
 import coptcluster.testing.Prerequisites;
 import java.nio.file.Path;
 import java.util.Collections;
-import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -23,8 +22,8 @@ final class SessionsBenchmark implements Benchmark {
   @Override
   public void run(Path folder) throws Exception {
     Sweep sweep = Sweep.ofAfiro(folder.resolve("models"), JOBS);
-    try (TestDaemon sessions = Sweep.daemon(folder.resolve("sessions"), Map.of());
-        TestDaemon batch = Sweep.daemon(folder.resolve("batch"), Map.of())) {
+    try (TestDaemon sessions = Sweep.readyDaemon(folder.resolve("sessions"));
+        TestDaemon batch = Sweep.readyDaemon(folder.resolve("batch"))) {
       for (int round = 1; round <= 3; round++) {
         double[] millis =
             Benchmark.medians(1, 1, () -> solveAll(sessions), () -> sweep.submitMillis(batch));

@@ -32,35 +32,34 @@ final class SweepBenchmark implements Benchmark {
     reportMiddle(NEW, firstRounds, 1.25);
     reportMiddle("the third such round", thirdRounds, 2);
 
-    Map<String, String> uncached = Map.of("COPT_CLASS_CACHE", "off");
     Benchmark.reportGain(
-        NEW + " with no class cache",
-        onNewDaemon(folder.resolve("uncached"), sweep, uncached),
+        "the same with no class cache, from the moment that the daemon listens",
+        atWorst(folder.resolve("uncached"), sweep),
         "HyperQueue",
         HyperQueueBaseline.solvesMillis(folder, sweep),
         "none");
     Benchmark.reportGain(
         NEW,
-        onNewDaemon(folder.resolve("beside-empty"), sweep, Map.of()),
+        onNewDaemon(folder.resolve("beside-empty"), sweep),
         "HyperQueue running 'true', which solves nothing",
         HyperQueueBaseline.emptyTasksMillis(folder, sweep),
         "none");
     Benchmark.reportGain(
         NEW,
-        onNewDaemon(folder.resolve("beside-sbatch"), sweep, Map.of()),
+        onNewDaemon(folder.resolve("beside-sbatch"), sweep),
         "Slurm, one sbatch a job",
         SlurmBaseline.solvesMillis(folder, sweep),
         "at least 10");
     Benchmark.reportGain(
         NEW,
-        onNewDaemon(folder.resolve("beside-array"), sweep, Map.of()),
+        onNewDaemon(folder.resolve("beside-array"), sweep),
         "Slurm, one job array",
         SlurmBaseline.arrayMillis(folder, sweep),
         "none");
   }
 
   private void besideHyperQueue(Path folder, Sweep sweep, Path home) throws Exception {
-    try (TestDaemon daemon = Sweep.daemon(home, Map.of())) {
+    try (TestDaemon daemon = Sweep.readyDaemon(home)) {
       double first = sweep.submitMillis(daemon);
       firstRounds.add(new Pair(first, HyperQueueBaseline.solvesMillis(folder, sweep)));
       sweep.submitMillis(daemon);
@@ -69,8 +68,15 @@ final class SweepBenchmark implements Benchmark {
     }
   }
 
-  private static double onNewDaemon(Path home, Sweep sweep, Map<String, String> environment)
-      throws Exception {
+  private static double onNewDaemon(Path home, Sweep sweep) throws Exception {
+    try (TestDaemon daemon = Sweep.readyDaemon(home)) {
+      return sweep.submitMillis(daemon);
+    }
+  }
+
+  /** As on an installation's very first start, by a script that does not pause. */
+  private static double atWorst(Path home, Sweep sweep) throws Exception {
+    Map<String, String> environment = Map.of("COPT_CLASS_CACHE", "off");
     try (TestDaemon daemon = Sweep.daemon(home, environment)) {
       return sweep.submitMillis(daemon, environment, client -> {});
     }

@@ -41,7 +41,7 @@ public final class Database implements AutoCloseable {
   private static final int IDLE_READERS = 2;
 
   /** How long a write waits for others to share its commit, if it need not be made at once. */
-  private static final long GATHER_MILLIS = 25;
+  private static final long GATHER_MILLIS = 50;
 
   /** How soon a write is committed. */
   public enum Pace {

@@ -28,6 +28,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -194,10 +195,11 @@ final class SubmitCommand implements Callable<Integer> {
     Map<String, Integer> copies = new HashMap<>();
     List<Submission> submissions = new ArrayList<>();
     MessageDigest sha256 = sha256();
-    CheckedModels models =
-        new CheckedModels(warning -> System.err.println(Notice.warning(warning)), MAX_HELD_BYTES);
+    Iterator<Task> tasks =
+        CheckedModels.tasks(files, text -> System.err.println(Notice.warning(text)), MAX_HELD_BYTES)
+            .iterator();
     for (Path file : files) {
-      Task task = models.task(file).withAction(action.action());
+      Task task = tasks.next().withAction(action.action());
       // A solve's key leaves its action out, and so still finds the jobs of release 0.1.0.
       String content =
           file.getFileName()
