@@ -38,12 +38,17 @@ warn_of_newer_sources() {
 
 # The programs have long paths and few hot loops. Left to itself, the JVM would profile all of them
 # and compile them twice, which takes more of a small machine than the first thousands of jobs do.
-# So its quick compiler's code stays, and only loops such as a cipher's or a parser's are optimised.
+# So its quick compiler's code stays, and only hot loops, such as a parser's, are optimised.
 COMPILERS="-XX:+UnlockDiagnosticVMOptions -XX:C1MaxInlineSize=16 -XX:-C1ProfileBranches
   -XX:-C1ProfileCalls -XX:-C1ProfileInlinedCalls -XX:-C1ProfileVirtualCalls -XX:-C1ProfileCheckcasts
   -XX:Tier4InvocationThreshold=1000000 -XX:Tier4MinInvocationThreshold=200000
   -XX:Tier4CompileThreshold=2000000 -XX:Tier4BackEdgeThreshold=1000000
-  -XX:Tier3InvokeNotifyFreqLog=17 -XX:Tier3BackedgeNotifyFreqLog=17"
+  -XX:Tier3InvokeNotifyFreqLog=17 -XX:Tier3BackedgeNotifyFreqLog=17 -XX:CompileCommand=quiet"
+# Only optimised code uses the processor's own instructions for TLS and digests, so they get it early.
+for classes in 'com.sun.crypto.provider.*' 'sun.security.provider.SHA*' \
+  sun.security.provider.DigestBase java.math.BigInteger; do
+  COMPILERS="$COMPILERS -XX:CompileCommand=CompileThresholdScaling,$classes::*,0.004"
+done
 
 # launch JAR MAIN_CLASS TYPICAL_CLASS JVM_OPTIONS ARGUMENT...
 # TYPICAL_CLASS is one that only a run which does the program's real work loads; see class-cache.sh.

@@ -7,7 +7,11 @@ if "%COPTCLUSTER_HOME:~-1%"=="\" set "COPTCLUSTER_HOME=%COPTCLUSTER_HOME%."
 set "COPT_OPTIONS=-XX:+UseSerialGC -XX:-UsePerfData -Xlog:disable -Xlog:all=warning:stderr -Dsun.misc.unsafe.memory.access=allow"
 rem launch.sh says why.
 set "COPT_OPTIONS=%COPT_OPTIONS% -XX:+UnlockDiagnosticVMOptions -XX:C1MaxInlineSize=16 -XX:-C1ProfileBranches -XX:-C1ProfileCalls -XX:-C1ProfileInlinedCalls -XX:-C1ProfileVirtualCalls -XX:-C1ProfileCheckcasts"
-set "COPT_OPTIONS=%COPT_OPTIONS% -XX:Tier4InvocationThreshold=1000000 -XX:Tier4MinInvocationThreshold=200000 -XX:Tier4CompileThreshold=2000000 -XX:Tier4BackEdgeThreshold=1000000 -XX:Tier3InvokeNotifyFreqLog=17 -XX:Tier3BackedgeNotifyFreqLog=17"
+set "COPT_OPTIONS=%COPT_OPTIONS% -XX:Tier4InvocationThreshold=1000000 -XX:Tier4MinInvocationThreshold=200000 -XX:Tier4CompileThreshold=2000000 -XX:Tier4BackEdgeThreshold=1000000 -XX:Tier3InvokeNotifyFreqLog=17 -XX:Tier3BackedgeNotifyFreqLog=17 -XX:CompileCommand=quiet"
+set "COPT_OPTIONS=%COPT_OPTIONS% -XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider.*::*,0.004"
+set "COPT_OPTIONS=%COPT_OPTIONS% -XX:CompileCommand=CompileThresholdScaling,sun.security.provider.SHA*::*,0.004"
+set "COPT_OPTIONS=%COPT_OPTIONS% -XX:CompileCommand=CompileThresholdScaling,sun.security.provider.DigestBase::*,0.004"
+set "COPT_OPTIONS=%COPT_OPTIONS% -XX:CompileCommand=CompileThresholdScaling,java.math.BigInteger::*,0.004"
 
 if defined JAVA_HOME goto java_home
 set "COPT_JAVA=java.exe"
