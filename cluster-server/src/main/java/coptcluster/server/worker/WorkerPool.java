@@ -15,10 +15,8 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -60,16 +58,6 @@ public final class WorkerPool implements AutoCloseable {
   private static final Duration IDLE_LIMIT = Duration.ofMinutes(5);
   private static final Logger LOG = LoggerFactory.getLogger(WorkerPool.class);
 
-  private record Idle(WorkerWire.Load load, WorkerProcess worker, long sinceNanos) {
-    boolean isOlderThan(Duration limit) {
-      return System.nanoTime() - sinceNanos >= limit.toNanos();
-    }
-
-    int stepsToSolve() {
-      return !worker.isReady() ? 2 : worker.license().isMissing() ? 1 : 0;
-    }
-  }
-
   private final Spool spool;
   private final Path folder;
   private final Duration grace;
@@ -88,9 +76,8 @@ public final class WorkerPool implements AutoCloseable {
   private final ReadWriteLock starting = new ReentrantReadWriteLock();
 
   // Sampling needs this lock too, so nothing that blocks is done under it.
-  // The latest idle worker comes first, so that the others grow old and retire.
   @GuardedBy("this")
-  private final Deque<Idle> idle = new ArrayDeque<>();
+  private final IdleWorkers idle = new IdleWorkers();
 
   @GuardedBy("this")
   private final Set<WorkerProcess> workers = new HashSet<>();
@@ -245,9 +232,7 @@ public final class WorkerPool implements AutoCloseable {
       synchronized (this) {
         closed = true;
         all = List.copyOf(workers);
-        Set<WorkerProcess> busy = new HashSet<>(workers);
-        idle.forEach(each -> busy.remove(each.worker));
-        busy.forEach(WorkerProcess::kill);
+        all.stream().filter(worker -> !isIdle(worker)).forEach(WorkerProcess::kill);
         idle.clear();
         queue.close();
       }
@@ -284,11 +269,11 @@ public final class WorkerPool implements AutoCloseable {
   Optional<WorkerProcess> take(WorkerWire.Load load) {
     WorkerQueue.Turn<WorkerProcess> turn;
     synchronized (this) {
-      Idle best = bestIdle(load);
-      boolean waits = !closed && (best == null || !best.worker.isReady());
+      Optional<WorkerProcess> best = idle.best(load);
+      boolean waits = !closed && (best.isEmpty() || !best.get().isReady());
       turn = waits ? queue.join(load, System.nanoTime()).orElse(null) : null;
       if (turn == null) {
-        return hold(best);
+        return hold(load, best);
       } else if (queue.wantsWorker(load, startingCount(load))) {
         ordered.add(load);
         chores.execute(() -> startOrdered(load));
@@ -297,39 +282,23 @@ public final class WorkerPool implements AutoCloseable {
     turn.await();
     synchronized (this) {
       Optional<WorkerProcess> handed = queue.leave(turn);
-      return handed.isPresent() ? handed : hold(bestIdle(load));
+      return handed.isPresent() ? handed : hold(load, idle.best(load));
     }
   }
 
-  /** A worker that is ready goes first, and before that one that also has its licence. */
   @GuardedBy("this")
-  private @Nullable Idle bestIdle(WorkerWire.Load load) {
-    Idle best = null;
-    for (Idle each : idle) {
-      if (each.load.equals(load)
-          && each.worker.isUsable()
-          && (best == null || each.stepsToSolve() < best.stepsToSolve())) {
-        best = each;
-      }
+  private Optional<WorkerProcess> hold(WorkerWire.Load load, Optional<WorkerProcess> best) {
+    if (best.isPresent()) {
+      idle.remove(best.get());
+      queue.taken(load, best.get(), System.nanoTime());
     }
     return best;
-  }
-
-  @GuardedBy("this")
-  private Optional<WorkerProcess> hold(@Nullable Idle taken) {
-    if (taken == null) {
-      return Optional.empty();
-    }
-    idle.removeIf(each -> each.worker.equals(taken.worker));
-    queue.taken(taken.load, taken.worker, System.nanoTime());
-    return Optional.of(taken.worker);
   }
 
   /** For a kind of which no worker is idle and ready. */
   @GuardedBy("this")
   private long startingCount(WorkerWire.Load load) {
-    return Collections.frequency(ordered, load)
-        + idle.stream().filter(each -> each.load.equals(load) && each.worker.isUsable()).count();
+    return Collections.frequency(ordered, load) + idle.count(load);
   }
 
   private void startOrdered(WorkerWire.Load load) {
@@ -352,7 +321,7 @@ public final class WorkerPool implements AutoCloseable {
   @GuardedBy("this")
   private void addStarting(WorkerWire.Load load, WorkerProcess worker, boolean rehearses) {
     if (!closed) {
-      idle.addFirst(new Idle(load, worker, System.nanoTime()));
+      idle.add(load, worker);
       chores.execute(() -> warmUp(load, worker, rehearses));
     }
   }
@@ -399,7 +368,7 @@ public final class WorkerPool implements AutoCloseable {
       queue.released(worker);
       if (reusable && !closed && worker.isUsable()) {
         if (!queue.handOver(load, worker, System.nanoTime())) {
-          idle.addFirst(new Idle(load, worker, System.nanoTime()));
+          idle.add(load, worker);
         }
         return;
       }
@@ -444,11 +413,8 @@ public final class WorkerPool implements AutoCloseable {
     }
   }
 
-  private synchronized Optional<Idle> spare() {
-    WorkerWire.Load wanted = spareLoad;
-    return idle.stream()
-        .filter(each -> each.load.equals(wanted) && each.worker.isUsable())
-        .findFirst();
+  private synchronized Optional<WorkerProcess> spare() {
+    return spareLoad == null ? Optional.empty() : idle.latest(spareLoad);
   }
 
   private void warmUp(WorkerWire.Load load, WorkerProcess spare, boolean rehearses) {
@@ -456,7 +422,7 @@ public final class WorkerPool implements AutoCloseable {
       spare.awaitReady(() -> rehearses && isIdle(spare));
       synchronized (this) {
         if (isIdle(spare) && spare.isUsable() && queue.handOver(load, spare, System.nanoTime())) {
-          idle.removeIf(each -> each.worker.equals(spare));
+          idle.remove(spare);
         }
       }
     } catch (IOException e) {
@@ -469,7 +435,7 @@ public final class WorkerPool implements AutoCloseable {
   }
 
   private synchronized boolean isIdle(WorkerProcess worker) {
-    return idle.stream().anyMatch(each -> each.worker.equals(worker));
+    return idle.contains(worker);
   }
 
   private void sample() {
@@ -484,9 +450,9 @@ public final class WorkerPool implements AutoCloseable {
     List<WorkerLicense> recalled;
     synchronized (this) {
       recalled =
-          idle.stream()
-              .filter(each -> each.worker.license().isHeld() && each.isOlderThan(limit))
-              .map(each -> each.worker.license())
+          idle.olderThan(limit).stream()
+              .map(WorkerProcess::license)
+              .filter(WorkerLicense::isHeld)
               .toList();
       recalled.forEach(WorkerLicense::recall);
     }
@@ -502,24 +468,20 @@ public final class WorkerPool implements AutoCloseable {
   }
 
   private void retireIdle(Duration limit) {
-    List<Idle> old;
+    List<WorkerProcess> old;
     synchronized (this) {
-      Optional<Idle> spare = spare();
-      old =
-          idle.stream()
-              .filter(each -> each.isOlderThan(limit))
-              .filter(each -> !spare.equals(Optional.of(each)))
-              .toList();
-      idle.removeAll(old);
+      old = new ArrayList<>(idle.olderThan(limit));
+      spare().ifPresent(old::remove);
+      old.forEach(idle::remove);
     }
-    old.forEach(each -> retire(each.worker));
+    old.forEach(this::retire);
   }
 
   /** A busy worker is left to its holder, who still has its last replies to read. */
   private void retireIfIdle(WorkerProcess worker) {
     boolean wasIdle;
     synchronized (this) {
-      wasIdle = idle.removeIf(each -> each.worker.equals(worker));
+      wasIdle = idle.remove(worker);
     }
     if (wasIdle) {
       idleWorkerDied.set(true);

@@ -23,13 +23,24 @@ final class WorkerQueue<W> {
   /** About as long as a worker takes to start. A job that has run for longer counts as long. */
   static final Duration PATIENCE = Duration.ofMillis(300);
 
-  /**
-   * A job's place in the queue.
-   *
-   * @param patienceNanos how long the job should wait
-   * @param worker gets the worker that is handed over, or none if the queue closes
-   */
-  record Turn<W>(WorkerWire.Load load, long patienceNanos, CompletableFuture<Optional<W>> worker) {
+  /** A job's place in the queue. */
+  static final class Turn<W> {
+    private final WorkerWire.Load load;
+    private final long patienceNanos;
+
+    /** Gets the worker that is handed over, or none if the queue closes. */
+    private final CompletableFuture<Optional<W>> worker = new CompletableFuture<>();
+
+    private Turn(WorkerWire.Load load, long patienceNanos) {
+      this.load = load;
+      this.patienceNanos = patienceNanos;
+    }
+
+    /** How long the job should wait. */
+    long patienceNanos() {
+      return patienceNanos;
+    }
+
     /** Blocks, without the queue's lock. The caller then leaves the queue. */
     void await() {
       try {
@@ -73,14 +84,14 @@ final class WorkerQueue<W> {
     if (left == 0) {
       return Optional.empty();
     }
-    Turn<W> turn = new Turn<>(load, left, new CompletableFuture<>());
+    Turn<W> turn = new Turn<>(load, left);
     turns.addLast(turn);
     return Optional.of(turn);
   }
 
   /** Ends a wait, and returns the worker if one was handed over before that. */
   Optional<W> leave(Turn<W> turn) {
-    turns.removeIf(each -> each.worker.equals(turn.worker));
+    turns.remove(turn);
     return turn.worker.getNow(Optional.empty());
   }
 

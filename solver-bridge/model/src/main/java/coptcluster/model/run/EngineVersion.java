@@ -10,6 +10,8 @@ public record EngineVersion(String name, String version) {
   public static final Comparator<EngineVersion> BY_AGE =
       Comparator.comparing(EngineVersion::numbers, Arrays::compare);
 
+  private static final Pattern DOT = Pattern.compile("\\.");
+
   /** The inverse of {@link #toString}. A bare name has the empty version. */
   public static EngineVersion parse(String text) {
     String[] parts = text.split(":", 2);
@@ -26,7 +28,7 @@ public record EngineVersion(String name, String version) {
   }
 
   private int[] numbers() {
-    return Pattern.compile("\\.").splitAsStream(version).mapToInt(Integer::parseInt).toArray();
+    return DOT.splitAsStream(version).mapToInt(Integer::parseInt).toArray();
   }
 
   @Override
