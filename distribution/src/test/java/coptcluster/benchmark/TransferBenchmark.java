@@ -2,6 +2,7 @@ package coptcluster.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import coptcluster.access.TestAuthority;
 import coptcluster.kit.RunningSolve;
 import coptcluster.kit.TestDaemon;
 import coptcluster.model.Buffers;
@@ -26,7 +27,9 @@ import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.IntBuffer;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.FutureTask;
 import java.util.stream.DoubleStream;
@@ -49,6 +52,31 @@ final class TransferBenchmark implements Benchmark {
       double large = compare(session, 10_000_000, "at most 3");
       Benchmark.report("10 times the nonzeros", large, "a tenth", small, "about 10 or less");
     }
+    compareTls(folder);
+  }
+
+  /** Ciphers are quick only once the JVM has optimised them, so this is of new daemons. */
+  private static void compareTls(Path folder) throws Exception {
+    TestAuthority authority = new TestAuthority(folder, "authority");
+    List<String> lines = new ArrayList<>(List.of("[SSL]"));
+    lines.addAll(authority.issue("node", TestAuthority.valid()));
+    Task task = RunningSolve.task(banded(10_000_000 / PER_COLUMN));
+    try (TestDaemon secure =
+            WarmSolveBenchmark.daemon(folder.resolve("tls"), "", lines.toArray(String[]::new));
+        TestDaemon plain = WarmSolveBenchmark.daemon(folder.resolve("plain"), "");
+        ClusterSession encrypted = secure.open(authority.caFile().replace(" = ", "="));
+        ClusterSession open = plain.open()) {
+      double[] millis =
+          Benchmark.medians(3, 1, () -> send(encrypted, task), () -> send(open, task));
+      Benchmark.report("10000000 nonzeros over TLS", millis[0], "without", millis[1], "none");
+    }
+  }
+
+  private static void send(ClusterSession session, Task task) {
+    try (RemoteModel model = new RemoteModel(session)) {
+      JobResult result = model.run(task, false, JobMonitor.NONE, new StopSignal());
+      assertThat(result.summary().status()).isEqualTo(SolveStatus.INFEASIBLE);
+    }
   }
 
   /** Returns our milliseconds. */
@@ -57,13 +85,7 @@ final class TransferBenchmark implements Benchmark {
     Problem problem = banded(nonzeros / PER_COLUMN);
     Task task = RunningSolve.task(problem);
     byte[] raw = new byte[(int) task.model().size()];
-    Work remote =
-        () -> {
-          try (RemoteModel model = new RemoteModel(session)) {
-            JobResult result = model.run(task, false, JobMonitor.NONE, new StopSignal());
-            assertThat(result.summary().status()).isEqualTo(SolveStatus.INFEASIBLE);
-          }
-        };
+    Work remote = () -> send(session, task);
     Work local =
         () -> {
           copyOverLoopback(raw);
