@@ -36,7 +36,8 @@ choose_worker_option() {
 find_entry() {
   [ "$COPT_CLASS_CACHE" != off ] || return
   # Not the home folder, which may be on NFS: there, one host's clean-up would crash another's JVM.
-  cache=${TMPDIR:-/tmp}/copt-cluster-classes-${USER:-$(id -u)}
+  # A service's own /tmp is empty at each start, and systemd names a folder that lasts.
+  cache=${CACHE_DIRECTORY:-${TMPDIR:-/tmp}}/copt-cluster-classes-${USER:-$(id -u)}
   case $cache in
     *[:%]* | [!/]*) return 1 ;; # The JVM reads a list or a pattern into those.
   esac

@@ -1,6 +1,7 @@
 package coptcluster.benchmark;
 
 import coptcluster.kit.TestDaemon;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,7 +34,7 @@ final class SweepBenchmark implements Benchmark {
     reportMiddle("the third such round", thirdRounds, 2);
 
     Benchmark.reportGain(
-        "the same with no class cache, from the moment that the daemon listens",
+        "the same on an installation's first start, as soon as the daemon listens",
         atWorst(folder.resolve("uncached"), sweep),
         "HyperQueue",
         HyperQueueBaseline.solvesMillis(folder, sweep),
@@ -74,9 +75,10 @@ final class SweepBenchmark implements Benchmark {
     }
   }
 
-  /** As on an installation's very first start, by a script that does not pause. */
+  /** With no class archives, which are made meanwhile, and no pause for the first worker. */
   private static double atWorst(Path home, Sweep sweep) throws Exception {
-    Map<String, String> environment = Map.of("COPT_CLASS_CACHE", "off");
+    Map<String, String> environment =
+        Map.of("TMPDIR", Files.createTempDirectory(home.getParent(), "empty").toString());
     try (TestDaemon daemon = Sweep.daemon(home, environment)) {
       return sweep.submitMillis(daemon, environment, client -> {});
     }
