@@ -28,7 +28,13 @@ class WorkerArchiveIT {
     ProcessBuilder version = Program.launcher(folder, "copt_cluster", "--version");
     version.environment().putAll(environment);
     assertThat(Program.run(version).code()).isZero();
-    Program.eventually("the archive", () -> !archives(cache).isEmpty());
+    assertThat(cache.toFile().listFiles())
+        .as("what starts no worker makes no archive")
+        .noneMatch(entry -> Files.exists(entry.toPath().resolve("claimed")));
+
+    try (TestDaemon unusedFirst = TestDaemon.start(folder.resolve("first"), environment)) {
+      Program.eventually("the archive", () -> !archives(cache).isEmpty());
+    }
     Program.eventually("the maker's end", () -> !isRunningWith(cache));
     String archive = archives(cache).get(0).toRealPath().toString();
 

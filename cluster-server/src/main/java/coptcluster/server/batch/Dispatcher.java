@@ -6,7 +6,6 @@ import coptcluster.batch.BatchReport;
 import coptcluster.link.Connector;
 import coptcluster.link.ServerLink;
 import coptcluster.link.SystemClock;
-import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.Payload;
@@ -17,7 +16,6 @@ import coptcluster.server.routine.Routine;
 import coptcluster.server.scheduling.Effect;
 import coptcluster.server.scheduling.Lease;
 import coptcluster.server.scheduling.Request;
-import coptcluster.server.session.BatchSession;
 import coptcluster.server.store.Content;
 import coptcluster.server.store.Database;
 import coptcluster.settings.Notice;
@@ -241,7 +239,7 @@ final class Dispatcher implements LiveJob.Home, AutoCloseable {
 
   private void start(LiveJob job, String node, String ticket) {
     if (node.equals(context.desk().address())) {
-      context.desk().claim(ticket, lease -> start(job, node, () -> openOwn(lease)));
+      context.desk().claim(ticket, lease -> startHere(job, node, lease));
     } else {
       start(
           job, node, () -> new LinkedBatchSession(this::dial, SystemClock.INSTANCE, node, ticket));
@@ -252,10 +250,19 @@ final class Dispatcher implements LiveJob.Home, AutoCloseable {
     context.blocking().execute(() -> attempts.run(job, node, opener));
   }
 
-  private BatchSession openOwn(Optional<Lease> claimed) {
-    return claimed
-        .map(context.ownNode())
-        .orElseThrow(() -> new Refusal(ErrorCode.BAD_TICKET, "the ticket has run out"));
+  private void startHere(LiveJob job, String node, Optional<Lease> claimed) {
+    if (claimed.isEmpty()) {
+      job.enqueue(); // The ticket has run out.
+      return;
+    }
+    try {
+      start(job, node, () -> context.ownNode().apply(claimed.get()));
+    } catch (OutOfMemoryError noThread) {
+      // Unlike a ticket, a token does not run out.
+      release(claimed.get().request().id());
+      later(job::enqueue);
+      throw noThread;
+    }
   }
 
   private ServerLink dial(ServerAddress node, Consumer<Notice> unusedNotices) throws IOException {

@@ -429,7 +429,7 @@ public final class WorkerPool implements AutoCloseable {
       // A job that needs a worker starts its own, and reports why if that one dies too.
       spare.kill();
     } catch (Refusal refusal) {
-      LOG.warn("no spare worker: {}", refusal.getMessage());
+      LOG.warn("a worker did not start: {}", refusal.getMessage());
       spare.kill();
     }
   }
