@@ -4,12 +4,12 @@
 # JVM's automatic archives would be simpler, but leave Picocli out, whose class files are too old.
 # If any step fails, the program runs without. The caller has set $java, $lib and the JVM's $options.
 
-MAX_CACHED_ARCHIVES=8
+MAX_CACHED_ARCHIVES=12
 RETRY_MINUTES=60
 
 # choose_class_option JAR MAIN_CLASS TYPICAL_CLASS: sets $class_option, or leaves it empty.
 choose_class_option() {
-  find_entry "$2 $options" || return
+  find_entry "$2 $3 $options" || return
   if [ -e "$entry/classes.jsa" ]; then
     class_option=-XX:SharedArchiveFile=$entry/classes.jsa
   elif is_unclaimed; then

@@ -156,7 +156,11 @@ final class BatchConversation implements Conversation {
 
   private void carryOut(long id, Wire.JobVerb verb, List<String> ids) {
     Caller caller = peer.caller();
-    List<Wire.BatchJob> before = ids.stream().map(job -> jobs.status(caller, job)).toList();
+    // A wait looks its jobs up itself, and a sweep has thousands.
+    List<Wire.BatchJob> before =
+        verb == Wire.JobVerb.JOB_VERB_WAIT
+            ? List.of()
+            : ids.stream().map(job -> jobs.status(caller, job)).toList();
     if (CHANGES.contains(verb)) {
       // All first, so that one job of somebody else's leaves the others as they are.
       ids.forEach(job -> jobs.findToChange(caller, job));

@@ -31,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 final class JobStore {
   private static final String SELECT = "SELECT record, summary, solution, model FROM job";
   private static final int EXPIRY_STEP = 500;
+  private static final long MAX_FRESH_BYTES =
+      Math.min(8 << 20, Runtime.getRuntime().maxMemory() / 32);
 
   /** Each owner may store one such share of the quota, however much the others have taken. */
   private static final int SURE_SHARES = 20;
@@ -50,6 +52,7 @@ final class JobStore {
 
   private final Database database;
   private final Contents contents;
+  private final FreshModels fresh = new FreshModels(MAX_FRESH_BYTES);
   private final History history;
   private final StoreSettings settings;
 
@@ -118,6 +121,7 @@ final class JobStore {
               status.getStateValue(),
               model.id(),
               job.toByteArray());
+          sql.afterCommit(() -> fresh.offer(status.getJobId(), model.bytes()));
           return status.getJobId();
         });
   }
@@ -213,6 +217,7 @@ final class JobStore {
           if (found.isEmpty()) {
             return 0;
           }
+          sql.afterCommit(() -> fresh.drop(id));
           history.insert(sql, List.of(entry));
           return end(sql, found.get(0), ending);
         });
@@ -279,9 +284,7 @@ final class JobStore {
 
   /** The model of a job that has not ended. */
   Payload model(String jobId) {
-    return database
-        .read(sql -> contents.findBy(sql, "SELECT model FROM job WHERE id = ?", jobId))
-        .orElseThrow(() -> deleted(jobId));
+    return fresh.take(jobId).orElseGet(() -> open(jobId).model());
   }
 
   private static Refusal deleted(String jobId) {
@@ -437,6 +440,7 @@ final class JobStore {
       }
       contents.delete(sql, row.get(2));
       sql.afterCommit(log(row.get(0))::delete);
+      sql.afterCommit(() -> fresh.drop(row.get(0)));
     }
     return rows.size();
   }

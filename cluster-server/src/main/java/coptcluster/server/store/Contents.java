@@ -60,21 +60,15 @@ public final class Contents {
 
   /** The bytes, if they are stored. A file stays where it is, and need not be closed. */
   public Optional<Payload> find(Sql sql, @Nullable String id) throws SQLException, IOException {
-    return id == null ? Optional.empty() : findBy(sql, "?", id);
-  }
-
-  /** The same, with a query of one parameter that gives the id. */
-  public Optional<Payload> findBy(Sql sql, String idQuery, String value)
-      throws SQLException, IOException {
     return sql
         .<Payload>query(
-            "SELECT " + IN_FILE + ", bytes, id FROM content WHERE id = (" + idQuery + ")",
+            "SELECT " + IN_FILE + ", bytes FROM content WHERE id = ?",
             row ->
                 row.getBoolean(1)
-                    ? FilePayload.of(folder.resolve(row.getString(3)))
+                    ? FilePayload.of(folder.resolve(id))
                     : new MemoryPayload(
                         ByteBuffer.wrap(Objects.requireNonNullElse(row.getBytes(2), new byte[0]))),
-            value)
+            id)
         .stream()
         .findFirst();
   }

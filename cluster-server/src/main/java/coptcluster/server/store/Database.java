@@ -25,6 +25,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,6 +43,11 @@ public final class Database implements AutoCloseable {
 
   /** How long a write waits for others to share its commit, if it need not be made at once. */
   private static final long GATHER_MILLIS = 50;
+
+  /** So many writes in one commit are a stream, whose next commit is larger after a pause. */
+  private static final int STREAM_WRITES = 8;
+
+  private static final long STREAM_PAUSE_MILLIS = 15;
 
   /** How soon a write is committed. */
   public enum Pace {
@@ -157,15 +163,16 @@ public final class Database implements AutoCloseable {
 
   private void commitAll() {
     while (!writes.isEmpty()) {
-      commitGroup();
+      List<Write<?>> group = new ArrayList<>();
+      writes.drainTo(group, MAX_GROUP);
+      commit(group);
+      if (group.size() >= STREAM_WRITES && group.size() < MAX_GROUP) {
+        LockSupport.parkNanos(MILLISECONDS.toNanos(STREAM_PAUSE_MILLIS));
+      }
     }
   }
 
-  private void commitGroup() {
-    List<Write<?>> group = new ArrayList<>();
-    if (writes.drainTo(group, MAX_GROUP) == 0) {
-      return;
-    }
+  private void commit(List<Write<?>> group) {
     List<Runnable> answers = new ArrayList<>();
     try {
       Sql sql = writer != null ? writer : connect();
