@@ -14,9 +14,6 @@ public final class ChildJvm {
           // A worker's Java does little, so it is set up to start fast and stay small.
           "-XX:+UseSerialGC",
           "-XX:TieredStopAtLevel=1",
-          // Inlining larger methods costs the compiler a third more, and no loop runs faster for
-          // it.
-          "-XX:C1MaxInlineSize=16",
           "-XX:-UsePerfData",
           "-Xms8m",
           "-XX:MaxRAMPercentage=50",
