@@ -178,13 +178,15 @@ public final class BatchJobs implements AutoCloseable {
 
   public List<Wire.BatchJob> list(Caller caller, JobSearch search) {
     Database.await(recovered);
-    return store.search(search, listedOwner(caller)).stream().map(this::current).toList();
+    return store.searches().search(search, listedOwner(caller)).stream()
+        .map(this::current)
+        .toList();
   }
 
   /** The same, among the jobs that were submitted before a time. */
   List<Wire.BatchJob> listBefore(long millis, Caller caller, JobSearch search) {
     Database.await(recovered);
-    return store.searchBefore(millis, search, listedOwner(caller)).stream()
+    return store.searches().searchBefore(millis, search, listedOwner(caller)).stream()
         .map(this::current)
         .toList();
   }
@@ -211,7 +213,7 @@ public final class BatchJobs implements AutoCloseable {
     Database.await(recovered);
     return !sweep.isEmpty()
         && caller.provenFingerprint().isEmpty()
-        && store.hasUnlisted(caller, sweep);
+        && store.searches().hasUnlisted(caller, sweep);
   }
 
   /** Completes when the job will not start again. If it is running, its end follows. */

@@ -73,7 +73,7 @@ final class DerivedJobs {
 
   /** The id that {@link #explain} last gave the caller; empty if none of its lists has that job. */
   String explaining(Caller caller, String jobId, BatchAction action) {
-    return jobs.store().listedWithKey(caller, key(jobId, action)).orElse("");
+    return jobs.store().searches().listedWithKey(caller, key(jobId, action)).orElse("");
   }
 
   /** As a retry key it belongs to one owner, and gives one job however many ask at once. */

@@ -10,9 +10,7 @@ import coptcluster.server.batch.StoreWire.StoredJob;
 import coptcluster.server.history.History;
 import coptcluster.server.history.HistoryEntry;
 import coptcluster.server.metering.TokenMeter;
-import coptcluster.server.network.Caller;
 import coptcluster.server.scheduling.Requirements;
-import coptcluster.server.store.Conditions;
 import coptcluster.server.store.Content;
 import coptcluster.server.store.Contents;
 import coptcluster.server.store.Database;
@@ -29,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Batch jobs on disk. Reads block; a write returns at once, and completes when it is durable. */
 final class JobStore {
-  private static final String SELECT = "SELECT record, summary, solution, model FROM job";
+  static final String SELECT = "SELECT record, summary, solution, model FROM job";
   private static final int EXPIRY_STEP = 500;
   private static final long MAX_FRESH_BYTES =
       Math.min(8 << 20, Runtime.getRuntime().maxMemory() / 32);
@@ -65,6 +63,10 @@ final class JobStore {
 
   boolean exists() {
     return database.exists();
+  }
+
+  JobSearches searches() {
+    return new JobSearches(database);
   }
 
   JobLog log(String jobId) {
@@ -308,81 +310,10 @@ final class JobStore {
     return found.stream().findFirst().orElseThrow(() -> deleted(jobId));
   }
 
-  /** The caller's latest job with this retry key, of those that it may list. */
-  Optional<String> listedWithKey(Caller caller, String key) {
-    Conditions conditions = new Conditions();
-    conditions.add("key <> '' AND key = ?", key);
-    conditions.addListedFor(caller);
-    String query =
-        "SELECT id FROM job INDEXED BY job_by_key" + conditions.clause() + " ORDER BY number DESC";
-    return database
-        .read(sql -> sql.query(query, row -> row.getString(1), conditions.values()))
-        .stream()
-        .findFirst();
-  }
-
   /** Frees the retry key of a job for a new one, unless it has been queued again meanwhile. */
   CompletableFuture<Integer> releaseKey(String jobId) {
     return database.write(
         sql -> sql.update("UPDATE job SET key = '' WHERE id = ? AND ended > 0", jobId));
-  }
-
-  /** Searches the jobs of {@code owner} or, with none, those of everybody. */
-  List<StoredJob> search(JobSearch search, Optional<Caller> owner) {
-    return search(search, owner, new Conditions());
-  }
-
-  /** The same, among the jobs that were submitted before a time. */
-  List<StoredJob> searchBefore(long millis, JobSearch search, Optional<Caller> owner) {
-    Conditions earlier = new Conditions();
-    earlier.add("number < ?", exists() ? database.read(sql -> firstNumberFrom(sql, millis)) : 0);
-    return search(search, owner, earlier);
-  }
-
-  /** The time is inside the record, where no index reaches, but it grows with the number. */
-  private static long firstNumberFrom(Sql sql, long millis) throws SQLException, IOException {
-    long low = 0;
-    long high = sql.number("SELECT max(number) FROM job") + 1;
-    while (low < high) {
-      long middle = (low + high) >>> 1;
-      List<StoredJob> next =
-          sql.query(SELECT + " WHERE number >= ? ORDER BY number LIMIT 1", JobStore::job, middle);
-      if (next.isEmpty() || next.get(0).getStatus().getSubmittedMillis() >= millis) {
-        high = middle;
-      } else {
-        low = middle + 1;
-      }
-    }
-    return low;
-  }
-
-  private List<StoredJob> search(JobSearch search, Optional<Caller> owner, Conditions conditions) {
-    owner.ifPresentOrElse(
-        conditions::addListedFor, () -> conditions.addUnlessEmpty("user = ?", search.user()));
-    conditions.addUnlessEmpty("sweep = ?", search.sweep());
-    conditions.addSearch("id || ' ' || name || ' ' || sweep || ' ' || user", search.text());
-    conditions.addUnlessEmpty(
-        "number < (SELECT number FROM job WHERE id = ?)", search.afterJobId());
-    if (!search.states().isEmpty()) {
-      int mask =
-          search.states().stream()
-              .filter(state -> state != Wire.BatchState.UNRECOGNIZED)
-              .mapToInt(state -> 1 << state.getNumber())
-              .sum();
-      conditions.add("(1 << state) & ?", mask);
-    }
-    return exists()
-        ? database.read(
-            sql ->
-                sql.query(
-                    SELECT + conditions.clause() + " ORDER BY number DESC LIMIT ?",
-                    JobStore::job,
-                    conditions.values(search.limit())))
-        : List.of();
-  }
-
-  boolean hasUnlisted(Caller caller, String sweep) {
-    return exists() && database.read(sql -> OwnerQueries.hasUnlisted(sql, caller, sweep));
   }
 
   /** The jobs that had not ended when the daemon last stopped, oldest first. */
@@ -391,7 +322,8 @@ final class JobStore {
         sql -> sql.query(SELECT + " WHERE ended = 0 ORDER BY number", JobStore::job));
   }
 
-  private static StoredJob job(ResultSet row) throws SQLException, IOException {
+  /** Reads a row of {@link #SELECT}. */
+  static StoredJob job(ResultSet row) throws SQLException, IOException {
     StoredJob job = StoredJob.parseFrom(row.getBytes("record"));
     byte[] summary = row.getBytes("summary");
     return summary == null

@@ -131,6 +131,7 @@ class JobStoreTest {
 
   private List<String> idsBefore(long millis) {
     return store
+        .searches()
         .searchBefore(millis, new JobSearch("", "", "", Set.of(), "", 10), Optional.empty())
         .stream()
         .map(job -> job.getStatus().getJobId())
@@ -207,7 +208,9 @@ class JobStoreTest {
         .forEach(
             (caller, expected) -> {
               assertThat(
-                      store.search(new JobSearch("", "", "", Set.of(), "", 9), Optional.of(caller)))
+                      store
+                          .searches()
+                          .search(new JobSearch("", "", "", Set.of(), "", 9), Optional.of(caller)))
                   .extracting(job -> job.getStatus().getJobId())
                   .containsExactlyInAnyOrderElementsOf(expected);
               assertThat(all)
