@@ -18,9 +18,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A process that a test has started, with all that it prints. Closing it kills it. */
 public final class Program implements AutoCloseable {
@@ -133,14 +135,18 @@ public final class Program implements AutoCloseable {
     eventually(
         regex,
         () ->
-            pattern.matcher(output()).find()
+            match(pattern).isPresent()
                 || readers.stream().noneMatch(Thread::isAlive)
                 || System.nanoTime() > deadline);
-    return pattern
-        .matcher(output())
-        .results()
-        .findFirst()
+    return match(pattern)
         .orElseThrow(() -> new AssertionError("no '" + regex + "' in:\n" + output()));
+  }
+
+  /** In each stream alone, or half a line of one would run on into the other. */
+  private Optional<MatchResult> match(Pattern pattern) {
+    return Stream.of(out, err)
+        .flatMap(stream -> pattern.matcher(stream.toString(UTF_8)).results())
+        .findFirst();
   }
 
   public Ended awaitEnd() {
