@@ -40,6 +40,11 @@ public interface Benchmark {
         target);
   }
 
+  /** Lets a daemon that has just begun to listen start its first worker, as each peer's has. */
+  static void letDaemonSettle() throws InterruptedException {
+    Thread.sleep(2_000);
+  }
+
   /** Work that may throw. */
   interface Work {
     void run() throws Exception;

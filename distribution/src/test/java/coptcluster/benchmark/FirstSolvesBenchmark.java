@@ -11,7 +11,6 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -22,9 +21,6 @@ import org.opentest4j.TestAbortedException;
 /** Small solves from Python on daemons that have just started, beside local highspy and coptpy. */
 final class FirstSolvesBenchmark implements Benchmark {
   private static final int DAEMONS = 3;
-
-  /** How long a daemon is left alone after its start to count as idle. */
-  private static final Duration IDLE = Duration.ofSeconds(3);
 
   @Override
   public String name() {
@@ -40,7 +36,7 @@ final class FirstSolvesBenchmark implements Benchmark {
   private static void onHighs(Path folder) throws Exception {
     List<JsonNode> runs = new ArrayList<>();
     for (int run = 0; run < DAEMONS; run++) {
-      runs.add(onNewDaemon(folder.resolve("highs" + run), Duration.ZERO, script("highs")));
+      runs.add(onNewDaemon(folder.resolve("highs" + run), script("highs")));
     }
     String first = "afiro from Python, median of the first 200 on a new daemon";
     reportMiddle(runs, first, "first", "local highspy", "firstLocal", "at most 5");
@@ -64,7 +60,7 @@ final class FirstSolvesBenchmark implements Benchmark {
       script
           .environment()
           .merge("PYTHONPATH", coptpy.toString(), (ours, its) -> its + File.pathSeparator + ours);
-      runs.add(onNewDaemon(home, IDLE, script));
+      runs.add(onNewDaemon(home, script));
     }
     String first = "the first solve on libcopt from Python, on an idle daemon";
     JsonNode middle = reportMiddle(runs, first, "first", "the next 20", "later", "at most 10");
@@ -82,11 +78,11 @@ final class FirstSolvesBenchmark implements Benchmark {
   }
 
   /** The figures that the script writes. */
-  private static JsonNode onNewDaemon(Path folder, Duration idle, ProcessBuilder script)
+  private static JsonNode onNewDaemon(Path folder, ProcessBuilder script)
       throws IOException, InterruptedException {
     Path output = folder.resolve("figures.json");
     try (TestDaemon daemon = TestDaemon.start(folder, Map.of("COPT_JAVA_OPTS", ""))) {
-      Thread.sleep(idle.toMillis());
+      Benchmark.letDaemonSettle();
       script.environment().put("COPT_LICENSE_DIR", daemon.folder().toString());
       script.command().add(output.toString());
       if (script.start().waitFor() != 0) {

@@ -18,8 +18,6 @@ record Sweep(Path folder, int jobs) {
   /** Ours as tokens, and each peer's as CPUs. */
   static final int AT_ONCE = 4;
 
-  private static final long WORKER_START_MILLIS = 2_000;
-
   /** What is done with a client while it runs. */
   interface Watcher {
     void watch(Process client) throws InterruptedException;
@@ -45,10 +43,10 @@ record Sweep(Path folder, int jobs) {
     return TestDaemon.start(folder, builder);
   }
 
-  /** One whose first worker has had the time to start, as each peer's has. It has run no job. */
+  /** One that has settled, and has run no job. */
   static TestDaemon readyDaemon(Path folder) throws InterruptedException {
     TestDaemon daemon = daemon(folder, Map.of());
-    Thread.sleep(WORKER_START_MILLIS);
+    Benchmark.letDaemonSettle();
     return daemon;
   }
 

@@ -66,6 +66,7 @@ final class WarmSolveBenchmark implements Benchmark {
     try (TestDaemon daemon =
             daemon(folder, "", "NumToken = " + Runtime.getRuntime().availableProcessors());
         ClusterSession session = daemon.open()) {
+      Benchmark.letDaemonSettle();
       Problem afiro = publicModel("afiro.mps");
       Work ours = () -> solve(session, afiro);
       Work local = () -> InProcessHighs.solve(afiro);
