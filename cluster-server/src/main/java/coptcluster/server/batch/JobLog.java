@@ -40,7 +40,10 @@ final class JobLog {
   }
 
   void add(List<String> lines) {
-    long size = lines.isEmpty() ? MAX_BYTES : text.length();
+    if (lines.isEmpty()) {
+      return;
+    }
+    long size = text.length();
     if (size < MAX_BYTES) {
       byte[] bytes = encode(lines);
       append(text, bytes);

@@ -9,7 +9,6 @@ import coptcluster.model.ParameterInfo;
 import coptcluster.model.Refusal;
 import coptcluster.model.packed.Spool;
 import coptcluster.model.run.EngineVersion;
-import coptcluster.server.config.Folders;
 import coptcluster.server.routine.Routine;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
@@ -61,7 +60,7 @@ public final class WorkerPool implements AutoCloseable {
   private final Spool spool;
   private final Path folder;
   private final Duration grace;
-  private final double inflation;
+  private final WorkerLauncher launcher;
   private final ScheduledThreadPoolExecutor timers;
 
   /** For what may block, which must not hold up a kill that is due. */
@@ -70,7 +69,6 @@ public final class WorkerPool implements AutoCloseable {
 
   private final List<Routine> routines;
   private final AtomicBoolean idleWorkerDied = new AtomicBoolean();
-  private volatile List<FreeSolver> peers = List.of();
 
   /** Shared by all who are starting a worker, so that closing can wait for them. */
   private final ReadWriteLock starting = new ReentrantReadWriteLock();
@@ -140,15 +138,14 @@ public final class WorkerPool implements AutoCloseable {
       Duration licenseIdleLimit,
       WorkerQueue<WorkerProcess> queue) {
     this.queue = queue;
-    this.inflation = inflation;
     this.spool = spool;
     this.folder = folder.toAbsolutePath();
     this.grace = grace;
-    Folders.discard(scratch());
     timers = new ScheduledThreadPoolExecutor(1, new DefaultThreadFactory("worker-timers", true));
     timers.setRemoveOnCancelPolicy(true);
     // Once the pool is closed its workers are dead, and a timer has nothing left to do.
     timers.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
+    launcher = new WorkerLauncher(this.folder.resolve("running"), inflation, timers);
     routines =
         List.of(
             Routine.startOn(timers, "worker-memory", SAMPLE_INTERVAL, this::sample),
@@ -194,7 +191,7 @@ public final class WorkerPool implements AutoCloseable {
    * others are replaced once they are idle.
    */
   public void setPeers(List<SolverRecipe> recipes) {
-    peers = recipes.stream().map(FreeSolver::of).toList();
+    launcher.setPeers(recipes.stream().map(FreeSolver::of).toList());
     synchronized (this) {
       workers.forEach(WorkerProcess::markUnfit);
     }
@@ -202,9 +199,8 @@ public final class WorkerPool implements AutoCloseable {
     restoreSpare();
   }
 
-  /** A process can hold only one version of a solver. */
   List<FreeSolver> peersOf(WorkerWire.Load load) {
-    return peers.stream().filter(peer -> !peer.load().getName().equals(load.getName())).toList();
+    return launcher.peersOf(load);
   }
 
   /** The workers that exist, busy or idle. */
@@ -339,14 +335,8 @@ public final class WorkerPool implements AutoCloseable {
     starting.readLock().lock();
     try {
       requireOpen();
-      WorkerSolvers.recipe(load).unpack();
-      WorkerWire.Load.Builder withPeers = load.toBuilder();
       List<FreeSolver> given = peersOf(load);
-      given.forEach(peer -> withPeers.addPeers(peer.load()));
-      List<String> options = new ArrayList<>(jvmOptions);
-      options.addAll(WorkerArchive.options(Folders.createPrivate(scratch())));
-      WorkerProcess worker =
-          new WorkerProcess(scratch(), withPeers.build(), inflation, timers, options);
+      WorkerProcess worker = launcher.launch(load, given, jvmOptions);
       synchronized (this) {
         workers.add(worker);
       }
@@ -356,8 +346,6 @@ public final class WorkerPool implements AutoCloseable {
       }
       worker.whenExited(() -> retireIfIdle(worker));
       return worker;
-    } catch (IOException e) {
-      throw new Refusal(ErrorCode.ENGINE_UNAVAILABLE, "cannot start a worker process: " + e, e);
     } finally {
       starting.readLock().unlock();
     }
@@ -494,10 +482,6 @@ public final class WorkerPool implements AutoCloseable {
     synchronized (this) {
       workers.remove(worker);
     }
-  }
-
-  private Path scratch() {
-    return folder.resolve("running");
   }
 
   static WorkerWire.Load.Builder load(EngineVersion version, SolverRecipe recipe) {
