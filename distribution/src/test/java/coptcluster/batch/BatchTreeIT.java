@@ -51,6 +51,17 @@ class BatchTreeIT {
       assertThat(root.command("gethistory", "--all", "job=" + small).findValuesAsText("job"))
           .containsExactly(small);
 
+      // Only a list's first job looks for its sweep's home, so this puts one name at two.
+      String near = submit(client(home), scenarioJob("split", 1));
+      List<String> apart = submit(atRoot, List.of(scenarioJob("", 2), scenarioJob("split", 4)));
+      for (BatchClient asker : List.of(atRoot, client(home), client(first))) {
+        Refusals.assertRefused(ErrorCode.INVALID, () -> asker.sweep("split"))
+            .hasMessageContainingAll(root.address(), home.address());
+      }
+      assertThat(List.of(near, apart.get(0), apart.get(1)))
+          .map(id -> objective(end(atRoot, id)))
+          .containsExactly(5.0, 8.0, 14.0);
+
       String endless = submit(client(home), job(SampleProblems.endlessMip()));
       double before = objective(awaitSolving(atRoot, endless, 1));
       cluster.restart("first");

@@ -235,6 +235,12 @@ final class BatchConversation implements Conversation {
               + "\ncopt_cmd has a secret from the release after 0.1.0 on, if it can write to its home folder");
     }
     List<Wire.BatchJob> found = jobs.list(peer.caller(), JobSearch.of(request));
+    if (!found.isEmpty()
+        && !request.getSweep().isEmpty()
+        && request.getLimit() != 1
+        && request.getAfterJobId().isEmpty()) {
+      service.requireOneHome(request.getSweep(), peer.caller());
+    }
     Optional<String> elsewhere =
         found.isEmpty() && !request.getSweep().isEmpty()
             ? service.sweepHome(request.getSweep(), peer.caller())

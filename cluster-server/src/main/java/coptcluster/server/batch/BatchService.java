@@ -110,6 +110,22 @@ public final class BatchService {
     return homes.contains(context.desk().address()) ? Optional.empty() : homes.stream().findFirst();
   }
 
+  /** Refuses a sweep that is at this node and at another too, since a list is of one node. */
+  void requireOneHome(String sweep, Caller caller) {
+    List<String> homes;
+    try {
+      homes = tree.nodesThatHave(FIND_SWEEP, caller, sweep);
+    } catch (Refusal cutOff) {
+      return; // A node that is away must not keep users from the jobs that are here.
+    }
+    if (homes.size() > 1) {
+      throw new Refusal(
+          ErrorCode.INVALID,
+          "sweep %s has jobs at several nodes (%s), so a list would show only part of it; name its jobs by their ids, which the root's dashboard shows"
+              .formatted(sweep, String.join(", ", homes)));
+    }
+  }
+
   private boolean hasSweep(Caller caller, String sweep) {
     Caller owner = caller.inRole(Wire.Role.ROLE_CLIENT);
     JobSearch search = new JobSearch("", sweep, "", Set.of(), "", 1);
