@@ -1,0 +1,3 @@
+//! The exported functions, and the only unsafe code.
+
+#![allow(unsafe_code, non_snake_case)]

@@ -1,0 +1,1 @@
+//! Following a job to its result. Time and links come only from its session.

@@ -1,0 +1,1 @@
+//! Getting a token, keeping it over lost links, lending it and giving it back.

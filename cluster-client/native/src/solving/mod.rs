@@ -1,0 +1,1 @@
+//! One model's life: its parameters, starts, runs, results and files.
