@@ -2,6 +2,8 @@
 
 pub mod error;
 
+pub mod host;
+
 pub mod settings;
 
 pub mod wire;

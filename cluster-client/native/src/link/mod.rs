@@ -1,1 +1,26 @@
 //! One connection to a server, from its login to its loss.
+//!
+//! A `Loss` is the network's doing, and another try may mend it. A server's "no" is an `Error`.
+
+mod backlog;
+mod clock;
+mod connector;
+mod context;
+mod exchange;
+mod fault;
+mod incoming;
+mod retry_budget;
+mod server_link;
+mod stop;
+mod switchboard;
+
+pub use clock::{Clock, Step, SystemClock};
+pub use connector::connect;
+pub use context::{ClientContext, Dialler};
+pub use exchange::Exchange;
+pub use fault::{Fault, Loss};
+pub use incoming::IncomingBytes;
+pub use retry_budget::RetryBudget;
+pub use server_link::{Carrier, ServerLink};
+pub use stop::{STOP_CHECK_SECONDS, StopSignal};
+pub use switchboard::Switchboard;

@@ -1,1 +1,11 @@
 //! What client.ini, the environment and the program say of the cluster and the user.
+
+mod address;
+mod client;
+mod credentials;
+mod notices;
+
+pub use address::{Address, DEFAULT_PORT};
+pub use client::{ClientSettings, find_settings, usual_folders};
+pub use credentials::Credentials;
+pub use notices::{Notices, printable};

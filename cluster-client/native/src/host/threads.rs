@@ -1,0 +1,45 @@
+//! Threads that take none of the program's signals.
+
+use std::io;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+/// Starts a thread with all signals blocked. It does not keep the program from ending.
+pub fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    let builder = thread::Builder::new().name(format!("copt-{name}"));
+    // A thread inherits its mask, so there is no moment at which it could take a signal.
+    without_signals(|| builder.spawn(work)).map(drop)
+}
+
+/// Holds this thread's signals back until the work is done.
+#[cfg(unix)]
+pub fn without_signals<T>(work: impl FnOnce() -> T) -> T {
+    use nix::sys::signal::{SigSet, SigmaskHow};
+
+    struct Restore(Option<SigSet>);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            if let Some(mask) = self.0 {
+                let _ = mask.thread_set_mask();
+            }
+        }
+    }
+    let _restore = Restore(SigSet::all().thread_swap_mask(SigmaskHow::SIG_BLOCK).ok());
+    work()
+}
+
+#[cfg(not(unix))]
+pub fn without_signals<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+/// Takes a lock even if a thread has panicked with it, so that one bug does not fail every call.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A time to wait. Less than nothing is nothing, and infinity is the longest that there is.
+pub fn duration(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX)
+}
