@@ -185,6 +185,22 @@
                   </arguments>
                 </configuration>
               </execution>
+              <!-- Not in a quick build, which it would make a minute or two slower. -->
+              <execution>
+                <id>copt-home</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <arguments>
+                    <argument>src/archive/CoptHome.java</argument>
+                    <argument>../cluster-client/native</argument>
+                    <argument>${project.build.directory}/copt-home</argument>
+                  </arguments>
+                </configuration>
+              </execution>
             </executions>
           </plugin>
           <plugin>

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import coptcluster.engine.common.BundledLibrary;
 import coptcluster.engine.highs.HighsTrial;
+import coptcluster.kit.NativeClient;
 import coptcluster.kit.Program;
 import coptcluster.kit.RunningSolve;
 import coptcluster.kit.TestDaemon;
@@ -21,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -113,6 +115,27 @@ class InstalledVersionsIT {
       daemon.program().awaitOutput("COPT v8.0.5 is ready, with no licence: size-limited");
       assertThat(engineFor(daemon, "")).isEqualTo("copt:8.0.5");
     }
+  }
+
+  @Test
+  void ourOwnClientLibraryIsSkippedAndARealOneServes() throws IOException {
+    Path ours = Files.createDirectories(folder.resolve("data/copt/8.0.3"));
+    Files.copy(NativeClient.library(), ours.resolve(CoptLibraries.FILE_NAME));
+    install("8.0.1");
+    Map<String, String> laptop =
+        Map.of(
+            "COPT_HOME", NativeClient.home().toString(),
+            "LD_LIBRARY_PATH", NativeClient.library().getParent().toString());
+
+    try (TestDaemon daemon = TestDaemon.start(folder, laptop)) {
+      assertThat(engineFor(daemon, "")).isEqualTo("copt:8.0.1");
+      assertThatThrownBy(() -> engineFor(daemon, "copt:8.0.3"))
+          .hasMessageContaining("is this cluster's client library");
+      assertThat(daemon.tool("getinfo").out())
+          .contains("# of installed COPT versions is 1")
+          .containsPattern("Skipped .*8.0.3: .* is this cluster's client library");
+    }
+    assertThat(CoptLibraries.isOurClient(NativeClient.home())).as("to the tests too").isTrue();
   }
 
   @Test

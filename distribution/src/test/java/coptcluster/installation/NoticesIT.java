@@ -2,6 +2,7 @@ package coptcluster.installation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import coptcluster.kit.NativeClient;
 import coptcluster.testing.Prerequisites;
 import java.io.File;
 import java.io.IOException;
@@ -36,6 +37,21 @@ class NoticesIT {
         .as("the files in " + folder.resolve("THIRD-PARTY.txt"))
         .containsAll(jars)
         .contains("libhighs.so.1", "libscip.so.10.0", "libz.so.1");
+  }
+
+  @Test
+  void everyCrateInTheClientLibraryHasANotice() throws IOException {
+    // Macros and build scripts run in the compiler, and leave none of their own code behind.
+    String tree = "tree --locked --edges normal,no-proc-macro --prefix none";
+    List<String> crates =
+        NativeClient.cargo(tree.split(" ", -1))
+            .lines()
+            .skip(1)
+            .map(line -> line.split(" ", -1)[0])
+            .toList();
+
+    assertThat(crates).contains("rustls");
+    assertThat(values("Crates")).containsAll(crates);
   }
 
   @Test

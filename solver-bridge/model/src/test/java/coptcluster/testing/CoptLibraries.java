@@ -77,10 +77,27 @@ public final class CoptLibraries {
       }
     }
     String home = System.getenv("COPT_HOME");
-    if (home != null) {
-      libraries.add(Path.of(home, File.separatorChar == '/' ? "lib" : "bin", FILE_NAME));
+    if (home != null && !isOurClient(Path.of(home))) {
+      libraries.add(in(Path.of(home)));
     }
     return libraries;
+  }
+
+  /** The library in a COPT_HOME. */
+  public static Path in(Path home) {
+    return home.resolve(File.separatorChar == '/' ? "lib" : "bin").resolve(FILE_NAME);
+  }
+
+  /** Whether a COPT_HOME is that of our own client library, which is no engine. */
+  public static boolean isOurClient(Path home) {
+    Path header = home.resolve("include/copt.h");
+    try {
+      return Files.exists(header)
+          && Files.readString(header, StandardCharsets.ISO_8859_1)
+              .contains("COPTCLUSTER_COPT_H");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** The last of {@link #real}; the test is skipped if there is none. */

@@ -25,6 +25,9 @@ final class CoptLibrary {
   private static final int MESSAGE_BYTES = 8192;
   private static final Pattern BANNER = Pattern.compile("Cardinal Optimizer v(\\d+\\.\\d+\\.\\d+)");
 
+  /** How our own C client's banner begins. As an engine, it would send each job back to us. */
+  private static final String OUR_CLIENT = "COPT Cluster client library";
+
   /** What every job needs, so that a library without it is turned away before any job is sent. */
   private static final List<String> ESSENTIAL =
       List.of(
@@ -65,7 +68,13 @@ final class CoptLibrary {
         throw unusable("has no COPT_" + function + "; it is not COPT's C library");
       }
     }
-    Matcher banner = BANNER.matcher(message(api::getBanner));
+    String text = message(api::getBanner);
+    if (text.startsWith(OUR_CLIENT)) {
+      throw unusable(
+          "is this cluster's client library, which only sends models to a server; install the"
+              + " one from COPT's own package");
+    }
+    Matcher banner = BANNER.matcher(text);
     if (!banner.find()) {
       throw unusable("does not say which version of COPT it is");
     }
