@@ -4,16 +4,18 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{mem, process, thread};
 
 use super::threads::{lock, without_signals};
 
 const GATE_PAUSE: Duration = Duration::from_micros(50);
+const LONGEST_DELAY: Duration = Duration::from_secs(1);
 
 /// Held during a fork, and during work that a fork must not cut in two. It is no `Mutex`, since one
 /// function takes it and another gives it back.
 static GATE: AtomicBool = AtomicBool::new(false);
+static SLOW_CALLS: AtomicU32 = AtomicU32::new(0);
 static FORKS: AtomicU32 = AtomicU32::new(0);
 
 /// Tells the process that made something from the children that have inherited it.
@@ -78,16 +80,34 @@ pub fn without_fork<T>(work: impl FnOnce() -> T) -> T {
     })
 }
 
+/// Like `without_fork`, for a call of the system that may be slow. A fork waits only a while for it:
+/// a call that takes longer is waiting for the network, and seldom with a lock.
+pub fn delaying_fork<T>(work: impl FnOnce() -> T) -> T {
+    without_fork(|| SLOW_CALLS.fetch_add(1, SeqCst));
+    let result = work();
+    SLOW_CALLS.fetch_sub(1, SeqCst);
+    result
+}
+
 pub fn before() {
     close_gate();
+    let began = Instant::now();
+    while SLOW_CALLS.load(SeqCst) > 0 && began.elapsed() < LONGEST_DELAY {
+        thread::sleep(GATE_PAUSE);
+    }
 }
 
 pub fn after_in_parent() {
     GATE.store(false, SeqCst);
 }
 
-pub fn after_in_child() {
+/// `close` gets each socket of the parent. A child that kept them open would hide the parent's
+/// death from the server. Closing a copy sends nothing.
+#[cfg(unix)]
+pub fn after_in_child(close: impl Fn(std::os::fd::RawFd)) {
     FORKS.fetch_add(1, SeqCst);
+    SLOW_CALLS.store(0, SeqCst);
+    super::socket::forget_all(close);
     GATE.store(false, SeqCst);
 }
 

@@ -1,6 +1,8 @@
 //! Being a guest in another program's process: its forks, its signals and its threads.
 
 pub mod fork;
+pub mod lookup;
+pub mod socket;
 pub mod stderr;
 pub mod threads;
 

@@ -3,16 +3,22 @@
 //! A `Loss` is the network's doing, and another try may mend it. A server's "no" is an `Error`.
 
 mod backlog;
+mod channel;
 mod clock;
+mod compression_policy;
+mod compressor;
 mod connector;
 mod context;
 mod exchange;
 mod fault;
 mod incoming;
+mod login;
 mod retry_budget;
 mod server_link;
+mod socket_link;
 mod stop;
 mod switchboard;
+mod tls_fault;
 
 pub use clock::{Clock, Step, SystemClock};
 pub use connector::connect;

@@ -3,7 +3,12 @@
 mod address;
 mod client;
 mod credentials;
+mod ini;
+mod keys;
 mod notices;
+mod secret;
+mod tls;
+mod trust;
 
 pub use address::{Address, DEFAULT_PORT};
 pub use client::{ClientSettings, find_settings, usual_folders};

@@ -2,6 +2,7 @@
 
 pub mod bundle;
 mod bundle_layout;
+pub mod deflated;
 pub mod file_blob;
 pub mod framing;
 pub mod tag;
