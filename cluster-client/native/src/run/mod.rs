@@ -1,1 +1,19 @@
 //! Following a job to its result. Time and links come only from its session.
+
+mod attempt;
+mod best_solution;
+mod blobs;
+mod carryover;
+mod dialogue;
+mod job_stream;
+mod jobs;
+mod next_step;
+mod questions;
+mod remote_model;
+mod remote_run;
+pub mod status;
+
+pub use jobs::{JobMonitor, JobResult, Task, Unwatched};
+pub use next_step::Disruption;
+pub use questions::{Answer, MAX_ANSWER_BYTES, MAX_LAZY_BYTES, Question, Row, Vector};
+pub use remote_model::RemoteModel;
