@@ -1,6 +1,21 @@
 //! The exported functions, and the only unsafe code.
+//!
+//! All of them share one contract with their C callers. A pointer is null, or it is what copt.h
+//! says: a live handle, a text that ends in a zero, or an array of the stated length. Everything
+//! else is checked, and gives an error code.
 
-#![allow(unsafe_code, non_snake_case)]
+#![allow(unsafe_code, unsafe_op_in_unsafe_fn, non_snake_case)]
+#![allow(clippy::missing_safety_doc, clippy::too_many_arguments)]
 
+pub mod arguments;
+pub mod callbacks;
+pub mod environment;
+pub mod files;
 #[cfg(unix)]
 mod fork;
+pub mod handles;
+pub mod outcome;
+pub mod parameters;
+pub mod refusals;
+pub mod results;
+pub mod runs;

@@ -1,0 +1,125 @@
+//! The functions that run a problem, stop it, or forget its results.
+
+use std::ffi::c_int;
+
+use super::arguments::{array, optional_array};
+use super::handles::{Prob, with_idle_state, with_job, with_model};
+use crate::error::{Error, Result, code};
+use crate::wire::bundle::Bundle;
+use crate::wire::messages::JobAction;
+use crate::wire::tag;
+
+unsafe fn run(prob: Prob, action: JobAction) -> c_int {
+    with_job(prob, |model| model.run(action, Vec::new()))
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn COPT_Solve(prob: Prob) -> c_int {
+    run(prob, JobAction::Solve)
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn COPT_SolveLp(prob: Prob) -> c_int {
+    run(prob, JobAction::SolveLp)
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn COPT_ComputeIIS(prob: Prob) -> c_int {
+    run(prob, JobAction::ComputeIis)
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn COPT_Tune(prob: Prob) -> c_int {
+    run(prob, JobAction::Tune)
+}
+
+/// Without prices for the rows' upper bounds, those for their lower bounds stand for both.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn COPT_FeasRelax(
+    prob: Prob,
+    column_lower: *const f64,
+    column_upper: *const f64,
+    row_lower: *const f64,
+    row_upper: *const f64,
+) -> c_int {
+    with_job(prob, |model| {
+        let (columns, rows) = model.lock()?.size();
+        let row_upper = if row_upper.is_null() {
+            row_lower
+        } else {
+            row_upper
+        };
+        let penalties = vec![
+            prices(column_lower, columns)?,
+            prices(column_upper, columns)?,
+            prices(row_lower, rows)?,
+            prices(row_upper, rows)?,
+        ];
+        model.run(JobAction::FeasRelax, penalties)
+    })
+}
+
+/// A price of 1e30 or more keeps its bound, and so does a null array.
+unsafe fn prices(start: *const f64, count: usize) -> Result<Vec<f64>> {
+    let given = optional_array(start, count).unwrap_or_default().iter();
+    let checked = given.map(|price| match *price {
+        1e30.. => Ok(f64::INFINITY),
+        0.0.. => Ok(*price),
+        _ => Err(Error::invalid("a penalty must be 0 or more")),
+    });
+    checked.collect()
+}
+
+/// It takes no lock and allocates nothing, so that a signal handler may call it.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn COPT_Interrupt(prob: Prob) -> c_int {
+    prob.as_ref().map_or(code::INVALID, |model| {
+        model.interrupt();
+        0
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn COPT_Reset(prob: Prob, with_starts: c_int) -> c_int {
+    with_idle_state(prob, |state| {
+        state.reset(with_starts != 0);
+        Ok(())
+    })
+}
+
+/// Every edit takes effect at once, so there is nothing to bring up to date.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn COPT_Update(prob: Prob) -> c_int {
+    with_model(prob, |_| Ok(()))
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn COPT_SetLpSolution(
+    prob: Prob,
+    values: *const f64,
+    activities: *const f64,
+    duals: *const f64,
+    reduced_costs: *const f64,
+) -> c_int {
+    with_idle_state(prob, |state| {
+        let ((columns, rows), mut arrays) = (state.size(), Bundle::default());
+        for (tag, start, count, what) in [
+            (tag::VALUES, values, columns, "the values"),
+            (tag::ROW_ACTIVITIES, activities, rows, "the slacks"),
+            (tag::ROW_DUALS, duals, rows, "the duals"),
+            (
+                tag::REDUCED_COSTS,
+                reduced_costs,
+                columns,
+                "the reduced costs",
+            ),
+        ] {
+            let given = array(start, count, what)?;
+            if given.iter().any(|number| number.is_nan()) {
+                return Err(Error::invalid(format!("one of {what} is NaN")));
+            }
+            arrays.put(tag, given.to_vec());
+        }
+        state.give_lp_solution(arrays)
+    })
+}

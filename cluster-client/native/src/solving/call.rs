@@ -1,0 +1,286 @@
+//! One call of a program's callback: what it can read, and what it does.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::SharedModel;
+use crate::error::{Error, Result, code};
+use crate::model::written;
+use crate::run::{Answer, MAX_ANSWER_BYTES, MAX_LAZY_BYTES, Question, Row, Vector};
+
+pub const MIPRELAX: u32 = 1;
+pub const MIPSOL: u32 = 2;
+pub const MIPNODE: u32 = 4;
+pub const INCUMBENT: u32 = 8;
+const CONTEXTS: [(u32, &str); 4] = [
+    (MIPRELAX, "MIPRELAX"),
+    (MIPSOL, "MIPSOL"),
+    (MIPNODE, "MIPNODE"),
+    (INCUMBENT, "INCUMBENT"),
+];
+
+const INFINITY: f64 = 1e30;
+/// Room for a bundle's table of arrays, and for their padding.
+const FRAMING_BYTES: usize = 256;
+
+#[derive(Clone)]
+pub struct Callback {
+    /// Where it is called. Never 0.
+    pub contexts: u32,
+    pub function: Arc<dyn Fn(&mut Call) + Send + Sync>,
+}
+
+impl Callback {
+    pub fn checked_contexts(contexts: i32) -> Result<u32> {
+        let known = u32::try_from(contexts)
+            .ok()
+            .filter(|bits| *bits < 2 * INCUMBENT);
+        known.ok_or_else(|| Error::invalid(format!("{contexts} is no sum of callback contexts")))
+    }
+
+    /// One that only hears of incumbents never holds the search up, and runs on every engine.
+    pub(super) fn steers(&self) -> bool {
+        self.contexts != INCUMBENT
+    }
+}
+
+/// What lasts from one call to the next.
+pub struct Search<'a> {
+    model: &'a SharedModel,
+    contexts: u32,
+    lazy_bytes: usize,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(model: &'a SharedModel, contexts: u32) -> Self {
+        Self {
+            model,
+            contexts,
+            lazy_bytes: FRAMING_BYTES,
+        }
+    }
+}
+
+pub enum Info<'a> {
+    Integer(i32),
+    Double(f64),
+    Point(&'a [f64]),
+}
+
+/// A row as the program gives it.
+pub struct GivenRow<'a> {
+    pub columns: &'a [i32],
+    pub values: &'a [f64],
+    pub sense: u8,
+    pub right_side: f64,
+}
+
+/// Each method checks all of its input first, so that a refused one changes nothing.
+pub struct Call<'a> {
+    pub model: &'a SharedModel,
+    search_contexts: u32,
+    lazy_bytes: &'a mut usize,
+    question: Question<'a>,
+    answer: Answer,
+    bytes: usize,
+    /// The incumbent's objective, or that of a better solution which this call has offered.
+    to_beat: f64,
+}
+
+impl<'a> Call<'a> {
+    pub fn new(search: &'a mut Search, question: Question<'a>) -> Self {
+        Self {
+            model: search.model,
+            search_contexts: search.contexts,
+            lazy_bytes: &mut search.lazy_bytes,
+            question,
+            answer: Answer::default(),
+            bytes: FRAMING_BYTES,
+            to_beat: question.figures.objective,
+        }
+    }
+
+    pub fn context(&self) -> u32 {
+        self.question.context
+    }
+
+    pub fn answer(self) -> Answer {
+        self.answer
+    }
+
+    pub fn column_count(&self) -> Result<usize> {
+        Ok(self.model.lock()?.readable()?.column_count())
+    }
+
+    pub fn info(&self, name: &str) -> Result<Info<'a>> {
+        let question = self.question;
+        let worst = f64::from(self.model.lock()?.problem.direction()) * INFINITY;
+        let figure = |value: f64, if_unknown| match value.is_nan() {
+            true => Ok(Info::Double(if_unknown)),
+            false => Ok(Info::Double(written(value))),
+        };
+        // The caller's array has room for the columns, whatever the server has sent.
+        let point = |values: &'a [f64], missing: &str| match values.get(..self.column_count()?) {
+            Some(values) => Ok(Info::Point(values)),
+            None => Err(Error::invalid(missing)),
+        };
+        let key = name.to_lowercase();
+        match &*key {
+            "mipcandobj" | "mipcandidate" => self.require(name, MIPSOL)?,
+            "relaxsolobj" | "relaxsolution" => self.require(name, MIPRELAX | MIPNODE)?,
+            "nodestatus" => self.require(name, MIPNODE)?,
+            _ => (),
+        }
+        match &*key {
+            "bestobj" => figure(question.figures.objective, worst),
+            "bestbnd" => figure(question.figures.bound, -worst),
+            "mipcandobj" | "relaxsolobj" => figure(question.objective, worst),
+            "hasincumbent" => Ok(Info::Integer((!question.figures.objective.is_nan()).into())),
+            "nodestatus" => Ok(Info::Integer(question.node_status as i32)),
+            "incumbent" => point(question.incumbent, "there is no incumbent yet"),
+            "mipcandidate" | "relaxsolution" => point(question.point, "this node has no solution"),
+            _ => Err(Error::invalid(format!("a callback has no info {name}"))),
+        }
+    }
+
+    pub fn add_lazy_rows(&mut self, given: &[GivenRow]) -> Result<()> {
+        // Without MIPSOL, nothing would keep a solution from breaking the rows yet to be added.
+        let sees_candidates = self.search_contexts & MIPSOL != 0;
+        let allowed = if sees_candidates {
+            MIPSOL | MIPRELAX
+        } else {
+            MIPSOL
+        };
+        self.require("a lazy constraint", allowed)?;
+        let rows = self.rows(given)?;
+        let size: usize = rows.iter().map(Row::size).sum();
+        if *self.lazy_bytes + size > MAX_LAZY_BYTES {
+            let message = format!(
+                "the lazy constraints of one solve may come to {} MB; add only those that the \
+                 candidate breaks",
+                MAX_LAZY_BYTES >> 20
+            );
+            return Err(Error::new(code::LIMIT_EXCEEDED, message));
+        }
+        self.count(size)?;
+        *self.lazy_bytes += size;
+        self.answer.lazy_rows.extend(rows);
+        Ok(())
+    }
+
+    pub fn add_cuts(&mut self, given: &[GivenRow]) -> Result<()> {
+        self.require("a user cut", MIPRELAX)?;
+        let rows = self.rows(given)?;
+        self.count(rows.iter().map(Row::size).sum())?;
+        self.answer.cuts.extend(rows);
+        Ok(())
+    }
+
+    /// A value of 1e30 or more is left to the engine. Gives the point's objective if it seems a
+    /// better solution, and else 1e30.
+    pub fn offer(&mut self, point: &[f64]) -> Result<f64> {
+        self.require("a solution", MIPSOL | MIPRELAX | MIPNODE)?;
+        if point
+            .iter()
+            .any(|value| value.is_nan() || *value <= -INFINITY)
+        {
+            return Err(Error::invalid("a solution's value must be a finite number"));
+        }
+        let given = (0..).zip(point).filter(|(_, value)| **value < INFINITY);
+        let (columns, values) = given.map(|(column, value)| (column, *value)).unzip();
+        let solution = Vector { columns, values };
+        let is_whole = solution.values.len() == point.len();
+        if !solution.values.is_empty() {
+            self.count(solution.size())?;
+            self.answer.solutions.push(solution);
+        }
+        let problem = &self.model.lock()?.problem;
+        let is_better = |objective: &f64| {
+            // The first of several objectives does not rank solutions.
+            let lead = f64::from(problem.direction()) * (self.to_beat - objective);
+            problem.objective_count() > 0 || self.to_beat.is_nan() || lead > 0.0
+        };
+        let objective = is_whole.then(|| problem.objective_if_feasible(point));
+        Ok(match objective.flatten().filter(is_better) {
+            Some(objective) => {
+                self.to_beat = objective;
+                written(objective)
+            }
+            None => INFINITY,
+        })
+    }
+
+    fn require(&self, what: &str, contexts: u32) -> Result<()> {
+        if self.context() & contexts != 0 {
+            return Ok(());
+        }
+        let names = |bits: u32| {
+            let named = CONTEXTS.iter().filter(|(bit, _)| bit & bits != 0);
+            Vec::from_iter(named.map(|(_, name)| *name)).join(" or ")
+        };
+        Err(Error::invalid(format!(
+            "{what} needs the context {}, and this is {}",
+            names(contexts),
+            names(self.context())
+        )))
+    }
+
+    fn count(&mut self, size: usize) -> Result<()> {
+        if self.bytes + size > MAX_ANSWER_BYTES {
+            let message = format!(
+                "one call of a callback may add {} MB of constraints and solutions; leave the rest \
+                 for later calls",
+                MAX_ANSWER_BYTES >> 20
+            );
+            return Err(Error::new(code::LIMIT_EXCEEDED, message));
+        }
+        self.bytes += size;
+        Ok(())
+    }
+
+    fn rows(&self, given: &[GivenRow]) -> Result<Vec<Row>> {
+        let count = self.column_count()?;
+        let rows = given.iter().map(|row| row.checked(count).transpose());
+        rows.flatten().collect()
+    }
+}
+
+impl GivenRow<'_> {
+    /// None if the row can never bind. The coefficients of a column that comes twice are added.
+    fn checked(&self, column_count: usize) -> Result<Option<Row>> {
+        let mut sums = BTreeMap::new();
+        for (column, value) in self.columns.iter().zip(self.values) {
+            if !usize::try_from(*column).is_ok_and(|column| column < column_count) {
+                let message = format!("there is no column {column}; there are {column_count}");
+                return Err(Error::invalid(message));
+            }
+            *sums.entry(*column).or_insert(0.0) += value;
+        }
+        sums.retain(|_, sum: &mut f64| *sum != 0.0);
+        let (sense, right_side) = (self.sense, self.right_side);
+        match sense {
+            b'N' => return Ok(None),
+            b'L' if right_side >= INFINITY => return Ok(None),
+            b'G' if right_side <= -INFINITY => return Ok(None),
+            b'L' | b'G' | b'E' => (),
+            _ => {
+                return Err(Error::invalid(
+                    "a row in a callback has the sense L, G or E",
+                ));
+            }
+        }
+        if !sums
+            .values()
+            .chain([&right_side])
+            .all(|number| number.abs() < INFINITY)
+        {
+            return Err(Error::invalid("a row's numbers must be finite"));
+        }
+        let (columns, values) = sums.into_iter().unzip();
+        Ok(Some(Row {
+            terms: Vector { columns, values },
+            sense,
+            right_side,
+        }))
+    }
+}

@@ -1,0 +1,84 @@
+//! Where a model's log goes: the console, a file and the program's callback.
+
+use std::cell::Cell;
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::error::{Error, Result};
+use crate::settings::{Notices, printable};
+
+pub type LineTaker = Arc<dyn Fn(&str) + Send + Sync>;
+
+thread_local! {
+    static IS_IN_CALLBACK: Cell<bool> = const { Cell::new(false) };
+}
+
+/// It may call the program, so no lock may be held while it writes.
+#[derive(Clone, Default)]
+pub struct Log {
+    pub console: Option<LineTaker>,
+    pub file: Option<Arc<LogFile>>,
+    pub callback: Option<LineTaker>,
+}
+
+impl Log {
+    pub fn is_heard(&self) -> bool {
+        self.console.is_some() || self.file.is_some() || self.callback.is_some()
+    }
+
+    pub fn write(&self, lines: &[String]) {
+        if lines.is_empty() || !self.is_heard() {
+            return;
+        }
+        let lines = Vec::from_iter(lines.iter().map(|line| printable(line)));
+        if let Some(console) = &self.console {
+            console(&lines.join("\n"));
+        }
+        if let Some(file) = &self.file {
+            file.append(&(lines.join("\n") + "\n"));
+        }
+        // A call that fails inside the callback would otherwise be logged to it without end.
+        if let Some(callback) = &self.callback
+            && !IS_IN_CALLBACK.replace(true)
+        {
+            lines.iter().for_each(|line| callback(line));
+            IS_IN_CALLBACK.set(false);
+        }
+    }
+
+    pub fn warn(&self, warnings: &[String]) {
+        let lines = warnings.iter().map(|warning| format!("[ Warn] {warning}"));
+        self.write(&Vec::from_iter(lines));
+    }
+}
+
+pub struct LogFile {
+    path: PathBuf,
+    file: File,
+    has_failed: AtomicBool,
+}
+
+impl LogFile {
+    pub fn open(path: &Path) -> Result<Self> {
+        let file = File::options().create(true).append(true).open(path);
+        Ok(Self {
+            path: path.into(),
+            file: file.map_err(|cause| Error::file("write", path, cause))?,
+            has_failed: AtomicBool::new(false),
+        })
+    }
+
+    /// A full disk costs the log, never the solve.
+    fn append(&self, text: &str) {
+        if !self.has_failed.load(Ordering::Relaxed)
+            && let Err(cause) = (&self.file).write_all(text.as_bytes())
+        {
+            self.has_failed.store(true, Ordering::Relaxed);
+            let path = self.path.display();
+            Notices::new(false).warning(format!("the log in {path} ends here: {cause}"));
+        }
+    }
+}

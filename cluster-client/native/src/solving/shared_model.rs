@@ -1,0 +1,131 @@
+//! A model as its program's threads and callbacks share it.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::ModelState;
+use super::monitor::RunMonitor;
+use crate::error::{Error, Result, code};
+use crate::link::StopSignal;
+use crate::run::{JobResult, RemoteModel, Task, Unwatched};
+use crate::session::ClusterSession;
+use crate::wire::messages::JobAction;
+
+/// While a job runs the state is frozen but not locked, so that a callback can read it.
+pub struct SharedModel {
+    pub session: Arc<ClusterSession>,
+    state: Mutex<ModelState>,
+    remote: Mutex<RemoteModel>,
+    stop: StopSignal,
+}
+
+impl SharedModel {
+    pub fn new(session: Arc<ClusterSession>, state: ModelState) -> Self {
+        Self {
+            remote: Mutex::new(RemoteModel::new(session.clone())),
+            session,
+            state: Mutex::new(state),
+            stop: StopSignal::default(),
+        }
+    }
+
+    /// For the problem alone. The results may still be those from before an edit.
+    #[inline]
+    pub fn lock(&self) -> Result<MutexGuard<'_, ModelState>> {
+        self.state.lock().map_err(|_| {
+            let message = "an earlier call broke off, and may have left this problem half changed";
+            Error::new(code::INTERNAL, message)
+        })
+    }
+
+    pub fn state(&self) -> Result<MutexGuard<'_, ModelState>> {
+        let mut state = self.lock()?;
+        state.follow_edits();
+        Ok(state)
+    }
+
+    pub fn idle_state(&self) -> Result<MutexGuard<'_, ModelState>> {
+        let state = self.state()?;
+        state.require_idle()?;
+        Ok(state)
+    }
+
+    /// Safe in a signal handler. As in COPT, it does nothing to a solve that begins later.
+    pub fn interrupt(&self) {
+        self.stop.raise();
+    }
+
+    pub fn run(&self, action: JobAction, penalties: Vec<Vec<f64>>) -> Result<()> {
+        let mut state = self.idle_state()?;
+        // Before the packing, which takes a while for a large model.
+        self.stop.lower();
+        let task = state.task(action, penalties)?;
+        let (is_mip, warm_start) = (state.is_mip(), state.starts_from_last_result());
+        let earlier = state.results.clone();
+        state.results.forget(action, is_mip);
+        let log = state.log();
+        let mut monitor = RunMonitor::new(self, &self.stop, log.clone(), state.callback.clone());
+        let outcome = {
+            let _running = Running::new(self, state);
+            let mut remote = self.remote.lock().unwrap_or_else(PoisonError::into_inner);
+            let outcome = remote.run(task, warm_start, &mut monitor, &self.stop);
+            let mut state = self.lock()?;
+            match outcome {
+                Ok(result) => {
+                    let warnings = result.warnings.clone();
+                    state.accept(action, result);
+                    Ok(warnings)
+                }
+                Err(failure) => {
+                    if failure.code == code::SESSION_ENDED {
+                        // No later solve could bring them back.
+                        state.results = earlier;
+                    }
+                    Err(failure)
+                }
+            }
+        };
+        log.warn(&outcome?);
+        Ok(())
+    }
+
+    /// Has the server read or write a file, and hands the result over before any edit can follow.
+    pub(super) fn convert<T>(
+        &self,
+        state: MutexGuard<'_, ModelState>,
+        task: Task,
+        take: impl FnOnce(&mut ModelState, &JobResult) -> Result<T>,
+    ) -> Result<T> {
+        let (log, name) = (state.log(), task.order.file_name.clone());
+        self.stop.lower();
+        let running = Running::new(self, state);
+        let mut remote = RemoteModel::new(self.session.clone());
+        let result = remote.run(task, false, &mut Unwatched, &self.stop)?;
+        if result.status != 0 {
+            let stopper = Some(&*result.stopped_by).filter(|who| !who.is_empty());
+            let message = format!("{name}: stopped by {}", stopper.unwrap_or("the server"));
+            return Err(Error::new(code::CANCELLED, message));
+        }
+        let taken = take(&mut *self.lock()?, &result)?;
+        drop(running);
+        log.warn(&result.warnings);
+        Ok(taken)
+    }
+}
+
+/// Freezes the state for as long as it lives.
+struct Running<'a>(&'a SharedModel);
+
+impl<'a> Running<'a> {
+    fn new(model: &'a SharedModel, mut state: MutexGuard<'_, ModelState>) -> Self {
+        state.is_running = true;
+        Self(model)
+    }
+}
+
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        if let Ok(mut state) = self.0.lock() {
+            state.is_running = false;
+        }
+    }
+}
