@@ -1,0 +1,59 @@
+/*
+ * Where our library departs from COPT's on purpose, as docs/c-api.md lists. Each case holds both
+ * libraries to what that page says of them.
+ */
+#include "parity.h"
+
+static int is_ours(void) {
+  char banner[COPT_BUFFSIZE] = "";
+  MUST(COPT_GetBanner(banner, sizeof banner));
+  return strstr(banner, "COPT Cluster client library") == banner;
+}
+
+static void differs(const char *what, double found, double in_copt, double in_ours) {
+  if (found == (is_ours() ? in_ours : in_copt)) {
+    say("%s: %g in COPT, %g in ours", what, in_copt, in_ours);
+  } else {
+    say("UNEXPECTED %s: %g", what, found);
+  }
+}
+
+static void stale_results(void) {
+  copt_prob *prob = small_lp();
+#define KEPT_BY_COPT(edit)                                                 \
+  MUST(COPT_Solve(prob));                                                  \
+  MUST(edit);                                                              \
+  differs("HasLpSol after " #edit, int_attribute(prob, "HasLpSol"), 1, 0)
+  KEPT_BY_COPT(COPT_SetElem(prob, 2, 0, 4));
+  KEPT_BY_COPT(COPT_SetObjConst(prob, 7));
+  KEPT_BY_COPT(COPT_SetObjSense(prob, COPT_MINIMIZE));
+#undef KEPT_BY_COPT
+  discard(prob);
+
+  prob = infeasible_lp();
+  MUST(COPT_ComputeIIS(prob));
+  MUST(COPT_FeasRelax(prob, NULL, DOUBLES(1, 1, 1), NULL, NULL));
+  MUST(COPT_SetColUpper(prob, 1, INTS(0), DOUBLES(9)));
+  differs("HasIIS after an edit", int_attribute(prob, "HasIIS"), 1, 0);
+  differs("HasFeasRelaxSol after an edit", int_attribute(prob, "HasFeasRelaxSol"), 1, 0);
+  discard(prob);
+}
+
+static void absent_results(void) {
+  int statuses[ROOM];
+  copt_prob *prob = small_lp();
+  differs("HasBasis before a solve", int_attribute(prob, "HasBasis"), 1, 0);
+  differs("GetBasis before a solve", COPT_GetBasis(prob, statuses, NULL), 0, COPT_RETCODE_INVALID);
+  discard(prob);
+
+  prob = infeasible_lp();
+  MUST(COPT_Solve(prob));
+  differs("an infeasible LP's objective is infinite",
+          fabs(double_attribute(prob, "LpObjval")) >= COPT_INFINITY, 0, 1);
+  discard(prob);
+}
+
+void differences(void) {
+  stale_results();
+  absent_results();
+}
