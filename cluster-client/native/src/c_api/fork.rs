@@ -27,3 +27,7 @@ extern "C" fn in_child() {
     // SAFETY: `after_in_child` passes only descriptors whose owners will never use or close them.
     fork::after_in_child(|descriptor| _ = unsafe { libc::close(descriptor) });
 }
+
+#[cfg(test)]
+#[path = "fork_tests.rs"]
+mod tests;

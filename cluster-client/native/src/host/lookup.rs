@@ -3,11 +3,11 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
-use std::sync::mpsc;
+use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;
 
 use super::fork::delaying_fork;
-use super::spawn;
+use super::threads::{lock, spawn_joinable};
 
 /// Enough for a resolver to give up on two name servers and ask a third.
 const LONGEST_LOOKUP: Duration = Duration::from_secs(20);
@@ -38,11 +38,11 @@ pub fn addresses(host: &str, port: u16) -> Vec<SocketAddr> {
 /// As Java gives it: by user id, not from $USER.
 #[cfg(unix)]
 pub fn account() -> Option<Account> {
-    use super::{fork::without_fork, lock};
+    use super::fork::without_fork;
     use nix::unistd::{Uid, User};
 
     /// Children inherit it, so it is locked only within `without_fork`.
-    static KNOWN: std::sync::Mutex<Option<(Uid, Account)>> = std::sync::Mutex::new(None);
+    static KNOWN: Mutex<Option<(Uid, Account)>> = Mutex::new(None);
 
     let id = Uid::current();
     let known = without_fork(|| lock(&KNOWN).clone()).filter(|(known, _)| *known == id);
@@ -79,7 +79,17 @@ pub(super) fn within<T: Send + 'static>(
     limit: Duration,
     question: impl FnOnce() -> Option<T> + Send + 'static,
 ) -> Option<T> {
-    let (sender, answer) = mpsc::sync_channel(1);
-    spawn("lookup", move || drop(sender.send(delaying_fork(question)))).ok()?;
-    answer.recv_timeout(limit).ok()?
+    // Not a channel, whose wait leaves memory on the program's thread that leak checkers report.
+    let shared = Arc::new((Mutex::new(None), Condvar::new()));
+    let (slot, answered) = &*shared;
+    let theirs = Arc::clone(&shared);
+    let ask = move || {
+        let answer = delaying_fork(question);
+        *lock(&theirs.0) = Some(answer);
+        theirs.1.notify_one();
+    };
+    let thread = spawn_joinable("lookup", ask).ok()?;
+    let waited = answered.wait_timeout_while(lock(slot), limit, |slot| slot.is_none());
+    let answer = waited.ok()?.0.take()?;
+    thread.join().ok().and(answer)
 }

@@ -14,3 +14,6 @@ pub fn describe(error: &std::io::Error) -> String {
     let text = error.to_string();
     text.split(" (os error ").next().unwrap_or(&text).to_owned()
 }
+
+#[cfg(test)]
+mod tests;

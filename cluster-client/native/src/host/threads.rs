@@ -2,14 +2,22 @@
 
 use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread;
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 /// Starts a thread with all signals blocked. It does not keep the program from ending.
 pub fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    spawn_joinable(name, work).map(drop)
+}
+
+/// For a thread that must be gone before the program ends, or a leak checker would report it.
+pub fn spawn_joinable(
+    name: &str,
+    work: impl FnOnce() + Send + 'static,
+) -> io::Result<JoinHandle<()>> {
     let builder = thread::Builder::new().name(format!("copt-{name}"));
     // A thread inherits its mask, so there is no moment at which it could take a signal.
-    without_signals(|| builder.spawn(work)).map(drop)
+    without_signals(|| builder.spawn(work))
 }
 
 /// Holds this thread's signals back until the work is done.

@@ -30,3 +30,6 @@ pub use retry_budget::RetryBudget;
 pub use server_link::{Carrier, ServerLink};
 pub use stop::{STOP_CHECK_SECONDS, StopSignal};
 pub use switchboard::Switchboard;
+
+#[cfg(test)]
+pub(crate) mod tests;

@@ -31,6 +31,9 @@ pub trait Carrier: Send + Sync {
     fn before_wait(&self, seconds: f64) -> f64 {
         seconds
     }
+
+    /// Waits for its threads, once a link that this side has closed has ended.
+    fn join(&self) {}
 }
 
 /// Dropping it closes the connection, unless `close_after` is about to.
@@ -78,7 +81,7 @@ impl ServerLink {
     }
 
     /// The listener is called on the link's own thread, and may block. It is not called for a link
-    /// that has ended already.
+    /// that has ended already, nor for one that this side closes.
     pub fn when_lost(&self, listener: impl FnOnce() + Send + 'static) {
         let _ = self.with(|state| state.when_lost.replace(Box::new(listener)));
     }
@@ -151,12 +154,14 @@ impl ServerLink {
                 }
             }
         }
+        if self.with(|state| state.has_ended && state.was_closed) == Ok(true) {
+            self.carrier.join();
+        }
     }
 
     /// Hangs up at once. Frames that are still queued are not sent.
     pub fn close(&self) {
-        if self.process.is_current() {
-            self.board.lose(Loss::broken(CLOSED));
+        if self.with(|state| state.close(Loss::broken(CLOSED))).is_ok() {
             self.carrier.wake();
         }
     }

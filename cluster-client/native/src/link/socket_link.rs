@@ -5,12 +5,13 @@ use std::collections::VecDeque;
 use std::io::{self, ErrorKind};
 use std::net::Shutdown;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::channel::Channel;
 use super::compressor::Compressor;
 use super::{Carrier, ServerLink, Switchboard};
-use crate::host::{lock, spawn};
+use crate::host::threads::{lock, spawn_joinable};
 use crate::wire::framing::{CHUNK_BYTES, Decoder};
 use crate::wire::messages::{Body, Frame, Heartbeat, Welcome};
 
@@ -46,18 +47,20 @@ pub fn start(
     // If a thread cannot start, dropping the link ends the other.
     let link = ServerLink::new(welcome.capabilities, carrier.board.clone(), carrier.clone());
     let (writer, written) = (carrier.clone(), channel.clone());
-    spawn("write", move || {
+    let reader = carrier.clone();
+    let writing = spawn_joinable("write", move || {
         let _hang_up = Finally(|| writer.stop());
         // The reader reports a failure, after whatever the server has said of it.
         let _ = writer.write(&written, compressor, heartbeat);
     })?;
-    spawn("read", move || {
+    let reading = spawn_joinable("read", move || {
         let _end = Finally(|| {
-            carrier.stop();
-            carrier.board.end();
+            reader.stop();
+            reader.board.end();
         });
-        carrier.read(channel, decoder);
+        reader.read(channel, decoder);
     })?;
+    *lock(&carrier.threads) = vec![writing, reading];
     Ok(link)
 }
 
@@ -69,6 +72,7 @@ struct SocketCarrier {
     outbox: Mutex<Outbox>,
     has_work: Condvar,
     has_shrunk: Condvar,
+    threads: Mutex<Vec<JoinHandle<()>>>,
 }
 
 #[derive(Default)]
@@ -102,6 +106,11 @@ impl Carrier for SocketCarrier {
         let is_full =
             |outbox: &mut Outbox| outbox.is_closed || outbox.frames.len() >= MAX_WAITING_FRAMES;
         !is_full(&mut self.wait_while(&self.has_shrunk, ROOM_WAIT, is_full))
+    }
+
+    fn join(&self) {
+        let threads = std::mem::take(&mut *lock(&self.threads));
+        threads.into_iter().for_each(|thread| drop(thread.join()));
     }
 }
 

@@ -20,6 +20,8 @@ pub struct Switchboard {
 #[derive(Default)]
 pub(super) struct State {
     pub loss: Option<Loss>,
+    /// Whether this side has closed the link, while nothing was wrong with it.
+    pub was_closed: bool,
     pub has_ended: bool,
     pub revocation: String,
     pub when_lost: Option<Box<dyn FnOnce() + Send>>,
@@ -41,6 +43,12 @@ impl State {
     pub(super) fn new_id(&mut self) -> u64 {
         self.latest_id += 1;
         self.latest_id
+    }
+
+    pub(super) fn close(&mut self, cause: Loss) {
+        if self.loss.is_none() {
+            (self.loss, self.was_closed) = (Some(cause), true);
+        }
     }
 }
 
@@ -70,7 +78,7 @@ impl Switchboard {
             }
             (id, answer) => {
                 if let Some(loss) = state.last_requests.remove(&id) {
-                    state.loss.get_or_insert(loss);
+                    state.close(loss);
                 } else if let Some(request) = state.requests.get_mut(&id) {
                     request.heard_heartbeat &= request.is_answered;
                     request.is_answered = true;
@@ -99,9 +107,10 @@ impl Switchboard {
             .get_or_insert_with(|| Loss::broken("the client could not take what was sent"));
         state.has_ended = true;
         let listeners = (state.when_lost.take(), state.when_revoked.take());
+        let was_closed = state.was_closed;
         drop(state);
         self.changed.notify_all();
-        if let (Some(when_lost), _) = listeners {
+        if let (Some(when_lost), false) = (listeners.0, was_closed) {
             when_lost();
         }
     }

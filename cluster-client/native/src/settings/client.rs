@@ -27,7 +27,6 @@ pub struct ClientSettings {
     pub requirements: OpenSession,
     pub failovers: u32,
     pub reconnect_seconds: f64,
-    pub no_banner: bool,
 }
 
 /// Where client.ini is looked for, in the manual's order. The working folder is the empty path.
@@ -102,6 +101,8 @@ pub(super) fn find_with(
 }
 
 fn read(keys: &mut Keys, folder: &Path, variables: Variables) -> Result<ClientSettings> {
+    // It only counts among the given keys, where the caller has seen to it.
+    keys.flag("NoBanner")?;
     Ok(ClientSettings {
         servers: servers(keys)?,
         wait_seconds: keys.seconds("WaitTime|QueueTime", 0.0)?,
@@ -124,7 +125,6 @@ fn read(keys: &mut Keys, folder: &Path, variables: Variables) -> Result<ClientSe
         },
         failovers: keys.integer("Failovers", 2, 0..=10)?,
         reconnect_seconds: keys.seconds("ReconnectTime", 300.0)?,
-        no_banner: keys.flag("NoBanner")?,
     })
 }
 

@@ -14,3 +14,6 @@ pub use address::{Address, DEFAULT_PORT};
 pub use client::{ClientSettings, find_settings, usual_folders};
 pub use credentials::Credentials;
 pub use notices::{Notices, printable};
+
+#[cfg(test)]
+pub(crate) mod tests;

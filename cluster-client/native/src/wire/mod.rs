@@ -15,3 +15,6 @@ pub mod messages {
 
     pub use frame::Body;
 }
+
+#[cfg(test)]
+pub(crate) mod tests;

@@ -1,0 +1,6 @@
+mod compression;
+mod login;
+pub mod peer;
+mod rules;
+mod sockets;
+mod tls;

@@ -1,0 +1,4 @@
+pub mod cases;
+mod frames;
+mod mutation;
+mod uploads;
