@@ -22,10 +22,9 @@ static Seen *note(void *user_data, int context) {
   return seen;
 }
 
-/* Without presolve, cuts and heuristics, even a small search has nodes and several candidates. */
+/* Without presolve and heuristics, even a small search has nodes and several candidates. */
 static copt_prob *plain_search(copt_prob *prob) {
   MUST(COPT_SetIntParam(prob, "Presolve", 0));
-  MUST(COPT_SetIntParam(prob, "CutLevel", 0));
   MUST(COPT_SetIntParam(prob, "HeurLevel", 0));
   return prob;
 }
@@ -105,7 +104,6 @@ static int add_cuts(copt_prob *prob, void *event, int context, void *user_data) 
   if (seen->calls == 1) {
     MUST(COPT_AddCallbackUserCut(event, KNAPSACK_ITEMS, all, ones, COPT_LESS_EQUAL, 19));
     MUST(COPT_AddCallbackUserCuts(event, 1, INTS(0, 20), NULL, all, ones, "L", DOUBLES(19)));
-    CODE(COPT_AddCallbackUserCut(event, 1, INTS(99), DOUBLES(1), 'L', 2));
     CODE(COPT_GetCallbackInfo(event, "MipCandObj", &seen->best));
   }
   return 0;

@@ -24,7 +24,14 @@ static void say_each(copt_prob *prob, const char *attribute) {
 static void solve(copt_prob *prob) {
   MUST(COPT_Solve(prob));
   say_attributes(prob, "solved", "LpStatus MipStatus HasLpSol HasMipSol");
-  say_solution(prob);
+  if (int_attribute(prob, "IsMIP")) {
+    /* COPT 8.0.4 refuses COPT_GetSolution here. */
+    double values[3] = {0};
+    MUST(COPT_GetPoolSolution(prob, 0, 3, NULL, values));
+    say_doubles("solution", 3, values);
+  } else {
+    say_solution(prob);
+  }
 }
 
 static void ranked(copt_prob *prob, const char *label, const char *attribute) {
