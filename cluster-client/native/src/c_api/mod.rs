@@ -16,6 +16,8 @@ mod fork;
 pub mod handles;
 pub mod outcome;
 pub mod parameters;
+#[cfg(unix)]
+mod process;
 pub mod refusals;
 pub mod results;
 pub mod runs;

@@ -12,6 +12,8 @@ mod questions;
 mod remote_model;
 mod remote_run;
 pub mod status;
+#[cfg(test)]
+mod tests;
 
 pub use jobs::{JobMonitor, JobResult, Task, Unwatched};
 pub use next_step::Disruption;

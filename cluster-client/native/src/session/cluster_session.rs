@@ -4,6 +4,7 @@ use std::mem;
 use std::sync::{Arc, Mutex};
 
 use super::lending_sessions::LendingSessions;
+use super::process::lending_sessions;
 use super::process_session::{Heritage, ProcessSession};
 use crate::error::Result;
 use crate::host::{fork::without_fork, lock};
@@ -24,7 +25,7 @@ pub struct ClusterSession {
 impl ClusterSession {
     /// Connects to nothing yet.
     pub fn new(context: ClientContext) -> Arc<Self> {
-        Self::among(LendingSessions::of_process(), context)
+        Self::among(lending_sessions(), context)
     }
 
     pub(crate) fn among(lenders: Arc<LendingSessions>, context: ClientContext) -> Arc<Self> {
@@ -66,7 +67,7 @@ impl ClusterSession {
 
     pub(crate) fn own(&self) -> Arc<ProcessSession> {
         self.own_if_made().unwrap_or_else(|| {
-            let lenders = LendingSessions::of_process();
+            let lenders = lending_sessions();
             let made = ProcessSession::new(&self.context, &self.heritage, lenders);
             without_fork(|| {
                 let mut own = lock(&self.own);

@@ -15,6 +15,9 @@ const TIMEOUT: &str = "timeout at waiting for server approval";
 const RETRY_SECONDS: f64 = 0.5;
 /// How often a request that waits looks for a session of this process that has become idle.
 const BORROWING_SECONDS: f64 = 0.1;
+/// However short `WaitTime` is, a request waits so long for tokens that the program's other processes
+/// may hold. A node frees that of a process which has ended without a word after 3 s.
+const RELATIVES_SECONDS: f64 = 5.0;
 const MAX_AVOIDED_NODES: usize = 8;
 const MAX_LATE_TICKETS: u32 = 5;
 /// A try at a node that stays out of reach idles one of its tokens, so tries grow rarer.
@@ -33,6 +36,7 @@ enum Admission {
 
 pub struct TokenRequest<'a> {
     context: &'a ClientContext,
+    lenders: &'a LendingSessions,
     borrowing: Borrowing<'a>,
     engine: String,
     clock: WaitClock<'a>,
@@ -57,6 +61,7 @@ impl<'a> TokenRequest<'a> {
     ) -> Self {
         Self {
             context,
+            lenders,
             borrowing: Borrowing::new(context, lenders),
             engine,
             clock: WaitClock::new(context, wait_seconds),
@@ -164,11 +169,24 @@ impl<'a> TokenRequest<'a> {
                     Offer::Won(granted) => return Ok(granted),
                     // The node may have freed a token all the same.
                     Offer::Declined => {}
-                    Offer::NothingNew => return Err(error.into()),
+                    Offer::NothingNew => return self.await_relatives(server, error),
                 },
                 entered => return entered,
             }
         }
+    }
+
+    /// The refusal stands if that brings no token.
+    fn await_relatives(&mut self, server: &Address, refusal: Error) -> Result<NodeSession, Fault> {
+        if !self.lenders.may_relatives_hold_tokens() || !self.clock.extend_to(RELATIVES_SECONDS) {
+            return Err(refusal.into());
+        }
+        self.enter_at(server).map_err(|fault| match fault {
+            Fault::Refused(error) if is_full(&error) || error.code == code::QUEUE_FULL => {
+                refusal.into()
+            }
+            other => other,
+        })
     }
 
     fn offer(&mut self) -> Offer {
@@ -258,6 +276,7 @@ impl<'a> TokenRequest<'a> {
                 if let Offer::Won(granted) = self.offer() {
                     return Ok(Admission::Borrowed(granted));
                 }
+                self.lenders.call_relatives();
                 next_offer = self.clock.elapsed() + BORROWING_SECONDS;
             }
             if let Some(queued) = queued {

@@ -27,6 +27,13 @@ impl<'a> WaitClock<'a> {
         (self.limit_seconds - self.elapsed()).max(0.0)
     }
 
+    /// False if the limit is that long already.
+    pub fn extend_to(&mut self, limit_seconds: f64) -> bool {
+        let is_longer = limit_seconds > self.limit_seconds;
+        self.limit_seconds = self.limit_seconds.max(limit_seconds);
+        is_longer
+    }
+
     /// Prints a line if one is due.
     pub fn tick(&mut self) {
         let seconds = self.elapsed() as u64;

@@ -1,0 +1,4 @@
+mod callbacks;
+mod cases;
+mod recovery;
+mod uploads;
