@@ -659,6 +659,8 @@ int COPT_CALL COPT_GetIndicatorIIS(copt_prob *prob, int count, const int *list, 
 int COPT_CALL COPT_ReadMps(copt_prob *prob, const char *file);
 int COPT_CALL COPT_ReadLp(copt_prob *prob, const char *file);
 int COPT_CALL COPT_ReadBin(copt_prob *prob, const char *file);
+int COPT_CALL COPT_ReadCbf(copt_prob *prob, const char *file);
+int COPT_CALL COPT_ReadSDPA(copt_prob *prob, const char *file);
 int COPT_CALL COPT_ReadSol(copt_prob *prob, const char *file);
 int COPT_CALL COPT_ReadBasis(copt_prob *prob, const char *file);
 int COPT_CALL COPT_ReadMst(copt_prob *prob, const char *file);
@@ -666,6 +668,7 @@ int COPT_CALL COPT_ReadParam(copt_prob *prob, const char *file);
 int COPT_CALL COPT_WriteMps(copt_prob *prob, const char *file);
 int COPT_CALL COPT_WriteLp(copt_prob *prob, const char *file);
 int COPT_CALL COPT_WriteBin(copt_prob *prob, const char *file);
+int COPT_CALL COPT_WriteCbf(copt_prob *prob, const char *file);
 int COPT_CALL COPT_WriteSol(copt_prob *prob, const char *file);
 int COPT_CALL COPT_WriteBasis(copt_prob *prob, const char *file);
 int COPT_CALL COPT_WriteMst(copt_prob *prob, const char *file);
@@ -715,7 +718,6 @@ int COPT_CALL COPT_GetPSDElem(copt_prob *, int, int, int *);
 int COPT_CALL COPT_GetPSDObj(copt_prob *, int, int *);
 int COPT_CALL COPT_GetPSDSolution(copt_prob *, double *, double *, double *, double *);
 int COPT_CALL COPT_GetSymMat(copt_prob *, int, int *, int *, int *, int *, double *);
-int COPT_CALL COPT_ReadSDPA(copt_prob *, const char *);
 int COPT_CALL COPT_ReplacePSDObj(copt_prob *, int, const int *, const int *);
 int COPT_CALL COPT_SetLMIConstrNames(copt_prob *, int, const int *, const char *const *);
 int COPT_CALL COPT_SetLMIConstrRhs(copt_prob *, int, const int *, const int *);
@@ -762,9 +764,7 @@ int COPT_CALL COPT_LoadConeProb(copt_prob *, int, int, int, int, int, int, int, 
     const int *, const int *, const double *, const double *, const double *, const double *,
     const int *, const int *, const int *, const int *, const double *, const double *, const int *,
     const char *, const char *const *, const char *const *, const char *const *, int *);
-int COPT_CALL COPT_ReadCbf(copt_prob *, const char *);
 int COPT_CALL COPT_SetAffineConeNames(copt_prob *, int, const int *, const char *const *);
-int COPT_CALL COPT_WriteCbf(copt_prob *, const char *);
 
 /* The processors of the program's machine, which solves nothing. */
 int COPT_CALL COPT_BindNumaCpu(copt_env *, int);

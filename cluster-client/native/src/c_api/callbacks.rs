@@ -3,11 +3,10 @@
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::sync::Arc;
 
-use super::arguments::{
-    self, array, null, optional_array, path, put, put_all, put_if_wanted, text,
-};
+use super::arguments::{self, array, null, path, put, put_all, put_if_wanted, text};
 use super::handles::{Prob, report, with_idle_state};
 use super::outcome::guard;
+use super::vectors::Vectors;
 use crate::error::Result;
 use crate::solving::call::{Call, Callback, GivenRow, Info};
 use crate::solving::log::LogFile;
@@ -176,28 +175,15 @@ unsafe fn given_rows<'a>(
     right_sides: *const f64,
 ) -> Result<Vec<GivenRow<'a>>> {
     let rows = arguments::count(rows, "the number of rows")?;
-    let counts = optional_array(counts, rows);
-    // Without counts, one more start says where the last row ends.
-    let starts = array(
-        starts,
-        rows + usize::from(counts.is_none() && rows > 0),
-        "the starts",
-    )?;
+    array(starts, rows, "the starts")?;
+    let vectors = Vectors::new(rows, starts, counts, columns, values)?;
     let senses = array(senses.cast::<u8>(), rows, "the senses")?;
     let right_sides = array(right_sides, rows, "the right-hand sides")?;
-    let row = |at: usize| {
-        let start = arguments::count(starts[at], "a row's start")?;
-        let length = counts.map_or_else(
-            || starts[at + 1].saturating_sub(starts[at]),
-            |counts| counts[at],
-        );
-        let end = start + arguments::count(length, "a row's length")?;
-        Ok(GivenRow {
-            columns: &array(columns, end, "the columns")?[start..],
-            values: &array(values, end, "the coefficients")?[start..],
-            sense: senses[at],
-            right_side: right_sides[at],
-        })
+    let row = |at: usize| GivenRow {
+        columns: vectors.get(at).indices,
+        values: vectors.get(at).values,
+        sense: senses[at],
+        right_side: right_sides[at],
     };
-    (0..rows).map(row).collect()
+    Ok((0..rows).map(row).collect())
 }

@@ -9,15 +9,26 @@
 
 pub mod arguments;
 pub mod callbacks;
+pub mod coefficients;
+pub mod columns;
+pub mod cones;
 pub mod environment;
 pub mod files;
 #[cfg(unix)]
 mod fork;
 pub mod handles;
+pub mod indicators;
+pub mod objectives;
 pub mod outcome;
 pub mod parameters;
+pub mod parts;
 #[cfg(unix)]
 mod process;
+pub mod quadratics;
 pub mod refusals;
 pub mod results;
+pub mod rows;
 pub mod runs;
+pub mod sets;
+pub mod starts;
+pub mod vectors;

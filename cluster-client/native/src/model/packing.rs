@@ -11,7 +11,15 @@ impl Problem {
     /// With its names, and without starts and basis. `with_cuts` is for the lazy constraints and
     /// the user cuts, which follow the rows in that order.
     pub fn pack(&self, with_cuts: bool) -> Bundle {
-        let mut bundle = self.pack_unnamed(with_cuts);
+        self.with_names(with_cuts, self.pack_unnamed(with_cuts))
+    }
+
+    /// The names alone.
+    pub fn pack_names(&self, with_cuts: bool) -> Bundle {
+        self.with_names(with_cuts, Bundle::default())
+    }
+
+    fn with_names(&self, with_cuts: bool, mut bundle: Bundle) -> Bundle {
         let rows = [Part::Row, Part::LazyRow, Part::UserCut];
         let lists: [(Tag, &[Part]); 5] = [
             (tag::COLUMN_NAMES, &[Part::Column]),
@@ -33,7 +41,7 @@ impl Problem {
         bundle
     }
 
-    /// The same without names.
+    /// Like `pack`, without names.
     pub fn pack_unnamed(&self, with_cuts: bool) -> Bundle {
         let mut bundle = Bundle::default();
         bundle.put(tag::COLUMN_LOWER, self.columns.lower.clone());

@@ -40,7 +40,7 @@ pub struct Sparse {
 
 impl Sparse {
     /// By ascending column and without zeros. The entries of one column add up.
-    pub(super) fn summed(given: Entries, column_count: usize) -> Result<Self> {
+    pub fn summed(given: Entries, column_count: usize) -> Result<Self> {
         given.check(column_count, "column")?;
         Ok(sums(given.iter().collect()).collect())
     }

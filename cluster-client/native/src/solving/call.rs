@@ -1,11 +1,11 @@
 //! One call of a program's callback: what it can read, and what it does.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::SharedModel;
 use crate::error::{Error, Result, code};
 use crate::model::written;
+use crate::model::{Entries, Sparse};
 use crate::run::{Answer, MAX_ANSWER_BYTES, MAX_LAZY_BYTES, Question, Row, Vector};
 
 pub const MIPRELAX: u32 = 1;
@@ -248,15 +248,8 @@ impl<'a> Call<'a> {
 impl GivenRow<'_> {
     /// None if the row can never bind. The coefficients of a column that comes twice are added.
     fn checked(&self, column_count: usize) -> Result<Option<Row>> {
-        let mut sums = BTreeMap::new();
-        for (column, value) in self.columns.iter().zip(self.values) {
-            if !usize::try_from(*column).is_ok_and(|column| column < column_count) {
-                let message = format!("there is no column {column}; there are {column_count}");
-                return Err(Error::invalid(message));
-            }
-            *sums.entry(*column).or_insert(0.0) += value;
-        }
-        sums.retain(|_, sum: &mut f64| *sum != 0.0);
+        let (indices, values) = (self.columns, self.values);
+        let sums = Sparse::summed(Entries { indices, values }, column_count)?;
         let (sense, right_side) = (self.sense, self.right_side);
         match sense {
             b'N' => return Ok(None),
@@ -270,13 +263,14 @@ impl GivenRow<'_> {
             }
         }
         if !sums
-            .values()
+            .values
+            .iter()
             .chain([&right_side])
             .all(|number| number.abs() < INFINITY)
         {
             return Err(Error::invalid("a row's numbers must be finite"));
         }
-        let (columns, values) = sums.into_iter().unzip();
+        let (columns, values) = (sums.indices, sums.values);
         Ok(Some(Row {
             terms: Vector { columns, values },
             sense,

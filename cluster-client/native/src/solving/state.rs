@@ -131,7 +131,11 @@ impl ModelState {
     pub(super) fn column_names(&self) -> Vec<u8> {
         match (&self.engine_file, self.results.last_solve()) {
             (Some(_), Some(solve)) => solve.arrays.bytes(tag::COLUMN_NAMES).to_vec(),
-            _ => self.problem.pack(false).bytes(tag::COLUMN_NAMES).to_vec(),
+            _ => self
+                .problem
+                .pack_names(false)
+                .bytes(tag::COLUMN_NAMES)
+                .to_vec(),
         }
     }
 
