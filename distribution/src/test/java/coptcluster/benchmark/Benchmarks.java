@@ -28,6 +28,7 @@ public final class Benchmarks {
           new ReaderBenchmark(),
           new ThreadBudgetBenchmark(),
           new PythonBenchmark(),
+          new CLibraryBenchmark(),
           new CallbackBenchmark());
 
   private Benchmarks() {}

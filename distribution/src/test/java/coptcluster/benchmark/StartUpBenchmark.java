@@ -59,7 +59,7 @@ final class StartUpBenchmark implements Benchmark {
     }
   }
 
-  private static Work process(Path folder, ProcessBuilder builder) {
+  static Work process(Path folder, ProcessBuilder builder) {
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.environment().put("TMPDIR", folder.toString());
     builder.redirectOutput(ProcessBuilder.Redirect.DISCARD);

@@ -3,6 +3,7 @@ package coptcluster.installation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import coptcluster.kit.NativeClient;
 import coptcluster.kit.Program;
 import coptcluster.kit.TestDaemon;
 import coptcluster.protocol.Protocol;
@@ -11,6 +12,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.BeforeAll;
@@ -18,6 +21,8 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The archive, unpacked and used as its readme says. */
@@ -66,6 +71,24 @@ class ArchiveIT {
       assertThat(stopped.all()).contains(sandbox.realHome() + "/cls.ini").doesNotContain("[Error]");
     }
     assertThat(sandbox.home().resolve("logs/copt_cluster.log")).isNotEmptyFile();
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void theCExampleBuildsAndSolvesAsItsPageSays(@TempDir Path folder) throws IOException {
+    NativeClient.home();
+    Prerequisites.program("cc");
+    String page = Files.readString(sandbox.home().resolve("docs/c-api.md"));
+    Matcher commands = Pattern.compile("(?s)```sh\n(.*?)```").matcher(page);
+    assertThat(commands.find()).isTrue();
+
+    try (TestDaemon daemon = TestDaemon.start(folder)) {
+      String output =
+          sandbox.shell("export COPT_LICENSE_DIR=$1; cd home; " + commands.group(1), daemon.folder());
+
+      assertThat(output).endsWith("9 of bread and 5 of cake earn 495\n");
+    }
+    sandbox.shell("rm home/bakery");
   }
 
   @Test

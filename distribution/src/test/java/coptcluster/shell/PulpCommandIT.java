@@ -13,6 +13,7 @@ import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,7 +47,7 @@ class PulpCommandIT {
     try (TestDaemon daemon = TestDaemon.start(folder)) {
       Files.writeString(
           folder.resolve("client.ini"), "Engine = " + engine + "\n", StandardOpenOption.APPEND);
-      run(python, "pulp_command_tests.py");
+      run(python, "pulp_own_tests.py", "report.json", "COPT_CMD");
       run(python, "pulp_command_options.py");
       daemon.awaitInfo("activeClients", 0);
     }
@@ -61,12 +62,12 @@ class PulpCommandIT {
     IMPOSSIBLE.forEach((test, words) -> assertThat(failed.get(test).asText()).contains(words));
   }
 
-  private void run(Path python, String script) {
+  private void run(Path python, String script, String... arguments) {
     Path checkout = Prerequisites.checkout();
     Path file = checkout.resolve("distribution/src/test/resources/interop").resolve(script);
     ProcessBuilder builder =
-        new ProcessBuilder(python.toString(), file.toString(), "report.json")
-            .directory(folder.toFile());
+        new ProcessBuilder(python.toString(), file.toString()).directory(folder.toFile());
+    builder.command().addAll(List.of(arguments));
     builder.environment().put("PATH", checkout + File.pathSeparator + System.getenv("PATH"));
     try (Program program = new Program(builder)) {
       Program.Ended ended = program.awaitEnd(Program.PATIENCE.multipliedBy(2));

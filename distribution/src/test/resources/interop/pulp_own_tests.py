@@ -1,4 +1,7 @@
-"""Runs PuLP's own solver tests on its unmodified COPT_CMD, and writes how each ended as JSON."""
+"""pulp_own_tests.py REPORT SOLVER runs PuLP's own tests on one of its classes, unmodified.
+
+The report says in JSON how each test ended.
+"""
 
 import json
 import sys
@@ -6,15 +9,19 @@ import unittest
 from pathlib import Path
 
 import pulp
-from pulp.tests import test_pulp
+
+if pulp.__version__.startswith("3."):
+    from pulp.tests.test_pulp import BaseSolverTest
+else:
+    from pulp.tests.solver_common import BaseSolverTest
 
 
-class CommandTest(test_pulp.BaseSolverTest.PuLPTest):
-    solveInst = pulp.COPT_CMD
+class SolverTest(BaseSolverTest.PuLPTest):
+    solveInst = getattr(pulp, sys.argv[2])
 
 
 def main() -> None:
-    tests = unittest.defaultTestLoader.loadTestsFromTestCase(CommandTest)
+    tests = unittest.defaultTestLoader.loadTestsFromTestCase(SolverTest)
     count = tests.countTestCases()
     result = unittest.TextTestRunner(buffer=True).run(tests)
     report = {
