@@ -28,6 +28,9 @@ static void stale_results(void) {
   KEPT_BY_COPT(COPT_SetObjConst(prob, 7));
   KEPT_BY_COPT(COPT_SetObjSense(prob, COPT_MINIMIZE));
 #undef KEPT_BY_COPT
+  MUST(COPT_Solve(prob));
+  MUST(COPT_SetSlackBasis(prob));
+  differs("HasLpSol after a new basis", int_attribute(prob, "HasLpSol"), 0, 1);
   discard(prob);
 
   prob = infeasible_lp();
@@ -53,7 +56,39 @@ static void absent_results(void) {
   discard(prob);
 }
 
+static void results_that_copt_withholds(void) {
+  double values[ROOM];
+  copt_prob *prob = small_mip();
+  differs("MaxElem before a solve", double_attribute(prob, "MaxElem"), 0, 2);
+  MUST(COPT_SolveLp(prob));
+  differs("Status of a MIP's relaxation", int_attribute(prob, "Status"), 0, COPT_STATUS_OPTIMAL);
+  differs("its Value", COPT_GetColInfo(prob, "Value", 1, NULL, values), COPT_RETCODE_INVALID, 0);
+  discard(prob);
+
+  prob = small_mip();
+  MUST(COPT_MultiObjSetColObj(prob, 0, 1, INTS(0), DOUBLES(1)));
+  MUST(COPT_MultiObjSetColObj(prob, 1, 1, INTS(1), DOUBLES(1)));
+  MUST(COPT_Solve(prob));
+  differs("GetSolution with several objectives", COPT_GetSolution(prob, values),
+          COPT_RETCODE_INVALID, 0);
+  discard(prob);
+}
+
+static void refusals(void) {
+  enum { UNSUPPORTED = 151 };
+  int count = 0;
+  copt_prob *prob = small_lp();
+  differs("an unknown parameter in a text", COPT_ReadParamStr(prob, "NoSuchName 1\n"), 0,
+          COPT_RETCODE_INVALID);
+  MUST(COPT_WriteBin(prob, "closed.bin"));
+  MUST(COPT_ReadBin(prob, "closed.bin"));
+  differs("Cols of a .bin file", COPT_GetIntAttr(prob, "Cols", &count), 0, UNSUPPORTED);
+  discard(prob);
+}
+
 void differences(void) {
   stale_results();
   absent_results();
+  results_that_copt_withholds();
+  refusals();
 }

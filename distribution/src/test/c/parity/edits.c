@@ -2,39 +2,39 @@
 #include "parity.h"
 
 /* A line of the table is its own label. */
-#define EDITS(EACH)                                                                        \
-  EACH(COPT_SetColUpper(prob, 1, INTS(0), DOUBLES(3)))                                     \
-  EACH(COPT_SetColLower(prob, 1, INTS(2), DOUBLES(2)))                                     \
-  EACH(COPT_SetRowUpper(prob, 1, INTS(0), DOUBLES(12)))                                    \
-  EACH(COPT_SetRowLower(prob, 1, INTS(1), DOUBLES(1)))                                     \
-  EACH(COPT_SetColObj(prob, 1, INTS(2), DOUBLES(5)))                                       \
-  EACH(COPT_ReplaceColObj(prob, 2, INTS(0, 2), DOUBLES(1, 1)))                             \
-  EACH(COPT_SetColType(prob, 1, INTS(0), "I"))                                             \
-  EACH(COPT_SetColType(prob, 1, INTS(2), "C"))                                             \
-  EACH(COPT_AddCol(prob, 9, 1, INTS(0), DOUBLES(1), 'C', 0, 1, "w"))                       \
-  EACH(COPT_AddCols(prob, 1, DOUBLES(1), NULL, NULL, NULL, NULL, "C", NULL, DOUBLES(2), NULL)) \
-  EACH(COPT_AddRow(prob, 1, INTS(1), DOUBLES(1), 'L', 2, 0, "cap"))                        \
-  EACH(COPT_AddRows(prob, 1, INTS(0), INTS(1), INTS(1), DOUBLES(1), "L", DOUBLES(2), NULL, NULL)) \
-  EACH(COPT_DelCols(prob, 1, INTS(1)))                                                     \
-  EACH(COPT_DelRows(prob, 1, INTS(1)))                                                     \
-  EACH(COPT_SetQuadObj(prob, 1, INTS(2), INTS(2), DOUBLES(-2)))                            \
-  EACH(COPT_DelQuadObj(prob))                                                              \
-  EACH(COPT_AddSOSs(prob, 1, INTS(1), INTS(0), INTS(2), INTS(0, 1), DOUBLES(1, 2)))        \
-  EACH(COPT_SetColNames(prob, 1, INTS(0), NAMES("first")))                                 \
-  EACH(COPT_SetRowNames(prob, 1, INTS(0), NAMES("first")))                                 \
-  EACH(COPT_SetColUpper(prob, 1, INTS(0), DOUBLES(4)))                                     \
-  EACH(COPT_SetColUpper(prob, 1, INTS(99), DOUBLES(4)))                                    \
-  EACH(COPT_SetDblParam(prob, "FeasTol", 1e-7))                                            \
-  EACH(COPT_AddMipStart(prob, 3, NULL, DOUBLES(1, 1, 1)))                                  \
-  EACH(COPT_SetSlackBasis(prob))                                                           \
-  EACH(COPT_Reset(prob, 0))                                                                \
+#define EDITS(EACH)                                                                                \
+  EACH(COPT_SetColUpper(prob, 1, INTS(0), DOUBLES(3)))                                             \
+  EACH(COPT_SetColLower(prob, 1, INTS(2), DOUBLES(2)))                                             \
+  EACH(COPT_SetRowUpper(prob, 1, INTS(0), DOUBLES(12)))                                            \
+  EACH(COPT_SetRowLower(prob, 1, INTS(1), DOUBLES(1)))                                             \
+  EACH(COPT_SetColObj(prob, 1, INTS(2), DOUBLES(5)))                                               \
+  EACH(COPT_ReplaceColObj(prob, 2, INTS(0, 2), DOUBLES(1, 1)))                                     \
+  EACH(COPT_SetColType(prob, 1, INTS(0), "I"))                                                     \
+  EACH(COPT_SetColType(prob, 1, INTS(2), "C"))                                                     \
+  EACH(COPT_AddCol(prob, 9, 1, INTS(0), DOUBLES(1), 'C', 0, 1, "w"))                               \
+  EACH(COPT_AddCols(prob, 1, DOUBLES(1), NULL, NULL, NULL, NULL, "C", NULL, DOUBLES(2), NULL))     \
+  EACH(COPT_AddRow(prob, 1, INTS(1), DOUBLES(1), 'L', 2, 0, "cap"))                                \
+  EACH(COPT_AddRows(prob, 1, INTS(0), INTS(1), INTS(1), DOUBLES(1), "L", DOUBLES(2), NULL, NULL))  \
+  EACH(COPT_DelCols(prob, 1, INTS(1)))                                                             \
+  EACH(COPT_DelRows(prob, 1, INTS(1)))                                                             \
+  EACH(COPT_SetQuadObj(prob, 1, INTS(2), INTS(2), DOUBLES(-2)))                                    \
+  EACH(COPT_DelQuadObj(prob))                                                                      \
+  EACH(COPT_AddSOSs(prob, 1, INTS(1), INTS(0), INTS(2), INTS(0, 1), DOUBLES(1, 2)))                \
+  EACH(COPT_SetColNames(prob, 1, INTS(0), NAMES("first")))                                         \
+  EACH(COPT_SetRowNames(prob, 1, INTS(0), NAMES("first")))                                         \
+  EACH(COPT_SetColUpper(prob, 1, INTS(0), DOUBLES(4)))                                             \
+  EACH(COPT_SetColUpper(prob, 1, INTS(99), DOUBLES(4)))                                            \
+  EACH(COPT_SetDblParam(prob, "FeasTol", 1e-7))                                                    \
+  EACH(COPT_AddMipStart(prob, 3, NULL, DOUBLES(1, 1, 1)))                                          \
+  EACH(COPT_Reset(prob, 0))                                                                        \
   EACH(COPT_Reset(prob, 1))
 
-/* After these, COPT goes on showing the old solution; see differences.c. */
-#define UNNOTICED_EDITS(EACH) \
-  EACH(COPT_SetObjConst(prob, 7))                                                          \
-  EACH(COPT_SetObjSense(prob, COPT_MINIMIZE))                                              \
-  EACH(COPT_SetElem(prob, 2, 0, 4))                                                        \
+/* The libraries differ over whether these drop the old solution; see differences.c. */
+#define DISPUTED_EDITS(EACH)                                                                       \
+  EACH(COPT_SetSlackBasis(prob))                                                                   \
+  EACH(COPT_SetObjConst(prob, 7))                                                                  \
+  EACH(COPT_SetObjSense(prob, COPT_MINIMIZE))                                                      \
+  EACH(COPT_SetElem(prob, 2, 0, 4))                                                                \
   EACH(COPT_SetElems(prob, 2, INTS(2, 0), INTS(0, 1), DOUBLES(4, 0.5)))
 
 static copt_prob *solved(copt_prob *prob) {
@@ -44,16 +44,16 @@ static copt_prob *solved(copt_prob *prob) {
 
 static void edit_each(copt_prob *(*model)(void), const char *kind) {
   copt_prob *prob;
-#define TRY(edit, look)                   \
+#define TRY(label, edit, look)            \
   prob = solved(model());                 \
-  say("%s: %s -> %d", kind, #edit, edit); \
+  say("%s: %s -> %d", kind, label, edit); \
   look;                                   \
   solve_and_say(prob, "  solved again");  \
   discard(prob);
-#define TRY_AND_LOOK(edit) TRY(edit, say_state(prob, "  after it"))
-#define ONLY_TRY(edit) TRY(edit, )
+#define TRY_AND_LOOK(edit) TRY(#edit, edit, say_state(prob, "  after it"))
+#define ONLY_TRY(edit) TRY(#edit, edit, )
   EDITS(TRY_AND_LOOK)
-  UNNOTICED_EDITS(ONLY_TRY)
+  DISPUTED_EDITS(ONLY_TRY)
 }
 
 static void say_vectors(const char *label, int count, const int *starts, const int *counts,

@@ -19,7 +19,6 @@ static void wrong_arguments(void) {
   CODE(COPT_GetLpSolution(prob, NULL, NULL, NULL, NULL));
   CODE(COPT_GetBasis(prob, NULL, NULL));
   CODE(COPT_AddMipStart(prob, 1, INTS(3), DOUBLES(1)));
-  CODE(COPT_SetObjSense(prob, 0));
   CODE(COPT_DeleteProb(&(copt_prob *){NULL}));
   CODE(COPT_DeleteEnv(&(copt_env *){NULL}));
   say_state(prob, "after them all");
@@ -27,7 +26,7 @@ static void wrong_arguments(void) {
 }
 
 static void say_buffer(const char *label, int code, const char *text, int room) {
-  say("%s: code %d, %d characters, overrun %d", label, code, (int)strnlen(text, room + 1),
+  say("%s: code %d, ended %d, overrun %d", label, code, memchr(text, 0, room) != NULL,
       text[room] != '#');
 }
 

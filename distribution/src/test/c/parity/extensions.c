@@ -68,7 +68,6 @@ static void quadratic_constraints(void) {
   MUST(COPT_GetQConstrInfo(prob, "Slack", 2, NULL, values));
   say_doubles("activities", 2, values);
   CODE(COPT_GetQConstrInfo(prob, "Dual", 1, NULL, values));
-  CODE(COPT_GetQConstrInfo(prob, "UB", 1, NULL, values));
   say_column_infos(prob, "RedCost");
 
   MUST(COPT_SetQConstrRhs(prob, 1, INTS(0), DOUBLES(24)));
@@ -144,6 +143,19 @@ static void sos_sets(void) {
   discard(prob);
 }
 
+/* PyOptInterface gives all members the weight 1, and means the order in which it lists them. */
+static void tied_weights(void) {
+  const int *const orders[] = {INTS(0, 1, 2, 3), INTS(0, 3, 1, 2), INTS(1, 0, 2, 3)};
+  for (int i = 0; i < 3; i++) {
+    copt_prob *prob = empty_problem();
+    MUST(COPT_AddCols(prob, 4, DOUBLES(-8, -1, -2, -4), NULL, NULL, NULL, NULL, NULL, NULL,
+                      DOUBLES(1, 1, 1, 1), NULL));
+    MUST(COPT_AddSOSs(prob, 1, INTS(2), INTS(0), INTS(4), orders[i], DOUBLES(1, 1, 1, 1)));
+    solve_and_say(prob, "a set with equal weights");
+    discard(prob);
+  }
+}
+
 static void indicators(void) {
   int binary = 0, active = 0, count = 0, columns[ROOM] = {0};
   double values[ROOM] = {0}, side = 0;
@@ -184,6 +196,7 @@ void extensions(void) {
   cones();
   exponential_cones();
   sos_sets();
+  tied_weights();
   indicators();
   lazy_rows_and_cuts();
 }

@@ -43,8 +43,9 @@ static void round_trip(const char *name, FileFunction write, FileFunction read) 
   MUST(write(prob, name));
   MUST(COPT_Solve(other));
   MUST(read(other, name));
-  say_attributes(other, name, "Cols Rows Elems Ints ObjSense ObjConst MipStatus HasMipSol");
+  say_attributes(other, name, "MipStatus HasMipSol");
   solve_and_say(other, "  solved");
+  say_attributes(other, "  size", "Cols Rows Elems Ints ObjSense");
   discard(prob);
   discard(other);
 }
@@ -113,7 +114,7 @@ static void results(void) {
   MUST(COPT_WriteRelax(prob, "eased.relax"));
   say_if_written("eased.relax");
   MUST(COPT_ReadLp(prob, "conflict.iis"));
-  say_attributes(prob, "conflict.iis", "Cols Rows");
+  say_attributes(prob, "conflict.iis", "Rows");
   solve_and_say(prob, "  solved");
   discard(prob);
 }

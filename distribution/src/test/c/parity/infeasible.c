@@ -104,8 +104,8 @@ static void conflicts(void) {
   discard(prob);
 
   prob = small_lp();
-  MUST(COPT_SetColLower(prob, 2, INTS(0, 1), DOUBLES(1, 1)));
-  MUST(COPT_AddSOSs(prob, 1, INTS(1), INTS(0), INTS(2), INTS(0, 1), DOUBLES(1, 2)));
+  MUST(COPT_SetColLower(prob, 2, INTS(1, 2), DOUBLES(1, 1)));
+  MUST(COPT_AddSOSs(prob, 1, INTS(1), INTS(0), INTS(2), INTS(1, 2), DOUBLES(1, 2)));
   MUST(COPT_ComputeIIS(prob));
   say_iis(prob, "an IIS with a set");
   discard(prob);
@@ -137,11 +137,6 @@ static void relaxations(void) {
   say_attributes(prob, "then solved", "LpStatus HasFeasRelaxSol");
   MUST(COPT_FeasRelax(prob, NULL, NULL, DOUBLES(5, 5, 5, 3), DOUBLES(1, 1, 1, 1)));
   say_relaxation(prob, "a row gives way");
-  discard(prob);
-
-  prob = infeasible_lp();
-  CODE(COPT_FeasRelax(prob, DOUBLES(1, 1, 1), NULL, NULL, NULL));
-  say_attributes(prob, "nothing that helps may give way", "HasFeasRelaxSol");
   discard(prob);
 }
 

@@ -1,6 +1,8 @@
 /* The results of LPs and MIPs: values, duals, the basis, ranges and the pool. */
 #include "parity.h"
 
+#define EACH_KIND "LpStatus MipStatus HasLpSol HasMipSol LpObjval BestObj"
+
 static void say_basis(copt_prob *prob) {
   int columns[ROOM] = {0}, rows[ROOM] = {0};
   MUST(COPT_GetBasis(prob, columns, rows));
@@ -19,12 +21,12 @@ static void lp(void) {
   say_attributes(prob, "  flags", "HasDualFarkas HasPrimalRay HasSensitivity IISRows IISCols");
   say_attributes(prob, "  absent", "NLConstrs HasNLObj MultiObjs PSDCols PSDConstrs AffineCones");
   say_attributes(prob, "  absent", "PSDLens PSDElems SymMats LMIConstrs HasPSDObj NLElems");
-  say_attributes(prob, "  ranges", "MinElem MaxElem MinCost MaxCost MinBound MaxBound");
-  say_attributes(prob, "  ranges", "MinRHS MaxRHS MinQElem MaxQElem");
 
   MUST(COPT_SolveLp(prob));
   say_state(prob, "solved");
   say_attributes(prob, "  flags", "HasBasis NodeCnt PoolSols");
+  say_attributes(prob, "  ranges", "MinElem MaxElem MinCost MaxCost MinBound MaxBound");
+  say_attributes(prob, "  ranges", "MinRHS MaxRHS MinQElem MaxQElem");
   MUST(COPT_GetLpSolution(prob, values, activities, duals, reduced_costs));
   say_doubles("values", 3, values);
   say_doubles("activities", 3, activities);
@@ -73,7 +75,7 @@ static void mip(void) {
   say_row_infos(prob, "Slack");
 
   MUST(COPT_SolveLp(prob));
-  say_state(prob, "then its relaxation");
+  say_attributes(prob, "then its relaxation", EACH_KIND);
   say_column_infos(prob, "Value");
   say_row_infos(prob, "Slack");
   MUST(COPT_Solve(prob));
@@ -83,8 +85,10 @@ static void mip(void) {
 
   prob = small_mip();
   MUST(COPT_SolveLp(prob));
-  say_state(prob, "only its relaxation");
-  say_column_infos(prob, "Value");
+  say_attributes(prob, "only its relaxation", EACH_KIND);
+  MUST(COPT_GetLpSolution(prob, values, NULL, NULL, NULL));
+  say_doubles("values", 3, values);
+  CODE(COPT_GetSolution(prob, values));
   discard(prob);
 }
 

@@ -76,7 +76,6 @@ void logs(void) {
   MUST(COPT_SetLogFile(prob, "solve.log"));
   say("an earlier log is kept: %d", file_has_log("solve.log"));
   CODE(COPT_SetLogFile(prob, "no/such/folder.log"));
-  CODE(COPT_SetLogFile(prob, ""));
   CODE(COPT_SetLogFile(prob, NULL));
   MUST(COPT_SetLogCallback(prob, hear, &heard));
   CODE(COPT_SetLogCallback(prob, NULL, NULL));

@@ -93,7 +93,6 @@ static void in_text_and_files(void) {
   describe(prob, "Logging");
   MUST(COPT_ReadParamStr(prob, text));
   describe(prob, "RelGap");
-  CODE(COPT_ReadParamStr(prob, "NoSuchName 1\n"));
   discard(prob);
   discard(other);
 }

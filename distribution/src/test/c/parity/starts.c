@@ -90,7 +90,8 @@ static void points(void) {
   copt_prob *prob = small_lp();
   CODE(COPT_SetLpSolution(prob, DOUBLES(4, 5, 0.5), DOUBLES(10, -1, 5.5), DOUBLES(1.5, -0.5, 0),
                           DOUBLES(2, 0, 0)));
-  say_state(prob, "with a point");
+  say_attributes(prob, "with a point", "LpStatus HasLpSol");
+  say_row_infos(prob, "Dual");
   solve_and_say(prob, "solved");
   discard(prob);
 }
