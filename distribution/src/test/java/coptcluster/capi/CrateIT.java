@@ -24,7 +24,12 @@ class CrateIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"fmt --check", "fmt --check --manifest-path fuzz/Cargo.toml", "clippy --release --locked --all-targets -- -D warnings"})
+  @ValueSource(
+      strings = {
+        "fmt --check",
+        "fmt --check --manifest-path fuzz/Cargo.toml",
+        "clippy --release --locked --all-targets -- -D warnings"
+      })
   void itsLintersPass(String arguments) {
     Prerequisites.fromEnvironment("COPTCLUSTER_TEST_RUST_LINTERS", "cargo with its linters");
 

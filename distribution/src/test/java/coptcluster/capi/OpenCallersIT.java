@@ -94,12 +94,21 @@ class OpenCallersIT {
   @Test
   void pyOptInterfacesOwnTestsPassUnlessTheyAreNonlinear() {
     // Its wheel has no tests and no registry has them, so even a strict run may lack them.
-    Path suite = Prerequisites.checkout().resolveSibling("shared/suites/pyoptinterface-0.6.1/tests");
+    Path suite =
+        Prerequisites.checkout().resolveSibling("shared/suites/pyoptinterface-0.6.1/tests");
     Assumptions.assumeTrue(Files.isDirectory(suite), "needs PyOptInterface's tests in " + suite);
     String linear = "(copt or test_close) and not (test_nlp or test_nl_ or lukvle10)";
 
     String output =
-        run(newestPython(), "-m", "pytest", "-qp", "no:cacheprovider", "-k", linear, suite.toString());
+        run(
+            newestPython(),
+            "-m",
+            "pytest",
+            "-qp",
+            "no:cacheprovider",
+            "-k",
+            linear,
+            suite.toString());
 
     assertThat(output).contains("22 passed").doesNotContain("skipped");
   }

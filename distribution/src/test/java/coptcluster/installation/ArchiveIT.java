@@ -84,7 +84,8 @@ class ArchiveIT {
 
     try (TestDaemon daemon = TestDaemon.start(folder)) {
       String output =
-          sandbox.shell("export COPT_LICENSE_DIR=$1; cd home; " + commands.group(1), daemon.folder());
+          sandbox.shell(
+              "export COPT_LICENSE_DIR=$1; cd home; " + commands.group(1), daemon.folder());
 
       assertThat(output).endsWith("9 of bread and 5 of cake earn 495\n");
     }
