@@ -219,6 +219,11 @@ impl<'a> Attempt<'a> {
         let mut is_answered = false;
         let ending = self.read(asker, &exchange, steering, &mut is_answered);
         self.stream.has_news |= is_answered && exchange.heard_heartbeat();
+        if matches!(ending, Err(Fault::Refused(_))) && self.has_started() && !self.stream.has_ended
+        {
+            // Nobody is left to take its result, and the program may keep the session for days.
+            interrupt(&place.link, asker.retry_key);
+        }
         ending.map(Some)
     }
 

@@ -461,6 +461,15 @@ fn a_dismissal_for_breaking_the_protocol_is_not_tried_again() {
 }
 
 #[test]
+fn a_job_whose_events_cannot_be_read_is_stopped_at_once() {
+    let cluster = FakeCluster::new([endless()]);
+    cluster.world().garbles_data = true;
+    let mut client = Client::new(&cluster, "");
+    assert_eq!(client.solve().unwrap_err().code, code::PROTOCOL);
+    assert!(cluster.jobs()[0].has_ended(cluster.now()));
+}
+
+#[test]
 fn a_proof_that_contradicts_an_earlier_solution_is_no_verdict() {
     let proof = result(1, INFEASIBLE, NONE).with_summary(|it| {
         (it.checked, it.engine) = ("certificate".into(), "scip:1".into());

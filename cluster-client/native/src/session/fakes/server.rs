@@ -69,6 +69,8 @@ pub struct World {
     pub cuts: BTreeSet<usize>,
     /// A link is cut when it has brought more data than this.
     pub gateway_bytes: Option<usize>,
+    /// If so, each Data frame has a byte too many.
+    pub garbles_data: bool,
     clock: Arc<FakeClock>,
     scripts: VecDeque<Script>,
     links: Vec<Link>,
@@ -138,7 +140,10 @@ impl World {
         self.prepare(number);
         let link = &mut self.links[number];
         let heartbeat = frame(0, Body::Heartbeat(Heartbeat {}));
-        let next = link.answers.pop_front().unwrap_or(heartbeat);
+        let mut next = link.answers.pop_front().unwrap_or(heartbeat);
+        if let (true, Some(Body::Data(part))) = (self.garbles_data, &mut next.body) {
+            part.data.push(0);
+        }
         link.data_bytes += match &next.body {
             Some(Body::Data(part)) => part.data.len(),
             Some(Body::JobEvent(event)) => event.data.len(),

@@ -8,6 +8,7 @@ import coptcluster.kit.Program;
 import coptcluster.kit.TestDaemon;
 import coptcluster.session.ClusterSession;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,9 +79,13 @@ class SessionsIT {
   @ParameterizedTest
   @ValueSource(strings = {"exit_when_idle", "exit_during_a_solve", "fork_before_a_solve"})
   void aProgramThatEndsWithoutCleaningUpHasReturnedItsTokens(String scenario) {
-    run(scenario);
+    int logged = daemon.log().length();
 
-    assertThat(freeTokens()).isEqualTo(TOKENS);
+    long sessions = count(run(scenario), OPENED);
+
+    Program.eventually(
+        "each session is ended by its client, and not by the loss of its connection",
+        () -> count(daemon.log().substring(logged), ") ended by client") >= sessions);
   }
 
   @ParameterizedTest
@@ -88,7 +93,7 @@ class SessionsIT {
   void aChildSolvesInASessionOfItsOwnAndItsParentKeepsItsOwn(String scenario) {
     String output = run(scenario);
 
-    assertThat(output.lines().filter(line -> line.contains(OPENED))).hasSize(2);
+    assertThat(count(output, OPENED)).isEqualTo(2);
     assertThat(output).doesNotContain("lost the connection", "reconnected");
   }
 
@@ -99,21 +104,22 @@ class SessionsIT {
 
   @Test
   void aPoolOfMoreWorkersThanTokensGetsTheIdleTokensOfItsParentAndOfEachOther() {
-    assertThat(run("fork_a_pool")).doesNotContain("lost the connection");
+    // An idle session would hold its token for much longer than this.
+    assertThat(run("fork_a_pool", "WaitTime = 45")).doesNotContain("lost the connection");
   }
 
   @Test
-  void aChildDoesNotKeepTheConnectionOfAParentThatIsKilled() {
+  void aChildDoesNotKeepTheConnectionOfAParentThatIsKilled() throws IOException {
     try (Program parent = start("fork_and_wait", daemon.address())) {
       parent.awaitOutput("the child waits");
       ProcessHandle child = parent.handle().children().findFirst().orElseThrow();
       try {
-        int logged = daemon.log().length();
+        assertThat(socketsOf(parent.handle())).isPositive();
+        assertThat(socketsOf(child)).isZero();
         parent.kill();
         daemon.awaitInfo("availableTokens", TOKENS);
 
         assertThat(child.isAlive()).isTrue();
-        assertThat(daemon.log().substring(logged)).contains("XXX");
       } finally {
         child.destroyForcibly();
       }
@@ -166,8 +172,8 @@ class SessionsIT {
     return new Program(scenarios.command(folder, scenario));
   }
 
-  private String run(String scenario) {
-    try (Program program = start(scenario, daemon.address())) {
+  private String run(String scenario, String... settings) {
+    try (Program program = start(scenario, daemon.address(), settings)) {
       return finish(program);
     }
   }
@@ -182,6 +188,20 @@ class SessionsIT {
     Program.Ended ended = program.awaitEnd();
     assertThat(ended.code()).as("%s", ended.all()).isZero();
     return ended.all();
+  }
+
+  private static long count(String text, String part) {
+    return text.lines().filter(line -> line.contains(part)).count();
+  }
+
+  private static int socketsOf(ProcessHandle process) throws IOException {
+    int sockets = 0;
+    try (var open = Files.newDirectoryStream(Path.of("/proc/" + process.pid() + "/fd"))) {
+      for (Path descriptor : open) {
+        sockets += Files.readSymbolicLink(descriptor).toString().startsWith("socket:") ? 1 : 0;
+      }
+    }
+    return sockets;
   }
 
   private void letRivalsTake(int tokens) {
