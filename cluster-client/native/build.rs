@@ -10,10 +10,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         ["coptcluster/cluster.proto"],
         [SCHEMA_FOLDER],
     )?)?;
-    if std::env::var("CARGO_CFG_TARGET_OS")? == "linux" {
+    let system = std::env::var("CARGO_CFG_TARGET_OS")?;
+    if system == "linux" {
         // Its threads may outlive a dlclose.
         println!("cargo::rustc-cdylib-link-arg=-Wl,-z,nodelete");
         println!("cargo::rustc-cdylib-link-arg=-Wl,-soname,libcopt.so");
+    } else if system == "macos" {
+        // Or a program would look for the library in the folder where it was built.
+        println!("cargo::rustc-cdylib-link-arg=-Wl,-install_name,@rpath/libcopt.dylib");
     }
     Ok(())
 }

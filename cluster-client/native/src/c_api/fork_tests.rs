@@ -17,7 +17,10 @@ const HANG_SECONDS: u32 = 60;
 /// Rust's own `main` watches for stack overflows, with a lock that each new thread takes and that a
 /// child may find taken. A C program has no such thing, nor has `main` if these signals are in use.
 #[used]
-#[cfg_attr(target_vendor = "apple", unsafe(link_section = "__DATA,__mod_init_func"))]
+#[cfg_attr(
+    target_vendor = "apple",
+    unsafe(link_section = "__DATA,__mod_init_func")
+)]
 #[cfg_attr(not(target_vendor = "apple"), unsafe(link_section = ".init_array"))]
 static BEFORE_MAIN: extern "C" fn() = be_like_a_c_program;
 

@@ -227,7 +227,7 @@ impl Problem {
         self.matrix.reserve(values.len())?;
         for ((column, row), value) in cells() {
             self.matrix.set(*column as usize, *row as usize, *value);
-            self.edits.values = true;
+            self.edits.coefficients = true;
         }
         Ok(())
     }

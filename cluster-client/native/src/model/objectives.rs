@@ -71,12 +71,12 @@ impl Problem {
 
     pub fn set_direction(&mut self, direction: i32) {
         self.objective.maximises = checks::direction(direction) < 0;
-        self.edits.values = true;
+        self.edits.coefficients = true;
     }
 
     pub fn set_constant(&mut self, constant: f64) -> Result<()> {
         self.objective.constant = finite(constant, "the objective's constant")?;
-        self.edits.values = true;
+        self.edits.coefficients = true;
         Ok(())
     }
 
@@ -104,7 +104,7 @@ impl Problem {
 
     pub fn set_products(&mut self, products: &[Product]) -> Result<()> {
         self.objective.products = triangle(products, self.column_count())?;
-        self.edits.values = true;
+        self.edits.additions = true;
         Ok(())
     }
 

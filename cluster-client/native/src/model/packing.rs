@@ -53,8 +53,12 @@ impl Problem {
         bundle
     }
 
-    pub fn pack_mip_starts(&self, bundle: &mut Bundle) {
-        put_vectors(bundle, tag::MIP_STARTS, self.mip_starts.iter());
+    pub fn pack_mip_starts(&self, one_more: Option<&Sparse>, bundle: &mut Bundle) {
+        put_vectors(
+            bundle,
+            tag::MIP_STARTS,
+            self.mip_starts.iter().chain(one_more),
+        );
     }
 
     /// Adds the basis, if there is one. The rows that `with_cuts` adds are basic.

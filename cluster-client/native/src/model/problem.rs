@@ -15,9 +15,11 @@ use crate::error::Result;
 /// The kinds of edit that there have been. Names and MIP starts are not among them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Edits {
-    /// A bound, cost, type, coefficient or objective has changed.
+    /// A bound, cost or type has changed, or one of several objectives.
     pub values: bool,
-    /// A column or a constraint of any kind has been added.
+    /// A coefficient of the matrix has changed, or the objective's direction or constant.
+    pub coefficients: bool,
+    /// A column or a constraint of any kind has been added, or the quadratic objective set.
     pub additions: bool,
     /// One has been deleted, or the whole problem replaced.
     pub deletions: bool,
@@ -97,7 +99,7 @@ impl Problem {
             values: true,
             additions: true,
             deletions: true,
-            basis: false,
+            ..Edits::default()
         };
     }
 

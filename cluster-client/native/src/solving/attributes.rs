@@ -7,7 +7,7 @@ use super::ModelState;
 use super::results::{Kind, Results};
 use crate::error::{Error, Result};
 use crate::model::{Problem, written};
-use crate::run::JobResult;
+use crate::run::{JobResult, status};
 use crate::wire::tag::{self, Tag};
 
 pub fn is_integer(state: &ModelState, name: &str) -> Option<bool> {
@@ -64,7 +64,10 @@ pub fn objective_double(state: &ModelState, index: i32, name: &str) -> Result<f6
             )));
         }
     };
-    let values = state.results.solution(kind)?.arrays.doubles(tag::VALUES);
+    if state.results.solve(kind).is_none() {
+        return Ok(0.0);
+    }
+    let values = state.solution(kind)?.arrays.doubles(tag::VALUES);
     state.problem.objective_value(index, values)
 }
 
@@ -121,16 +124,29 @@ fn figure(state: &ModelState, key: &str) -> Option<f64> {
         0 => state.problem.direction(),
         direction => direction,
     };
-    let objective = |solve: &JobResult| known(solve.objective, direction(solve));
-    let bound = |solve: &JobResult| known(solve.bound, -direction(solve));
-    let (mip, last) = (results.solve(Kind::Mip), results.last_solve());
+    let objective = |solve: &JobResult| match solve.status {
+        status::UNBOUNDED => known(solve.objective, -direction(solve)),
+        _ => known(solve.objective, direction(solve)),
+    };
+    let bound = |solve: &JobResult| match solve.status {
+        status::INFEASIBLE => objective(solve),
+        _ => known(solve.bound, -direction(solve)),
+    };
+    let gap = |solve: &JobResult| match solve.status {
+        status::INFEASIBLE => 0.0,
+        _ => known(solve.gap(), 1),
+    };
+    let (lp, mip) = (results.solve(Kind::Lp), results.solve(Kind::Mip));
+    // The program's own LP solution comes with no figures.
+    let [lp, last] =
+        [lp, results.last_solve()].map(|it| it.filter(|it| it.status != status::UNSTARTED));
     let figure = match key {
-        "lpobjval" => results.solve(Kind::Lp).map(objective),
+        "lpobjval" => lp.map(objective),
         "bestobj" => mip.map(objective),
         "objval" => last.map(objective),
         "bestbnd" => mip.map(bound),
         "objbound" => last.map(bound),
-        "bestgap" => mip.map(|mip| known(mip.gap(), 1)),
+        "bestgap" => mip.map(gap),
         "solvingtime" => Some(results.seconds),
         "feasrelaxobj" => Some(reported(results.relaxation().ok(), key)),
         "mempeak" => Some(reported(last, key)),

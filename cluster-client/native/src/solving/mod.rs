@@ -16,3 +16,6 @@ pub mod storage;
 
 pub use shared_model::SharedModel;
 pub use state::ModelState;
+
+#[cfg(test)]
+mod tests;

@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::model::Edits;
-use crate::run::JobResult;
+use crate::run::{JobResult, status};
 use crate::wire::bundle::Bundle;
 use crate::wire::messages::{JobAction, ParameterSet};
 use crate::wire::tag::{self, Tag};
@@ -22,26 +22,41 @@ pub struct Results {
     last_kind: Kind,
     iis: Option<JobResult>,
     relaxation: Option<JobResult>,
+    /// Whether a number has changed since those two were found.
+    are_explanations_old: bool,
     tuned: Vec<ParameterSet>,
     /// Of the last run of any kind.
     pub seconds: f64,
 }
 
 impl Results {
-    /// After a changed number the statuses and figures stay, as in COPT, but no array does.
+    /// It keeps what COPT keeps, since programs edit in the very loop in which they read a result.
     pub fn follow(&mut self, edits: Edits) {
         if edits.additions || edits.deletions {
             *self = Self::default();
-        } else if edits.values {
-            (self.iis, self.relaxation) = (None, None);
+            return;
+        }
+        self.are_explanations_old |= edits.values || edits.coefficients;
+        if edits.values {
             for solve in self.lp.iter_mut().chain(&mut self.mip) {
                 solve.arrays = Default::default();
             }
         }
     }
 
+    /// For a file that shows an IIS or a relaxation in the problem as it stands.
+    pub fn require_unchanged(&self) -> Result<()> {
+        if self.are_explanations_old {
+            return Err(Error::invalid("the problem has changed since that result"));
+        }
+        Ok(())
+    }
+
     /// Before a run, so that one that fails leaves no older answer to be taken for its own.
     pub fn forget(&mut self, action: JobAction, is_mip: bool) {
+        if std::mem::take(&mut self.are_explanations_old) {
+            (self.iis, self.relaxation) = (None, None);
+        }
         match action {
             JobAction::Solve if is_mip => (self.mip, self.last_kind) = (None, Kind::Mip),
             JobAction::SolveLp if is_mip => (self.lp, self.last_kind) = (None, Kind::Lp),
@@ -71,7 +86,9 @@ impl Results {
 
     /// The program's own LP solution can be read back, under the status that there was.
     pub fn put_lp_solution(&mut self, arrays: Bundle) {
-        let lp = self.lp.get_or_insert_with(|| JobResult::new(0));
+        let lp = self
+            .lp
+            .get_or_insert_with(|| JobResult::new(status::UNSTARTED));
         lp.arrays = arrays.into();
     }
 

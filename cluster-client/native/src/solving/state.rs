@@ -8,7 +8,7 @@ use super::lp_start;
 use super::parameters::Parameters;
 use super::results::{Kind, Results};
 use crate::error::{Error, Result};
-use crate::model::{Basis, Problem};
+use crate::model::{Basis, Problem, Sparse};
 use crate::run::{JobResult, Task};
 use crate::wire::bundle::Bundle;
 use crate::wire::messages::{JobAction, JobOrder};
@@ -59,6 +59,8 @@ pub struct ModelState {
     pub callback: Option<Callback>,
     pub(super) is_running: bool,
     start: Start,
+    /// The arrays of the last solve if that was a search, whatever edits have followed.
+    last_found: Option<Arc<Bundle>>,
 }
 
 impl ModelState {
@@ -234,7 +236,7 @@ impl ModelState {
         let problem = &self.problem;
         let with_cuts = !(action == JobAction::SolveLp && problem.is_mip());
         let mut arrays = problem.pack(with_cuts);
-        problem.pack_mip_starts(&mut arrays);
+        problem.pack_mip_starts(self.solution_beside_starts().as_ref(), &mut arrays);
         if self.start != Start::LastResult {
             problem.pack_basis(with_cuts, &mut arrays);
         }
@@ -249,6 +251,20 @@ impl ModelState {
             }
         }
         arrays
+    }
+
+    /// Given any start, the server would pass over the last search's solution, which may be better.
+    fn solution_beside_starts(&self) -> Option<Sparse> {
+        let is_needed = self.start == Start::LastResult && !self.problem.mip_starts().is_empty();
+        let values = self
+            .last_found
+            .as_ref()
+            .filter(|_| is_needed)?
+            .doubles(tag::VALUES);
+        Some(Sparse {
+            indices: (0..).take(values.len()).collect(),
+            values: values.to_vec(),
+        })
     }
 
     pub(super) fn accept(&mut self, action: JobAction, result: JobResult) {
@@ -267,9 +283,8 @@ impl ModelState {
             return;
         }
         self.start = Start::LastResult;
+        self.last_found = has_searched.then(|| result.arrays.clone());
         if has_searched {
-            // The solution is at least as good as any of them.
-            self.problem.clear_mip_starts();
             return;
         }
         let mut rows = result.arrays.bytes(tag::ROW_BASIS).to_vec();

@@ -137,6 +137,7 @@ fn content(state: &ModelState, output: Output) -> Result<Content> {
         )
     };
     let marked = |format, marks: &JobResult| {
+        results.require_unchanged()?;
         Ok((
             format,
             state.readable()?.pack(true),
@@ -160,7 +161,7 @@ fn content(state: &ModelState, output: Output) -> Result<Content> {
         Output::MipStart if state.problem.mip_starts().is_empty() => solved("mst", Kind::Mip),
         Output::MipStart => solved("mst", Kind::Mip).or_else(|_| {
             let mut arrays = state.problem.pack(false);
-            state.problem.pack_mip_starts(&mut arrays);
+            state.problem.pack_mip_starts(None, &mut arrays);
             Ok(("mst", arrays, None))
         }),
         Output::Basis => {

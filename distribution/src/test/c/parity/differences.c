@@ -20,14 +20,6 @@ static void differs(const char *what, double found, double in_copt, double in_ou
 
 static void stale_results(void) {
   copt_prob *prob = small_lp();
-#define KEPT_BY_COPT(edit)                                                 \
-  MUST(COPT_Solve(prob));                                                  \
-  MUST(edit);                                                              \
-  differs("HasLpSol after " #edit, int_attribute(prob, "HasLpSol"), 1, 0)
-  KEPT_BY_COPT(COPT_SetElem(prob, 2, 0, 4));
-  KEPT_BY_COPT(COPT_SetObjConst(prob, 7));
-  KEPT_BY_COPT(COPT_SetObjSense(prob, COPT_MINIMIZE));
-#undef KEPT_BY_COPT
   MUST(COPT_Solve(prob));
   MUST(COPT_SetSlackBasis(prob));
   differs("HasLpSol after a new basis", int_attribute(prob, "HasLpSol"), 0, 1);
@@ -37,8 +29,11 @@ static void stale_results(void) {
   MUST(COPT_ComputeIIS(prob));
   MUST(COPT_FeasRelax(prob, NULL, DOUBLES(1, 1, 1), NULL, NULL));
   MUST(COPT_SetColUpper(prob, 1, INTS(0), DOUBLES(9)));
-  differs("HasIIS after an edit", int_attribute(prob, "HasIIS"), 1, 0);
-  differs("HasFeasRelaxSol after an edit", int_attribute(prob, "HasFeasRelaxSol"), 1, 0);
+  say("HasIIS after an edit: %d", int_attribute(prob, "HasIIS"));
+  differs("WriteIIS after an edit", COPT_WriteIIS(prob, "old.iis"), 0, COPT_RETCODE_INVALID);
+  MUST(COPT_Solve(prob));
+  differs("HasIIS after an edit and a solve", int_attribute(prob, "HasIIS"), 1, 0);
+  differs("HasFeasRelaxSol then", int_attribute(prob, "HasFeasRelaxSol"), 1, 0);
   discard(prob);
 }
 

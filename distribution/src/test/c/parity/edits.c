@@ -20,6 +20,10 @@
   EACH(COPT_SetQuadObj(prob, 1, INTS(2), INTS(2), DOUBLES(-2)))                                    \
   EACH(COPT_DelQuadObj(prob))                                                                      \
   EACH(COPT_AddSOSs(prob, 1, INTS(1), INTS(0), INTS(2), INTS(0, 1), DOUBLES(1, 2)))                \
+  EACH(COPT_SetObjConst(prob, 7))                                                                  \
+  EACH(COPT_SetObjSense(prob, COPT_MINIMIZE))                                                      \
+  EACH(COPT_SetElem(prob, 2, 0, 4))                                                                \
+  EACH(COPT_SetElems(prob, 2, INTS(2, 0), INTS(0, 1), DOUBLES(4, 0.5)))                            \
   EACH(COPT_SetColNames(prob, 1, INTS(0), NAMES("first")))                                         \
   EACH(COPT_SetRowNames(prob, 1, INTS(0), NAMES("first")))                                         \
   EACH(COPT_SetColUpper(prob, 1, INTS(0), DOUBLES(4)))                                             \
@@ -28,14 +32,6 @@
   EACH(COPT_AddMipStart(prob, 3, NULL, DOUBLES(1, 1, 1)))                                          \
   EACH(COPT_Reset(prob, 0))                                                                        \
   EACH(COPT_Reset(prob, 1))
-
-/* The libraries differ over whether these drop the old solution; see differences.c. */
-#define DISPUTED_EDITS(EACH)                                                                       \
-  EACH(COPT_SetSlackBasis(prob))                                                                   \
-  EACH(COPT_SetObjConst(prob, 7))                                                                  \
-  EACH(COPT_SetObjSense(prob, COPT_MINIMIZE))                                                      \
-  EACH(COPT_SetElem(prob, 2, 0, 4))                                                                \
-  EACH(COPT_SetElems(prob, 2, INTS(2, 0), INTS(0, 1), DOUBLES(4, 0.5)))
 
 static copt_prob *solved(copt_prob *prob) {
   MUST(COPT_Solve(prob));
@@ -51,9 +47,9 @@ static void edit_each(copt_prob *(*model)(void), const char *kind) {
   solve_and_say(prob, "  solved again");  \
   discard(prob);
 #define TRY_AND_LOOK(edit) TRY(#edit, edit, say_state(prob, "  after it"))
-#define ONLY_TRY(edit) TRY(#edit, edit, )
   EDITS(TRY_AND_LOOK)
-  DISPUTED_EDITS(ONLY_TRY)
+  /* Only COPT drops the old solution for this; see differences.c. */
+  TRY("a slack basis", COPT_SetSlackBasis(prob), )
 }
 
 static void say_vectors(const char *label, int count, const int *starts, const int *counts,
