@@ -132,6 +132,15 @@ static void as_text(void) {
   discard(prob);
 }
 
+static void conic_file(void) {
+  copt_prob *prob = small_lp();
+  MUST(COPT_WriteCbf(prob, "small.cbf"));
+  MUST(COPT_ReadCbf(prob, "small.cbf"));
+  MUST(COPT_Solve(prob));
+  say_attributes(prob, "small.cbf", "LpStatus LpObjval");
+  discard(prob);
+}
+
 void files(void) {
   round_trip("small.mps", COPT_WriteMps, COPT_ReadMps);
   round_trip("small.lp", COPT_WriteLp, COPT_ReadLp);
@@ -139,6 +148,7 @@ void files(void) {
   round_trip("small.mps.gz", COPT_WriteMps, COPT_ReadMps);
   round_trip("mps with no extension", COPT_WriteMps, COPT_ReadMps);
   round_trip("lp with no extension", COPT_WriteLp, COPT_ReadLp);
+  conic_file();
   given_texts();
   results();
   as_text();
