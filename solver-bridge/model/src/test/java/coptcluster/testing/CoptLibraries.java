@@ -93,8 +93,7 @@ public final class CoptLibraries {
     Path header = home.resolve("include/copt.h");
     try {
       return Files.exists(header)
-          && Files.readString(header, StandardCharsets.ISO_8859_1)
-              .contains("COPTCLUSTER_COPT_H");
+          && Files.readString(header, StandardCharsets.ISO_8859_1).contains("COPTCLUSTER_COPT_H");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
