@@ -8,6 +8,8 @@
 #![allow(clippy::missing_safety_doc, clippy::too_many_arguments)]
 
 pub mod arguments;
+#[cfg(test)]
+mod building_tests;
 pub mod callbacks;
 pub mod coefficients;
 pub mod columns;

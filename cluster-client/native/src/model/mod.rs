@@ -23,3 +23,6 @@ pub use problem::{Edits, Part, Problem, Side};
 pub use side::{Cone, Indicator, OneSidedRow, OrderedSet, QuadraticRow};
 pub use starts::Basis;
 pub use terms::{Entries, Product, Sparse};
+
+#[cfg(test)]
+mod tests;

@@ -9,6 +9,8 @@ static const struct {
 } SUBJECTS[] = {
     {"environments", environments},
     {"linear", linear},
+    {"building", building},
+    {"random_edits", random_edits},
     {"edits", edits},
     {"extensions", extensions},
     {"infeasible", infeasible},

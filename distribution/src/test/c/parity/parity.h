@@ -69,6 +69,8 @@ int is_in_exact_split(int item);
 /* The subjects, in the order of main.c. */
 void environments(void);
 void linear(void);
+void building(void);
+void random_edits(void);
 void edits(void);
 void extensions(void);
 void infeasible(void);
