@@ -222,7 +222,6 @@ refused! { bad_side_constraints_are_refused:
     COPT_AddSOSs(2, null(), STARTS, null(), GOOD, ONES);
     COPT_AddSOSs(2, ALL_ONE, null(), null(), GOOD, ONES);
     COPT_AddSOSs(1, ALL_ONE, ints(&[0, 2]), null(), ALL_ONE, null());
-    COPT_AddSOSs(1, ints(&[2]), ints(&[0, 2]), null(), GOOD, ONES);
     COPT_AddIndicator(4, 1, 2, GOOD, ONES, L, 1.0);
     COPT_AddIndicator(3, 2, 2, GOOD, ONES, L, 1.0);
     COPT_AddIndicator(3, 1, -1, GOOD, ONES, L, 1.0);

@@ -30,9 +30,7 @@ impl Problem {
         for start in vectors(bundle, tag::MIP_STARTS, start_count)? {
             problem.add_mip_start(start.indices, start.values)?;
         }
-        let mut loaded = Self::default();
-        loaded.replace(problem);
-        Ok(loaded)
+        Ok(problem)
     }
 
     fn load_matrix(&mut self, bundle: &Bundle) -> Result<()> {

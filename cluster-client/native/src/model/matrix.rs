@@ -16,6 +16,9 @@ const NO_CELL: u32 = u32::MAX;
 /// A row with more cells than this gets a table in which to look its columns up.
 const SHORT_ROW: usize = 32;
 
+/// Comparing each pair among so few indices is quicker than looking them up.
+const FEW_INDICES: usize = 12;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Axis {
     Columns,
@@ -133,7 +136,7 @@ impl Matrix {
         let across = axis.across() as usize;
         let others = &mut self.lines[across];
         others.sorted_below = others.issued;
-        let may_repeat = !entries.indices.is_sorted_by(|one, next| one < next);
+        let may_repeat = may_repeat(entries.indices);
         if may_repeat && self.guesses.len() < others.count() {
             self.guesses.resize(others.count(), NO_CELL);
         }
@@ -271,4 +274,11 @@ impl Matrix {
             ..Self::default()
         };
     }
+}
+
+#[inline]
+fn may_repeat(indices: &[i32]) -> bool {
+    let has_come = |at: usize| indices[..at].contains(&indices[at]);
+    !indices.is_sorted_by(|one, next| one < next)
+        && (indices.len() > FEW_INDICES || (1..indices.len()).any(has_come))
 }

@@ -17,7 +17,7 @@ mod starts;
 mod terms;
 
 pub use checks::{row_bounds, written};
-pub use linear::{BINARY, CONTINUOUS, Columns, INTEGER, NewColumn, NewRow, Rows};
+pub use linear::{BINARY, CONTINUOUS, Columns, NewColumn, NewRow, Rows};
 pub use objectives::RankedObjective;
 pub use problem::{Edits, Part, Problem, Side};
 pub use side::{Cone, Indicator, OneSidedRow, OrderedSet, QuadraticRow};

@@ -1,7 +1,7 @@
 //! Lays a problem out as the arrays of a bundle.
 
 use super::problem::{Part, Problem};
-use super::side::{HiddenRow, Indicator, OneSidedRow};
+use super::side::{HiddenRow, Indicator, OneSidedRow, OrderedSet};
 use super::starts::BASIC;
 use super::terms::{Product, Sparse};
 use crate::wire::bundle::{Array, Bundle};
@@ -41,8 +41,7 @@ impl Problem {
         bundle
     }
 
-    /// Like `pack`, without names.
-    pub fn pack_unnamed(&self, with_cuts: bool) -> Bundle {
+    fn pack_unnamed(&self, with_cuts: bool) -> Bundle {
         let mut bundle = Bundle::default();
         bundle.put(tag::COLUMN_LOWER, self.columns.lower.clone());
         bundle.put(tag::COLUMN_UPPER, self.columns.upper.clone());
@@ -146,6 +145,8 @@ impl Problem {
         let sets = || self.sets.iter();
         put_each(bundle, tag::SOS_SETS, sets().map(|set| set.kind));
         put_vectors(bundle, tag::SOS_SETS + 1, sets().map(|set| &set.members));
+        let weights = sets().flat_map(OrderedSet::untied_weights);
+        put_each(bundle, tag::SOS_SETS + 3, weights);
 
         let indicators = || self.indicators.iter();
         put_each(bundle, tag::INDICATORS, indicators().map(|it| it.binary));

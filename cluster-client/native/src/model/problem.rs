@@ -21,7 +21,7 @@ pub struct Edits {
     pub coefficients: bool,
     /// A column or a constraint of any kind has been added, or the quadratic objective set.
     pub additions: bool,
-    /// One has been deleted, or the whole problem replaced.
+    /// One has been deleted.
     pub deletions: bool,
     /// The program has given a basis.
     pub basis: bool,
@@ -92,17 +92,6 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// Takes the place of all that this problem held, its starts and basis too.
-    pub fn replace(&mut self, other: Self) {
-        *self = other;
-        self.edits = Edits {
-            values: true,
-            additions: true,
-            deletions: true,
-            ..Edits::default()
-        };
-    }
-
     pub fn take_edits(&mut self) -> Edits {
         std::mem::take(&mut self.edits)
     }
@@ -139,14 +128,6 @@ impl Problem {
 
     pub fn indicator_count(&self) -> usize {
         self.count(Part::Indicator)
-    }
-
-    pub fn lazy_row_count(&self) -> usize {
-        self.count(Part::LazyRow)
-    }
-
-    pub fn user_cut_count(&self) -> usize {
-        self.count(Part::UserCut)
     }
 
     /// Refuses the number of a part that does not exist.

@@ -23,7 +23,7 @@ pub struct QuadraticRow {
 #[derive(Clone, Debug, PartialEq)]
 pub struct OrderedSet {
     pub kind: u8,
-    /// By ascending weight.
+    /// By ascending weight. As in COPT, those of one weight stay in the order given.
     pub members: Sparse,
 }
 
@@ -80,14 +80,19 @@ impl OrderedSet {
             return Err(Error::invalid("a variable is in the set twice"));
         }
         let mut pairs: Vec<_> = members.iter().collect();
-        pairs.sort_by(|one, other| one.1.total_cmp(&other.1));
-        if kind == 2 && pairs.windows(2).any(|pair| pair[0].1 == pair[1].1) {
-            return Err(Error::invalid(
-                "two members of an SOS2 set have one weight, so it has no order",
-            ));
-        }
+        // Adding zero turns -0 into 0.
+        pairs.sort_by(|one, other| (one.1 + 0.0).total_cmp(&(other.1 + 0.0)));
         let members = pairs.into_iter().collect();
         Ok(Self { kind, members })
+    }
+
+    /// The server refuses a tie where the order matters, so it then gets ranks for weights.
+    pub(super) fn untied_weights(&self) -> Vec<f64> {
+        let weights = &self.members.values;
+        if self.kind == 1 || weights.is_sorted_by(|one, next| one < next) {
+            return weights.clone();
+        }
+        (1..=weights.len()).map(|rank| rank as f64).collect()
     }
 }
 

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use super::*;
+use crate::model::linear::INTEGER;
 use crate::wire::tag;
 
 #[derive(Default)]

@@ -123,6 +123,17 @@ fn several_objectives_travel_by_ascending_number_and_hide_the_ordinary_one() {
 }
 
 #[test]
+fn a_set_whose_weights_tie_travels_in_the_order_given() {
+    let mut problem = small();
+    let members = entries(&[2, 3, 0], &[5.0, 0.0, -0.0]);
+    problem.add_set(OrderedSet::new(&problem, 2, members).unwrap());
+    assert_eq!(problem.sets()[0].members.values, [0.0, 0.0, 5.0]);
+    let bundle = problem.pack(true);
+    assert_eq!(bundle.ints(32), [3, 0, 2]);
+    assert_eq!(bundle.doubles(33), [1.0, 2.0, 3.0]);
+}
+
+#[test]
 fn a_loaded_bundle_packs_as_it_came() {
     for problem in [
         Problem::default(),

@@ -163,6 +163,8 @@ static void sets_cones_and_indicators(void) {
                           INTS(3, 2, 2), DOUBLES(1, 2, 3), "GE", DOUBLES(1, 2), NAMES("i", "j")));
   CODE(COPT_AddIndicator(prob, 0, 2, 1, INTS(3), DOUBLES(1), 'L', 3));
   CODE(COPT_AddCones(prob, 1, INTS(3), INTS(0, 3), NULL, INTS(0, 1, 2)));
+  MUST(COPT_SetIndicatorNames(prob, 1, INTS(1), NAMES("middle")));
+  ANSWER(COPT_GetIndicatorIdx(prob, "middle", &needed));
   say_attributes(prob, "side constraints", "Soss Cones ExpCones Indicators Bins Rows IsMIP");
   for (int count = 2; count >= 1; count--) {
     ANSWER(COPT_GetSOSs(prob, count, NULL, types, starts_of, counts, indices, values, 9, &needed));

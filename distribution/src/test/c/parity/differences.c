@@ -81,7 +81,40 @@ static void refusals(void) {
   discard(prob);
 }
 
+static void wrong_or_odd_numbers(void) {
+  double value = 0;
+  copt_prob *prob = small_lp();
+  int rows = int_attribute(prob, "Rows");
+  MUST(COPT_AddRow(prob, 3, INTS(0, 1, 0), DOUBLES(1, 1e-12, 3), 'L', 9, 0, NULL));
+  MUST(COPT_GetElem(prob, 0, rows, &value));
+  differs("a column that is twice in a row", value, 1, 4);
+  MUST(COPT_GetElem(prob, 1, rows, &value));
+  differs("a tiny coefficient", value, 0, 1e-12);
+  differs("a NaN cost", COPT_SetColObj(prob, 1, NULL, DOUBLES(NAN)), 0, COPT_RETCODE_INVALID);
+  differs("an unknown sense", COPT_AddRow(prob, 0, NULL, NULL, '<', 1, 0, NULL), 0,
+          COPT_RETCODE_INVALID);
+  discard(prob);
+}
+
+static void deleted_columns(void) {
+  int column = -1;
+  copt_prob *prob = small_lp();
+  MUST(COPT_SetQuadObj(prob, 1, INTS(1), INTS(1), DOUBLES(-1)));
+  MUST(COPT_AddSOSs(prob, 1, INTS(1), INTS(0, 3), NULL, INTS(0, 1, 2), NULL));
+  MUST(COPT_MultiObjSetColObj(prob, 0, 1, INTS(1), DOUBLES(1)));
+  MUST(COPT_DelCols(prob, 1, INTS(0)));
+  MUST(COPT_GetQuadObj(prob, NULL, &column, NULL, NULL));
+  differs("a square's column after a deletion before it", column, 1, 0);
+  differs("Soss after a member's deletion", int_attribute(prob, "Soss"), 0, 1);
+  differs("MultiObjs after a deletion", int_attribute(prob, "MultiObjs"), 0, 1);
+  MUST(COPT_AddCones(prob, 1, NULL, INTS(0, 2), NULL, INTS(0, 1)));
+  differs("deleting a cone's member", COPT_DelCols(prob, 1, INTS(0)), 0, COPT_RETCODE_INVALID);
+  discard(prob);
+}
+
 void differences(void) {
+  wrong_or_odd_numbers();
+  deleted_columns();
   stale_results();
   absent_results();
   results_that_copt_withholds();

@@ -50,7 +50,8 @@ static void add_row(copt_prob *prob, int columns) {
   MUST(COPT_AddRow(prob, count, indices, values, sense, side, other, fresh_name(name)));
 }
 
-typedef int (*VectorGetter)(copt_prob *, int, const int *, int *, int *, int *, double *, int, int *);
+typedef int (*VectorGetter)(copt_prob *, int, const int *, int *, int *, int *, double *, int,
+                            int *);
 
 /* Spread out, since the order in COPT depends on when it last transposed the matrix. */
 static void say_vector(copt_prob *prob, VectorGetter get, int which, int size) {
@@ -81,11 +82,13 @@ static void step(copt_prob *prob) {
   switch (below(16)) {
     case 0:
     case 1:
-      columns < MOST ? add_column(prob, rows) : MUST(COPT_DelCols(prob, 2, INTS(column, 0)));
+      columns < MOST ? add_column(prob, rows)
+                     : MUST(COPT_DelCols(prob, 2, INTS(column, (column + 5) % MOST)));
       break;
     case 2:
     case 3:
-      rows < MOST ? add_row(prob, columns) : MUST(COPT_DelRows(prob, 2, INTS(row, 0)));
+      rows < MOST ? add_row(prob, columns)
+                  : MUST(COPT_DelRows(prob, 2, INTS(row, (row + 5) % MOST)));
       break;
     case 4:
       columns > 1 ? MUST(COPT_DelCols(prob, 1, &column)) : add_column(prob, rows);
