@@ -6,6 +6,7 @@ use std::thread;
 
 use crate::error::{Result, code};
 use crate::link::StopSignal;
+use crate::run::questions::LazyRows;
 use crate::run::status::{INTERRUPTED, OPTIMAL, TIMEOUT, UNFINISHED};
 use crate::run::{Answer, JobMonitor, JobResult, Question, Row, Vector};
 use crate::session::ClusterSession;
@@ -303,6 +304,23 @@ fn a_job_that_fails_leaves_only_a_solution_that_keeps_the_rows_within_the_tolera
         let ended = program.solve(refuse_below_10);
         let expected = is_left.then_some((UNFINISHED, found)).ok_or(code::INVALID);
         assert_eq!(ended.map(|it| outcome(&it)).map_err(|it| it.code), expected);
+    }
+}
+
+#[test]
+fn each_sense_of_a_lazy_row_cuts_off_its_own_side() {
+    for (sense, expected) in [
+        (b'L', [false, false, true]),
+        (b'G', [true, false, false]),
+        (b'E', [true, false, true]),
+    ] {
+        let mut lazy = LazyRows {
+            rows: at_least(5.0).lazy_rows,
+            feasibility_tolerance: 0.0,
+        };
+        lazy.rows[0].sense = sense;
+        let is_cut_off = [4.0, 5.0, 6.0].map(|value| lazy.cut_off(&solution(value)));
+        assert_eq!(is_cut_off, expected);
     }
 }
 

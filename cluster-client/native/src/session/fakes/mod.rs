@@ -144,6 +144,8 @@ impl FakeCluster {
     }
 
     fn dial(&self, address: &Address) -> Result<Arc<ServerLink>, Fault> {
+        // As a real connection would, it lets other threads get ahead.
+        std::thread::yield_now();
         let board = Arc::<Switchboard>::default();
         let (link, capabilities) = self.world().accept(&address.host, &board)?;
         let carrier = FakeCarrier {

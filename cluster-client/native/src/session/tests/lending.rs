@@ -9,8 +9,14 @@ use crate::run::status::OPTIMAL;
 use crate::session::Family;
 use crate::session::fakes::*;
 
-fn after_a_solve(cluster: &FakeCluster, keys: &str) -> Client {
+fn small(cluster: &FakeCluster, keys: &str) -> Client {
     let mut client = Client::new(cluster, keys);
+    client.task.model = model(1.0, Vec::new());
+    client
+}
+
+fn after_a_solve(cluster: &FakeCluster, keys: &str) -> Client {
+    let mut client = small(cluster, keys);
     assert_eq!(client.outcome(), (OPTIMAL, 8.0));
     cluster.pause(1.0);
     client
@@ -56,10 +62,10 @@ fn the_session_that_has_been_idle_for_longest_lends() {
 
 #[test]
 fn threads_that_borrow_at_the_same_moment_each_get_a_token() {
-    for _ in 0..20 {
+    for _ in 0..50 {
         let cluster = cluster_with(4);
         let _idle = [(); 4].map(|()| after_a_solve(&cluster, ""));
-        let (mut clients, ready) = ([(); 4].map(|()| Client::new(&cluster, "")), Barrier::new(4));
+        let (mut clients, ready) = ([(); 4].map(|()| small(&cluster, "")), Barrier::new(4));
         thread::scope(|threads| {
             for client in &mut clients {
                 threads.spawn(|| {
