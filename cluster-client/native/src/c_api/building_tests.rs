@@ -88,7 +88,7 @@ unsafe fn snapshot(prob: Prob) -> Bundle {
     let mut bundle = Bundle::default();
     read(prob, |problem| {
         bundle = problem.pack(true);
-        problem.pack_mip_starts(&mut bundle);
+        problem.pack_mip_starts(None, &mut bundle);
         problem.pack_basis(true, &mut bundle);
         Ok(())
     });

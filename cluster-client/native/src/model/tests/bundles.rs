@@ -182,7 +182,7 @@ fn starts_and_the_basis_fit_the_problem_as_it_travels() {
         })
         .unwrap();
     let mut bundle = Bundle::default();
-    problem.pack_mip_starts(&mut bundle);
+    problem.pack_mip_starts(None, &mut bundle);
     problem.pack_basis(true, &mut bundle);
     let expected = bundle_of(vec![
         (60, ints(&[0, 2])),

@@ -97,6 +97,7 @@ fn each_edit_leaves_the_mark_of_its_kind() {
         edit(&mut problem);
         let Edits {
             values,
+            coefficients,
             additions,
             deletions,
             basis,
@@ -104,6 +105,7 @@ fn each_edit_leaves_the_mark_of_its_kind() {
         assert_eq!(problem.take_edits(), Edits::default());
         let marks = [
             (values, 'v'),
+            (coefficients, 'c'),
             (additions, 'a'),
             (deletions, 'd'),
             (basis, 'b'),
@@ -118,22 +120,25 @@ fn each_edit_leaves_the_mark_of_its_kind() {
         indices: &[0],
         values: &[1.0],
     };
-    let changes: [fn(&mut Problem); 12] = [
-        |it| it.set_direction(1),
-        |it| it.set_constant(1.0).unwrap(),
+    let changes: [fn(&mut Problem); 8] = [
         |it| it.set_costs(ONE).unwrap(),
-        |it| it.set_products(&[]).unwrap(),
         |it| it.set_types(&[0], b"I").unwrap(),
         |it| it.set_column_bounds(Side::Lower, ONE).unwrap(),
         |it| it.set_row_bounds(Side::Lower, ONE).unwrap(),
-        |it| it.set_coefficients(&[0], &[0], &[0.0]).unwrap(),
         |it| it.set_quadratic_senses(&[0], b"G").unwrap(),
         |it| it.set_quadratic_right_sides(ONE).unwrap(),
         |it| it.set_objective_direction(0, 1),
         |it| it.replace_objective_costs(0, ONE).unwrap(),
     ];
-    assert_eq!(changes.map(marks), ["v"; 12]);
-    let additions: [fn(&mut Problem); 6] = [
+    assert_eq!(changes.map(marks), ["v"; 8]);
+    let coefficients: [fn(&mut Problem); 3] = [
+        |it| it.set_direction(1),
+        |it| it.set_constant(1.0).unwrap(),
+        |it| it.set_coefficients(&[0], &[0], &[0.0]).unwrap(),
+    ];
+    assert_eq!(coefficients.map(marks), ["c"; 3]);
+    let additions: [fn(&mut Problem); 7] = [
+        |it| it.set_products(&[]).unwrap(),
         |it| it.add_columns(1, |_| column(ONE, b"")).unwrap(),
         |it| it.add_rows(1, |_| Ok(row(ONE, 1.0, b""))).unwrap(),
         |it| {
@@ -144,7 +149,7 @@ fn each_edit_leaves_the_mark_of_its_kind() {
         |it| it.add_indicator(it.indicators()[0].clone(), b""),
         |it| it.add_cone(it.cones(Part::Cone)[0].clone()),
     ];
-    assert_eq!(additions.map(marks), ["a"; 6]);
+    assert_eq!(additions.map(marks), ["a"; 7]);
     assert_eq!(marks(|it| it.delete(Part::Set, &[0]).unwrap()), "d");
     assert_eq!(marks(|it| it.set_basis(it.slack_basis()).unwrap()), "b");
     assert_eq!(
