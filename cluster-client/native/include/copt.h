@@ -411,8 +411,8 @@ int COPT_CALL COPT_DeleteProb(copt_prob **prob);
  * A row is given by a sense and a right-hand side. With a null array of senses, or the sense 0,
  * side and other_side are its lower and upper bound.
  *
- * A null list stands for the first `count` items. A function that takes `room` reports in `needed`
- * how much it takes: call it with null arrays first.
+ * A null list stands for the first `count` items, except in a deletion. A function that takes
+ * `room` reports in `needed` how much it takes: call it first with all of its arrays null.
  */
 
 /* Replaces the whole problem. The matrix is given by column. */
