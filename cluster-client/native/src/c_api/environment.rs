@@ -1,11 +1,12 @@
 //! Environments, their settings, and the lives of problems.
 
-use std::ffi::{CString, c_char, c_int};
+use std::ffi::{c_char, c_int};
 use std::path::PathBuf;
 use std::ptr;
 use std::sync::Arc;
 
 use super::arguments::{null, path, put, put_text, text};
+use super::console::print;
 use super::handles::{Prob, replace, with_model};
 use super::outcome::{caught, guard, message_of};
 use crate::error::{Error, Result, code};
@@ -237,15 +238,4 @@ unsafe fn hand_out_model(
     }
     let model = SharedModel::new(session.clone(), state);
     put(place, Arc::into_raw(Arc::new(model)))
-}
-
-/// Through the C library's buffer, so that the log keeps its place among the program's own lines.
-fn print(lines: &str) {
-    if let Ok(lines) = CString::new(lines) {
-        // SAFETY: the text ends in a zero, and null stands for every open stream.
-        unsafe {
-            libc::puts(lines.as_ptr());
-            libc::fflush(ptr::null_mut());
-        }
-    }
 }

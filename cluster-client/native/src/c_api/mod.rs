@@ -14,6 +14,7 @@ pub mod callbacks;
 pub mod coefficients;
 pub mod columns;
 pub mod cones;
+mod console;
 pub mod environment;
 pub mod files;
 #[cfg(unix)]
