@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::thread;
 
-use crate::host::{PerProcess, lookup};
+use crate::host::{InheritedLock, PerProcess, lookup};
 use crate::link::tests::peer::{Listener, done, linked};
 use crate::link::{Fault, connect};
 use crate::settings::{Credentials, Notices};
@@ -143,4 +143,14 @@ fn notices_stay_out_of_the_connection_when_standard_error_is_closed() {
     let mut peer = listener.accept().welcomed();
     assert_eq!(peer.answer(done()), done());
     assert_succeeds(child);
+}
+
+#[test]
+fn a_child_is_refused_only_what_was_in_use_at_the_fork() {
+    let (in_use, idle) = (InheritedLock::new(1), InheritedLock::new(2));
+    let _held = in_use.lock();
+    assert_succeeds(fork(|| {
+        assert!(in_use.lock().is_none());
+        assert_eq!(idle.lock().as_deref(), Some(&2));
+    }));
 }

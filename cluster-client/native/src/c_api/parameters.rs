@@ -32,7 +32,7 @@ unsafe fn described<N: Number>(
     model: &SharedModel,
     name: *const c_char,
 ) -> Result<ParameterDescription> {
-    let known = parameters::describe(&model.session, &text(name, "the parameter's name")?)?;
+    let known = parameters::describe(model, &text(name, "the parameter's name")?)?;
     if known.integer != N::IS_INTEGER {
         let kind = if known.integer {
             "an integer"
@@ -186,7 +186,7 @@ pub unsafe extern "system" fn COPT_LoadTuneParam(prob: Prob, number: c_int) -> c
         let mut state = model.idle_state()?;
         let tuned = state.results.tuned(number)?.values.clone();
         let named = tuned.into_iter().map(|each| (each.name, each.value));
-        state.parameters.update(&model.session, named)
+        state.parameters.update(model, named)
     })
 }
 
@@ -202,9 +202,7 @@ pub unsafe extern "system" fn COPT_SearchParamAttr(
         let attribute = attributes::is_integer(&*model.lock()?, &name);
         let kind = match attribute {
             Some(is_integer) => 2 + c_int::from(is_integer),
-            None => {
-                parameters::find(&model.session, &name)?.map_or(-1, |known| known.integer.into())
-            }
+            None => parameters::find(model, &name)?.map_or(-1, |known| known.integer.into()),
         };
         put(place, kind)
     })

@@ -18,6 +18,12 @@ static GATE: AtomicBool = AtomicBool::new(false);
 static SLOW_CALLS: AtomicU32 = AtomicU32::new(0);
 static FORKS: AtomicU32 = AtomicU32::new(0);
 
+/// How many forks lie between this process and the one that loaded the library.
+#[inline]
+pub fn generation() -> u32 {
+    FORKS.load(SeqCst)
+}
+
 /// Tells the process that made something from the children that have inherited it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Process {
@@ -30,7 +36,7 @@ impl Process {
     pub fn current() -> Self {
         Self {
             id: process::id(),
-            forks: FORKS.load(SeqCst),
+            forks: generation(),
         }
     }
 

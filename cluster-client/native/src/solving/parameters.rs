@@ -2,10 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::parameter_table;
+use super::{SharedModel, parameter_table};
 use crate::error::{Error, Result};
-use crate::link::StopSignal;
-use crate::session::ClusterSession;
 use crate::wire::bundle::Bundle;
 use crate::wire::messages::{NamedValue, ParameterDescription, ParameterSet};
 use crate::wire::tag;
@@ -16,9 +14,9 @@ const LOG_TO_CONSOLE: &str = "LogToConsole";
 const AUTOMATIC: f64 = -1.0;
 
 /// Only a name that COPT's manual lacks is put to the server, which takes a token.
-pub fn find(session: &ClusterSession, name: &str) -> Result<Option<ParameterDescription>> {
+pub fn find(model: &SharedModel, name: &str) -> Result<Option<ParameterDescription>> {
     match parameter_table::find(name) {
-        None if is_word(name) => session.parameter(name, &StopSignal::default()),
+        None if is_word(name) => model.engine_parameter(name),
         known => Ok(known),
     }
 }
@@ -27,8 +25,8 @@ fn is_word(name: &str) -> bool {
     (1..=64).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }
 
-pub fn describe(session: &ClusterSession, name: &str) -> Result<ParameterDescription> {
-    find(session, name)?.ok_or_else(|| Error::invalid(format!("there is no parameter {name}")))
+pub fn describe(model: &SharedModel, name: &str) -> Result<ParameterDescription> {
+    find(model, name)?.ok_or_else(|| Error::invalid(format!("there is no parameter {name}")))
 }
 
 /// As in COPT, a value out of range becomes the nearest one that is allowed.
@@ -68,12 +66,12 @@ impl Parameters {
     /// Sets all of them or, if one is refused, none.
     pub fn update(
         &mut self,
-        session: &ClusterSession,
+        model: &SharedModel,
         changes: impl IntoIterator<Item = (String, f64)>,
     ) -> Result<()> {
         let mut updated = self.clone();
         for (name, value) in changes {
-            updated.set(&describe(session, &name)?, value)?;
+            updated.set(&describe(model, &name)?, value)?;
         }
         *self = updated;
         Ok(())

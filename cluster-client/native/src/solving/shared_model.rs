@@ -1,21 +1,24 @@
 //! A model as its program's threads and callbacks share it.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::ModelState;
 use super::monitor::RunMonitor;
 use crate::error::{Error, Result, code};
+use crate::host::{InheritedLock, lock};
 use crate::link::StopSignal;
 use crate::run::{JobResult, RemoteModel, Task, Unwatched};
 use crate::session::ClusterSession;
-use crate::wire::messages::JobAction;
+use crate::wire::messages::{JobAction, ParameterDescription};
 
 /// While a job runs the state is frozen but not locked, so that a callback can read it.
 pub struct SharedModel {
     pub session: Arc<ClusterSession>,
-    state: Mutex<ModelState>,
+    state: InheritedLock<ModelState>,
     remote: Mutex<RemoteModel>,
     stop: StopSignal,
+    /// For a question about a parameter, which a callback may ask in the middle of a job.
+    question_stop: StopSignal,
 }
 
 impl SharedModel {
@@ -23,16 +26,18 @@ impl SharedModel {
         Self {
             remote: Mutex::new(RemoteModel::new(session.clone())),
             session,
-            state: Mutex::new(state),
+            state: InheritedLock::new(state),
             stop: StopSignal::default(),
+            question_stop: StopSignal::default(),
         }
     }
 
     /// For the problem alone. The results may still be those from before an edit.
     #[inline]
     pub fn lock(&self) -> Result<MutexGuard<'_, ModelState>> {
-        self.state.lock().map_err(|_| {
-            let message = "an earlier call broke off, and may have left this problem half changed";
+        self.state.lock().ok_or_else(|| {
+            let message =
+                "a fork or a fault has cut off a call, which may have half changed this problem";
             Error::new(code::INTERNAL, message)
         })
     }
@@ -52,6 +57,13 @@ impl SharedModel {
     /// Safe in a signal handler. As in COPT, it does nothing to a solve that begins later.
     pub fn interrupt(&self) {
         self.stop.raise();
+        self.question_stop.raise();
+    }
+
+    /// It may wait in the queue for a token.
+    pub(super) fn engine_parameter(&self, name: &str) -> Result<Option<ParameterDescription>> {
+        self.question_stop.lower();
+        self.session.parameter(name, &self.question_stop)
     }
 
     pub fn run(&self, action: JobAction, penalties: Vec<Vec<f64>>) -> Result<()> {
@@ -66,7 +78,7 @@ impl SharedModel {
         let mut monitor = RunMonitor::new(self, &self.stop, log.clone(), state.callback.clone());
         let outcome = {
             let _running = Running::new(self, state);
-            let mut remote = self.remote.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut remote = lock(&self.remote);
             let outcome = remote.run(task, warm_start, &mut monitor, &self.stop);
             let mut state = self.lock()?;
             match outcome {

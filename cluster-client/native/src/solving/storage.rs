@@ -99,7 +99,7 @@ pub fn parse(model: &SharedModel, input: Input, name: &Path, content: Payload) -
         Input::Parameters => {
             let values = arrays.doubles(tag::PARAMETER_VALUES).iter().copied();
             let named = arrays.texts(tag::PARAMETER_NAMES).zip(values);
-            state.parameters.update(&model.session, named)
+            state.parameters.update(model, named)
         }
     })
 }

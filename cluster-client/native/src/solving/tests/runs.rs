@@ -7,12 +7,12 @@ use crate::error::code;
 use crate::model::Part;
 use crate::run::status::{INFEASIBLE, UNBOUNDED};
 use crate::session::fakes::*;
-use crate::solving::{SharedModel, infos, parameters};
+use crate::solving::{ModelState, SharedModel, infos, parameters};
 use crate::wire::bundle::Bundle;
 use crate::wire::tag;
 
 fn set(model: &SharedModel, name: &str, value: f64) -> f64 {
-    let known = parameters::describe(&model.session, name).unwrap();
+    let known = parameters::describe(model, name).unwrap();
     model.lock().unwrap().parameters.set(&known, value).unwrap()
 }
 
@@ -169,4 +169,20 @@ fn an_interrupt_before_a_solve_does_not_stop_it() {
     model.interrupt();
     solve(&model).unwrap();
     assert_eq!(integer(&model, "LpStatus"), 1);
+}
+
+#[test]
+fn an_interrupt_ends_the_wait_for_a_token_that_an_unknown_parameter_needs() {
+    let cluster = FakeCluster::new([]);
+    cluster.world().nodes[A].tokens = Some(0);
+    let session = cluster.session("Cluster=a WaitTime=600");
+    let model = Arc::new(SharedModel::new(session, ModelState::default()));
+    let same_model = model.clone();
+    model.interrupt();
+    cluster.after(5.0, move |_| same_model.interrupt());
+    let failure = parameters::find(&model, "Novel").unwrap_err();
+    assert_eq!(
+        (failure.code, cluster.now().round()),
+        (code::CANCELLED, 5.0)
+    );
 }
