@@ -98,6 +98,7 @@ static int COPT_CALL tell_of_solution(copt_prob *prob, void *event, int context,
 
 static void *solve(void *prob) {
   COPT_Solve(prob);
+  close(found_a_solution[1]);
   return NULL;
 }
 
