@@ -4,6 +4,7 @@ use super::lending_sessions::LendingSessions;
 use super::node_session::NodeSession;
 use crate::link::{ClientContext, StopSignal};
 use crate::settings::Address;
+use crate::wire::framing::CALLBACKS;
 use crate::wire::messages::{Body, OpenSession, ResumeSession};
 
 /// So many fit into a request, beside all else that it may hold.
@@ -11,6 +12,7 @@ const MAX_LENDERS: usize = 32;
 
 pub enum Offer {
     Won(NodeSession),
+    /// A token may have been freed all the same.
     Declined,
     NothingNew,
 }
@@ -45,9 +47,15 @@ impl<'a> Borrowing<'a> {
             return Offer::NothingNew;
         };
         let near = self.sessions.served_by(&self.context.settings.servers);
-        let held = Vec::from_iter(near.iter().filter_map(|each| each.hold_if_idle()));
+        let held = Vec::from_iter(near.iter().filter_map(|it| Some((it, it.hold_if_idle()?))));
+        // Release 0.1.0 knows neither callbacks nor lenders, so there the token goes the long way.
+        let is_old = |idle: &NodeSession| !idle.link.has_capability(CALLBACKS);
+        if let Some((session, _)) = held.iter().find(|(_, (_, idle))| is_old(idle)) {
+            session.leave();
+            return Offer::Declined;
+        }
         let mut offer = Offer::NothingNew;
-        for (node, lenders) in by_node(held.iter().map(|(_, idle)| idle)) {
+        for (node, lenders) in by_node(held.iter().map(|(_, (_, idle))| idle)) {
             let is_same = |each: &Lenders| each.0 == node && each.1 == lenders;
             if self.declined.iter().any(is_same) {
                 continue;

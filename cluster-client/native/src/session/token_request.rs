@@ -167,7 +167,6 @@ impl<'a> TokenRequest<'a> {
             match self.enter_at(server) {
                 Err(Fault::Refused(error)) if is_full(&error) => match self.offer() {
                     Offer::Won(granted) => return Ok(granted),
-                    // The node may have freed a token all the same.
                     Offer::Declined => {}
                     Offer::NothingNew => return self.await_relatives(server, error),
                 },

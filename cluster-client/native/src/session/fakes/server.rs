@@ -25,7 +25,7 @@ pub enum Reach {
 #[derive(Default)]
 pub struct Node {
     pub reach: Reach,
-    /// As release 0.1.0 does, which also knows no callbacks.
+    /// Of release 0.1.0, which resumes no data and knows no callbacks or lenders.
     pub is_old: bool,
     /// The code with which it refuses new sessions, if it does.
     pub refusal: Option<i32>,
@@ -234,7 +234,7 @@ impl World {
         }
         for lender in request.lenders.iter().map(|proof| &proof.session_id) {
             let node = &mut self.nodes[number];
-            if !node.has_token() && node.sessions.remove(lender).is_some() {
+            if !node.is_old && !node.has_token() && node.sessions.remove(lender).is_some() {
                 self.tell(lender, refusal(code::SESSION_ENDED));
             }
         }

@@ -61,6 +61,16 @@ fn the_session_that_has_been_idle_for_longest_lends() {
 }
 
 #[test]
+fn at_an_old_server_an_idle_session_gives_its_token_back_instead() {
+    for keys in ["", "WaitTime=60"] {
+        let cluster = cluster_with(2);
+        cluster.world().nodes[A].is_old = true;
+        let _clients = [(); 4].map(|()| after_a_solve(&cluster, keys));
+        assert_eq!(cluster.sessions_at(A), ["s3", "s4"]);
+    }
+}
+
+#[test]
 fn threads_that_borrow_at_the_same_moment_each_get_a_token() {
     for _ in 0..50 {
         let cluster = cluster_with(4);
