@@ -3,6 +3,9 @@
 
 #include "parity.h"
 
+/* It came after COPT 8.0.4. */
+#pragma weak COPT_Update
+
 /* COPT.jl's build loads the library, and picks its binding by this pattern. */
 static void banner(void) {
   char text[COPT_BUFFSIZE] = "";
@@ -56,6 +59,7 @@ static void copies(void) {
   MUST(COPT_GetDblParam(copy, "TimeLimit", &limit));
   say("  its TimeLimit: %g", limit);
   MUST(COPT_SetColUpper(copy, 1, INTS(0), DOUBLES(3)));
+  MUST(COPT_Update == NULL ? 0 : COPT_Update(copy));
   solve_and_say(copy, "the copy, edited");
   say_state(prob, "the original");
 
