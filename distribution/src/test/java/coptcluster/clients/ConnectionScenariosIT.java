@@ -2,6 +2,7 @@ package coptcluster.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import coptcluster.kit.CProgram;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -16,7 +18,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
-/** One list of scenarios for both clients, so that they cannot drift apart. */
+/** One list of scenarios for all clients, so that they cannot drift apart. */
 class ConnectionScenariosIT {
   @TempDir static Path folder;
   private static final Map<String, List<String>> SCENARIOS = new LinkedHashMap<>();
@@ -56,18 +58,29 @@ class ConnectionScenariosIT {
             "-XX:TieredStopAtLevel=1",
             "-cp",
             System.getProperty("java.class.path"),
-            JavaScenarioDriver.class.getName()));
+            JavaScenarioDriver.class.getName()),
+        steps -> true);
   }
 
   @TestFactory
   Stream<DynamicTest> pythonClient() throws IOException {
     Path driver = PythonProject.folder().resolve("tests/scenario_driver.py");
-    return play("python", PythonProject.command("-u", driver.toString()));
+    return play("python", PythonProject.command("-u", driver.toString()), steps -> true);
   }
 
-  private static Stream<DynamicTest> play(String client, ProcessBuilder driver) throws IOException {
+  @TestFactory
+  Stream<DynamicTest> nativeClient() throws IOException {
+    CProgram driver = CProgram.compile(CProgram.source("scenario_driver.c"), folder);
+    return play(
+        "c",
+        driver.command(folder),
+        steps -> steps.stream().noneMatch(step -> step.startsWith("> submit ")));
+  }
+
+  private static Stream<DynamicTest> play(String client, ProcessBuilder driver, Predicate<List<String>> canPlay) throws IOException {
     ScenarioPlayer player = new ScenarioPlayer(servers, folder.resolve(client), driver);
     return SCENARIOS.entrySet().stream()
+        .filter(scenario -> canPlay.test(scenario.getValue()))
         .map(
             scenario ->
                 DynamicTest.dynamicTest(scenario.getKey(), () -> player.play(scenario.getValue())))

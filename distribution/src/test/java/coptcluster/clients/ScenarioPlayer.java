@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -23,7 +24,8 @@ import org.awaitility.core.ConditionTimeoutException;
 
 /** Plays scenarios against one client's driver, which it keeps running. */
 final class ScenarioPlayer implements AutoCloseable {
-  private static final Pattern SOLVED = Pattern.compile("solve done .* job (\\S+)-\\d+\\R");
+  private static final Pattern SOLVED = Pattern.compile("solve done .* job (?:(\\S+)-\\d+|unnamed)\\R");
+  private static final Pattern OPENED = Pattern.compile("session (\\S+) opened for");
 
   private final ScenarioServers servers;
   private final Path folder;
@@ -115,14 +117,24 @@ final class ScenarioPlayer implements AutoCloseable {
     assertThat(found.group()).as(passed).isNotEqualTo("driver crashed");
   }
 
-  /** A job's id is its session's and a number. */
+  /** A job's id is its session's and a number. An unnamed job is of the daemon's latest session. */
   private void requireJobs(TestDaemon daemon, int count) {
-    List<MatchResult> solves = SOLVED.matcher(driver.output()).results().toList();
-    String session = solves.get(solves.size() - 1).group(1);
-    Pattern ended = Pattern.compile("job " + session + "-\\d+ of .* ended");
+    MatchResult solve = last(SOLVED, driver.output()).orElseThrow();
+    Optional<String> named = Optional.ofNullable(solve.group(1));
     Program.eventually(
-        count + " jobs of " + session,
-        () -> ended.matcher(daemon.log()).results().count() == count);
+        count + " jobs of the session of " + solve.group().strip(),
+        () -> {
+          String log = daemon.log();
+          return named
+              .or(() -> last(OPENED, log).map(opened -> opened.group(1)))
+              .map(session -> Pattern.compile("job " + session + "-\\d+ of .* ended"))
+              .filter(ended -> ended.matcher(log).results().count() == count)
+              .isPresent();
+        });
+  }
+
+  private static Optional<MatchResult> last(Pattern pattern, String text) {
+    return pattern.matcher(text).results().reduce((earlier, later) -> later);
   }
 
   private CompletableFuture<Void> release() {

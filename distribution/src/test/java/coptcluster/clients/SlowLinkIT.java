@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import coptcluster.access.TestAuthority;
+import coptcluster.kit.CProgram;
 import coptcluster.kit.Program;
 import coptcluster.kit.TestDaemon;
 import coptcluster.kit.TestNetwork;
@@ -113,6 +114,21 @@ class SlowLinkIT {
         .allMatch(bytes -> bytes > LEAST_MODEL_BYTES + LEAST_RESULT_BYTES);
     assertThat(far.required("status").asText()).isEqualTo("OPTIMAL");
     assertThat(far.required("objective")).isEqualTo(near.required("objective"));
+  }
+
+  @Test
+  void theNativeClientCompressesOverASlowCable() throws Exception {
+    CProgram driver = CProgram.compile(CProgram.source("scenario_driver.c"), folder);
+    TestNetwork.Host server = slowHost("server");
+    start(server, List.of());
+    Files.writeString(folder.resolve("client.ini"), "Cluster = " + server.address() + ":" + PORT);
+
+    TestNetwork.Host laptop = slowHost("laptop");
+    try (Program client = new Program(laptop.run(driver.command(folder)))) {
+      client.type("open\nwide " + COLUMNS + "\nsolve\n");
+      client.awaitOutput("solve done status 1 objective " + COLUMNS);
+    }
+    assertCompressed(laptop);
   }
 
   private JsonNode solveFromJava(TestNetwork.Host host, String server) {
