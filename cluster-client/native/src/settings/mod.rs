@@ -1,6 +1,7 @@
 //! What client.ini, the environment and the program say of the cluster and the user.
 
 mod address;
+mod bare_key;
 mod client;
 mod credentials;
 mod ini;

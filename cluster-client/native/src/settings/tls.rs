@@ -11,12 +11,15 @@ use rustls::pki_types::pem::{self, PemObject};
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::sign::{CertifiedKey, SingleCertAndKey};
 
+use super::bare_key;
 use super::ini::{bad, lines, read_text};
 use super::trust::Trust;
 use crate::error::{Error, Result};
 use crate::host::describe;
 
 const MAX_BYTES: u64 = 4 << 20;
+const OTHER_KIND: &str =
+    "it is not an RSA key of 2,048 to 4,096 bits, nor a P-256, P-384 or Ed25519 key";
 
 /// None if no file is named. `identity` is a certificate with its key.
 pub fn configuration(
@@ -72,11 +75,16 @@ fn own_certificate(certificate: &Path, key: &Path) -> Result<CertifiedKey> {
         key: "CertkeyFile",
         file: key,
     };
-    let signer = any_supported_type(&key_file.private_key()?).map_err(|_| {
-        key_file.unusable(
-            "it is not an RSA key of 2,048 to 4,096 bits, nor a P-256, P-384 or Ed25519 key",
-        )
-    })?;
+    let mismatch = || key_file.unusable("it is not the key of the first certificate in CertFile");
+    let key = key_file.private_key()?;
+    let signer = match (
+        any_supported_type(&key),
+        bare_key::completed(&key, &chain[0]),
+    ) {
+        (Ok(signer), _) => signer,
+        (_, Some(whole)) => any_supported_type(&whole).map_err(|_| mismatch())?,
+        _ => return Err(key_file.unusable(OTHER_KIND)),
+    };
     // rustls would compare them only for X.509 version 3, and `openssl x509 -req` long wrote 1.
     let is_in_certificate =
         |public: &[u8]| chain[0].windows(public.len()).any(|part| part == public);
@@ -84,7 +92,7 @@ fn own_certificate(certificate: &Path, key: &Path) -> Result<CertifiedKey> {
         .public_key()
         .is_some_and(|public| !is_in_certificate(&public))
     {
-        return Err(key_file.unusable("it is not the key of the first certificate in CertFile"));
+        return Err(mismatch());
     }
     Ok(CertifiedKey::new(chain, signer))
 }

@@ -212,3 +212,34 @@ fn files_are_read_as_people_save_them_or_refused_with_the_cause() {
         );
     }
 }
+
+#[test]
+fn a_key_without_its_public_half_serves_for_its_own_certificate() {
+    let files = Files::new();
+    for curve in ["P-256", "P-384"] {
+        for name in ["me", "other"] {
+            let new_key = NEW_KEY.replace("P-256", curve);
+            files.openssl(&format!(
+                "req -x509 {new_key} -keyout whole.key -out {name}.crt -subj /CN=me"
+            ));
+            files.openssl("ec -in whole.key -no_public -out older.key");
+            files.openssl(&format!(
+                "pkcs8 -topk8 -nocrypt -in older.key -out {name}.key"
+            ));
+        }
+        let refusal = |key| {
+            files
+                .credentials(&format!(
+                    "CaFile = me.crt\nCertFile = me.crt\nCertkeyFile = {key}"
+                ))
+                .err()
+        };
+        assert_eq!(refusal("me.key"), None);
+        assert!(
+            refusal("other.key")
+                .unwrap()
+                .message
+                .contains("not the key of the first")
+        );
+    }
+}

@@ -77,7 +77,8 @@ class ConnectionScenariosIT {
         steps -> steps.stream().noneMatch(step -> step.startsWith("> submit ")));
   }
 
-  private static Stream<DynamicTest> play(String client, ProcessBuilder driver, Predicate<List<String>> canPlay) throws IOException {
+  private static Stream<DynamicTest> play(
+      String client, ProcessBuilder driver, Predicate<List<String>> canPlay) throws IOException {
     ScenarioPlayer player = new ScenarioPlayer(servers, folder.resolve(client), driver);
     return SCENARIOS.entrySet().stream()
         .filter(scenario -> canPlay.test(scenario.getValue()))

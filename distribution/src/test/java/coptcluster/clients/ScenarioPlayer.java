@@ -24,7 +24,8 @@ import org.awaitility.core.ConditionTimeoutException;
 
 /** Plays scenarios against one client's driver, which it keeps running. */
 final class ScenarioPlayer implements AutoCloseable {
-  private static final Pattern SOLVED = Pattern.compile("solve done .* job (?:(\\S+)-\\d+|unnamed)\\R");
+  private static final Pattern SOLVED =
+      Pattern.compile("solve done .* job (?:(\\S+)-\\d+|unnamed)\\R");
   private static final Pattern OPENED = Pattern.compile("session (\\S+) opened for");
 
   private final ScenarioServers servers;
