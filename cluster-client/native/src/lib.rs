@@ -1,21 +1,22 @@
 //! A library with COPT's C API that solves on a cluster. Each module uses only those above it.
 
-pub mod error;
+mod error;
 
-pub mod host;
+mod host;
 
-pub mod settings;
+mod settings;
 
+// For the fuzzer.
 pub mod wire;
 
-pub mod link;
+mod link;
 
-pub mod session;
+mod session;
 
-pub mod run;
+mod run;
 
-pub mod model;
+mod model;
 
-pub mod solving;
+mod solving;
 
-pub mod c_api;
+mod c_api;

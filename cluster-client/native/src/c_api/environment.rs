@@ -208,7 +208,7 @@ impl Env {
         let notices = Notices::new(given.iter().any(is_quiet));
         // There is no log yet, and programs often show no more than that this call failed.
         let settings = find_settings(&folders, given, &notices);
-        let settings = settings.inspect_err(|failure| notices.warning(failure))?;
+        let settings = settings.inspect_err(|failure| notices.failure(failure))?;
         Ok(Self(ClusterSession::new(ClientContext::system(
             settings, notices,
         ))))

@@ -81,6 +81,6 @@ pub fn report(model: &SharedModel, failure: &Error) {
         log.write(&Vec::from_iter(lines));
     } else if failure.code > code::INVALID {
         // Many programs turn the log off and show no more than "failed to solve".
-        model.session.context().notices.warning(failure);
+        model.session.context().notices.failure(failure);
     }
 }

@@ -7,31 +7,31 @@
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn, non_snake_case)]
 #![allow(clippy::missing_safety_doc, clippy::too_many_arguments)]
 
-pub mod arguments;
+mod arguments;
 #[cfg(test)]
 mod building_tests;
-pub mod callbacks;
-pub mod coefficients;
-pub mod columns;
-pub mod cones;
+mod callbacks;
+mod coefficients;
+mod columns;
+mod cones;
 mod console;
-pub mod environment;
-pub mod files;
+mod environment;
+mod files;
 #[cfg(unix)]
 mod fork;
-pub mod handles;
-pub mod indicators;
-pub mod objectives;
-pub mod outcome;
-pub mod parameters;
-pub mod parts;
+mod handles;
+mod indicators;
+mod objectives;
+mod outcome;
+mod parameters;
+mod parts;
 #[cfg(unix)]
 mod process;
-pub mod quadratics;
-pub mod refusals;
-pub mod results;
-pub mod rows;
-pub mod runs;
-pub mod sets;
-pub mod starts;
-pub mod vectors;
+mod quadratics;
+mod refusals;
+mod results;
+mod rows;
+mod runs;
+mod sets;
+mod starts;
+mod vectors;

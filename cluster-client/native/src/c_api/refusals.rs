@@ -24,7 +24,7 @@ unsafe fn refuse_for_problem(prob: Prob, function: &str, why: &str) -> c_int {
 /// An environment has no log.
 fn refuse_for_environment(_: *const Env, function: &str, why: &str) -> c_int {
     guard(|| {
-        Err(refusal(function, why)).inspect_err(|failure| Notices::new(false).warning(failure))
+        Err(refusal(function, why)).inspect_err(|failure| Notices::new(false).failure(failure))
     })
 }
 

@@ -49,7 +49,6 @@ impl Process {
 pub struct PerProcess<T>(Mutex<Option<(Process, Arc<T>)>>);
 
 impl<T: Default> PerProcess<T> {
-    #[expect(clippy::new_without_default, reason = "it is only for statics")]
     pub const fn new() -> Self {
         Self(Mutex::new(None))
     }

@@ -20,9 +20,11 @@ mod stop;
 mod switchboard;
 mod tls_fault;
 
-pub use clock::{Clock, Step, SystemClock};
+#[cfg(test)]
+pub use clock::Step;
+pub use clock::{Clock, SystemClock};
 pub use connector::connect;
-pub use context::{ClientContext, Dialler};
+pub use context::ClientContext;
 pub use exchange::Exchange;
 pub use fault::{Fault, Loss};
 pub use incoming::IncomingBytes;

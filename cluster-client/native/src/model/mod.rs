@@ -17,10 +17,9 @@ mod starts;
 mod terms;
 
 pub use checks::{row_bounds, written};
-pub use linear::{BINARY, CONTINUOUS, Columns, NewColumn, NewRow, Rows};
-pub use objectives::RankedObjective;
+pub use linear::{BINARY, CONTINUOUS, NewColumn, NewRow};
 pub use problem::{Edits, Part, Problem, Side};
-pub use side::{Cone, Indicator, OneSidedRow, OrderedSet, QuadraticRow};
+pub use side::{Cone, Indicator, OneSidedRow, OrderedSet};
 pub use starts::Basis;
 pub use terms::{Entries, Product, Sparse};
 

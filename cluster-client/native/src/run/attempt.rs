@@ -50,7 +50,7 @@ impl<'a> Attempt<'a> {
         Self {
             session_id: place.id().to_owned(),
             node: place.opened.node.clone(),
-            stream: JobStream::new(task, place.engine()),
+            stream: JobStream::new(task),
             seconds: 0.0,
             session,
             task,

@@ -16,17 +16,14 @@ pub struct Solution {
     /// 1 to minimise, -1 to maximise, and 0 if the server did not say.
     pub direction: i32,
     pub arrays: Arc<Bundle>,
-    pub engine: String,
 }
 
 impl Solution {
-    /// The result with this solution, which nothing has checked, in place of its own.
+    /// The result with this solution in place of its own.
     pub fn put_in(&self, result: JobResult) -> JobResult {
         JobResult {
             objective: self.objective,
             arrays: Arc::clone(&self.arrays),
-            checked: None,
-            engine: self.engine.clone(),
             ..result
         }
     }

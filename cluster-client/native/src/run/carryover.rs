@@ -61,10 +61,6 @@ impl<'a> Carryover<'a> {
         self.best.kept(lazy).is_some()
     }
 
-    pub fn latest(&self) -> Option<&Setback> {
-        self.setbacks.last()
-    }
-
     pub fn add(&mut self, setback: Setback, solution: Option<Solution>, lazy: &LazyRows) {
         self.setbacks.push(setback);
         if let Some(solution) = solution {
@@ -101,7 +97,6 @@ impl<'a> Carryover<'a> {
     pub fn merge(&self, last: JobResult, lazy: &LazyRows) -> JobResult {
         let mut merged = self.best.merge(last, lazy);
         merged.seconds += self.spent_seconds();
-        merged.attempts += self.setbacks.len() as u32;
         merged.warnings.extend(self.warnings());
         merged
     }

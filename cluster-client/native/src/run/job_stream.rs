@@ -25,7 +25,6 @@ pub struct JobStream {
     /// Set whenever there is news, as docs/protocol.md defines it.
     pub has_news: bool,
     is_solve: bool,
-    engine: String,
     last_sequence: u64,
     /// The event whose data is arriving, and that data.
     partial_sequence: u64,
@@ -33,8 +32,7 @@ pub struct JobStream {
 }
 
 impl JobStream {
-    /// `engine` is the session's, for events that name none.
-    pub fn new(task: &Task, engine: String) -> Self {
+    pub fn new(task: &Task) -> Self {
         Self {
             job_id: None,
             best: BestSolution::new(task.direction()),
@@ -42,7 +40,6 @@ impl JobStream {
             has_ended: false,
             has_news: false,
             is_solve: task.is_solve(),
-            engine,
             last_sequence: 0,
             partial_sequence: 0,
             partial: IncomingBytes::default(),
@@ -83,14 +80,14 @@ impl JobStream {
             Some(Kind::Progress(figures)) => self.bound = figures.bound,
             Some(Kind::Incumbent(figures)) => {
                 self.bound = figures.bound;
-                self.keep(figures, &arrays, &event.engine, &steering.lazy);
+                self.keep(figures, &arrays, &steering.lazy);
                 if arrays.has(tag::VALUES) {
                     steering.monitor.incumbent(&figures, &arrays);
                 }
             }
             Some(Kind::Result(summary)) => {
                 let figures = known(summary.figures);
-                self.keep(figures, &arrays, &summary.engine, &steering.lazy);
+                self.keep(figures, &arrays, &steering.lazy);
                 return Ok(Some(JobResult::of(summary, arrays)));
             }
             Some(Kind::Failure(failure)) => return Err(Fault::Refused(failure.into())),
@@ -99,17 +96,13 @@ impl JobStream {
         Ok(None)
     }
 
-    fn keep(&mut self, figures: Figures, arrays: &Arc<Bundle>, engine: &str, lazy: &LazyRows) {
+    fn keep(&mut self, figures: Figures, arrays: &Arc<Bundle>, lazy: &LazyRows) {
         // What another action finds, such as a relaxation, need not be a solution of the model.
         if self.is_solve && arrays.has(tag::VALUES) {
             let found = Solution {
                 objective: figures.objective,
                 direction: figures.direction,
                 arrays: Arc::clone(arrays),
-                engine: match engine {
-                    "" => self.engine.clone(),
-                    named => named.to_owned(),
-                },
             };
             self.best.offer(found, lazy);
         }

@@ -73,13 +73,6 @@ pub struct JobResult {
     pub stopped_by: String,
     /// Set if the job was stopped for a reason that lets another attempt carry on.
     pub disruption: Option<Disruption>,
-    pub job: String,
-    pub node: String,
-    pub attempts: u32,
-    /// What backs the status.
-    pub checked: Option<&'static str>,
-    /// The engine that gave the answer, as in "scip:10.0.0".
-    pub engine: String,
 }
 
 impl JobResult {
@@ -97,11 +90,6 @@ impl JobResult {
             warnings: Vec::new(),
             stopped_by: String::new(),
             disruption: None,
-            job: String::new(),
-            node: String::new(),
-            attempts: 0,
-            checked: None,
-            engine: String::new(),
         }
     }
 
@@ -118,14 +106,9 @@ impl JobResult {
                 .map(|each| (each.name.to_lowercase(), each.value))
                 .collect(),
             disruption: disruption_of(&summary),
-            // A check from a later release claims nothing.
-            checked: ["certificate", "second search", "solution"]
-                .into_iter()
-                .find(|check| *check == summary.checked),
             tuned: summary.tuned,
             warnings: summary.warnings,
             stopped_by: summary.stopped_by,
-            engine: summary.engine,
             ..Self::new(summary.status)
         }
     }

@@ -16,6 +16,5 @@ pub mod status;
 mod tests;
 
 pub use jobs::{JobMonitor, JobResult, Task, Unwatched};
-pub use next_step::Disruption;
 pub use questions::{Answer, MAX_ANSWER_BYTES, MAX_LAZY_BYTES, Question, Row, Vector};
 pub use remote_model::RemoteModel;

@@ -303,16 +303,7 @@ impl<'a> RemoteRun<'a> {
         self.result(result)
     }
 
-    fn result(&self, mut ending: JobResult) -> JobResult {
-        if ending.engine.is_empty() {
-            self.session.engine().clone_into(&mut ending.engine);
-        }
-        let attempt = self.attempt.as_ref();
-        let own = attempt.and_then(|it| Some((it.stream.job_id.clone()?, it.node.clone())));
-        ending.attempts = own.is_some().into();
-        let earlier = || (self.carryover.latest()).map(|it| (it.job.clone(), it.node.clone()));
-        (ending.job, ending.node) =
-            (own.or_else(earlier)).unwrap_or_else(|| (String::new(), self.session.node()));
+    fn result(&self, ending: JobResult) -> JobResult {
         self.carryover.merge(ending, &self.steering.lazy)
     }
 }

@@ -42,11 +42,6 @@ impl ClusterSession {
         &self.context
     }
 
-    /// As in "highs:1.12.0". None before the first token.
-    pub fn engine(&self) -> Option<&str> {
-        self.heritage.engine()
-    }
-
     /// The engine's parameter with this name, in any letter case. A new name takes a token.
     pub fn parameter(&self, name: &str, stop: &StopSignal) -> Result<Option<ParameterDescription>> {
         let own = self.own();

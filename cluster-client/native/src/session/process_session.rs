@@ -33,12 +33,6 @@ pub struct Heritage {
     revocation: OnceLock<String>,
 }
 
-impl Heritage {
-    pub fn engine(&self) -> Option<&str> {
-        self.engine.get().map(String::as_str)
-    }
-}
-
 /// A child never touches the one that it has inherited, except to ask `is_inherited`.
 pub struct ProcessSession {
     pub context: ClientContext,
@@ -91,15 +85,6 @@ impl ProcessSession {
     /// A number that is new to the session, for a blob or a retry key.
     pub fn new_id(&self) -> u64 {
         self.last_id.fetch_add(1, Relaxed) + 1
-    }
-
-    pub fn engine(&self) -> &str {
-        self.heritage.engine().unwrap_or_default()
-    }
-
-    /// The node that holds, or last held, the token.
-    pub fn node(&self) -> String {
-        self.place().map(|at| at.opened.node).unwrap_or_default()
     }
 
     /// Says which administrator has ended the session for good.
@@ -263,7 +248,7 @@ impl ProcessSession {
         } = &self.context;
         let seconds = settings.wait_seconds;
         notices.info(format!("wait for server in 0 / {} secs", seconds as u64));
-        let engine = (self.heritage.engine()).unwrap_or(&settings.requirements.engine);
+        let engine = (self.heritage.engine.get()).unwrap_or(&settings.requirements.engine);
         TokenRequest::new(&self.context, &self.lenders, engine.into(), seconds, cancel).obtain()
     }
 

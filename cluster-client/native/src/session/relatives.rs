@@ -14,7 +14,6 @@ pub struct Family {
 }
 
 impl Family {
-    #[expect(clippy::new_without_default, reason = "it is only for statics")]
     pub const fn new() -> Self {
         Self {
             holders: AtomicI64::new(0),

@@ -3,6 +3,7 @@
 use std::fmt::{Display, Write};
 use std::sync::Arc;
 
+use crate::error::Error;
 use crate::host::stderr;
 
 /// Unicode's format characters, and its separators of lines and paragraphs.
@@ -75,5 +76,13 @@ impl Notices {
 
     pub fn warning(&self, text: impl Display) {
         (self.print)(&printable(&format!("[ Warn] {text}")));
+    }
+
+    /// A warning for each line of its message.
+    pub fn failure(&self, failure: &Error) {
+        failure
+            .to_string()
+            .lines()
+            .for_each(|line| self.warning(line));
     }
 }

@@ -67,7 +67,6 @@ impl Case {
             objective: self.number(column),
             direction,
             arrays: Arc::default(),
-            engine: column.into(),
         }
     }
 
@@ -200,8 +199,9 @@ fn better() {
                 knows.map(|it| it * case.number("direction") as i32);
             let mut best = BestSolution::new(of_model);
             best.offer(case.solution("kept", of_kept), &lazy);
-            best.offer(case.solution("later", of_later), &lazy);
-            let is_replaced = best.kept(&lazy).unwrap().engine == "later";
+            let later = case.solution("later", of_later);
+            best.offer(later.clone(), &lazy);
+            let is_replaced = Arc::ptr_eq(&best.kept(&lazy).unwrap().arrays, &later.arrays);
             assert_eq!(is_replaced, case.says_yes("replaces"), "{case:?}");
         }
     }
@@ -223,19 +223,16 @@ fn check_result(case: &Case, knows: [i32; 3]) {
         objective: case.number("objective"),
         bound: case.number("bound"),
         direction: of_last,
-        checked: Some("solution"),
-        engine: "last".into(),
         ..JobResult::new(case.status("status"))
     };
 
     let merged = best.merge(last.clone(), &lazy);
 
-    let right = (case.status("then"), case.text("from"));
-    assert_eq!((merged.status, &*merged.engine), right, "{case:?}");
+    assert_eq!(merged.status, case.status("then"), "{case:?}");
     if case.text("from") == "last" {
         return assert_eq!(format!("{merged:?}"), format!("{last:?}"));
     }
-    assert_eq!((merged.objective, merged.checked), (kept.objective, None));
+    assert_eq!(merged.objective, kept.objective);
     assert!(Arc::ptr_eq(&merged.arrays, &kept.arrays));
     let holds = last.bound.is_finite() && direction * (last.bound - kept.objective) <= 0.0;
     let reported = Some(merged.bound).filter(|bound| !bound.is_nan());

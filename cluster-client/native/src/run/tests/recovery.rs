@@ -64,8 +64,7 @@ fn check_story((scripts, expected): &Story, cuts: &[usize], is_old: bool) -> usi
 
     let frames = cluster.world().frames;
     assert_eq!(outcome(&ended), *expected, "{cuts:?}");
-    let attempts = [cluster.jobs().len(), ended.attempts as usize];
-    assert_eq!(attempts, [scripts.len(); 2], "{cuts:?}");
+    assert_eq!(cluster.jobs().len(), scripts.len(), "{cuts:?}");
     let lines = scripts.iter().flatten().flat_map(|line| match &line.says {
         Says::Event(Kind::Log(log)) => log.lines.clone(),
         _ => Vec::new(),
@@ -126,7 +125,7 @@ fn the_same_solve_goes_on_after_a_reset_and_ten_seconds_of_silence() {
     let script = vec![incumbent(1, 10.0), optimum(60, 8.0)];
     let cluster = failing([script], Reach::Silent, 10.0);
     let ended = Client::new(&cluster, "").solve().unwrap();
-    assert_eq!((outcome(&ended), ended.attempts), ((OPTIMAL, 8.0), 1));
+    assert_eq!((outcome(&ended), cluster.jobs().len()), ((OPTIMAL, 8.0), 1));
     assert!(ended.warnings.is_empty() && cluster.dials_of(B).is_empty());
 }
 
@@ -135,7 +134,7 @@ fn a_node_that_answers_while_a_new_session_is_in_the_queue_keeps_its_solve() {
     let cluster = failing([vec![optimum(90, 8.0)]], Reach::Silent, 60.0);
     cluster.world().nodes[B].tokens = Some(0);
     let ended = Client::new(&cluster, "").solve().unwrap();
-    assert_eq!((outcome(&ended), ended.attempts), ((OPTIMAL, 8.0), 1));
+    assert_eq!((outcome(&ended), cluster.jobs().len()), ((OPTIMAL, 8.0), 1));
     assert!(
         cluster
             .warnings()
@@ -158,7 +157,7 @@ fn a_result_that_outlives_its_nodes_restart_is_fetched() {
     let script = vec![incumbent(1, 10.0), optimum(6, 8.0)];
     let cluster = failing([script], Reach::Closed, 60.0);
     let ended = Client::new(&cluster, "Cluster=a").solve().unwrap();
-    assert_eq!((outcome(&ended), ended.attempts), ((OPTIMAL, 8.0), 1));
+    assert_eq!((outcome(&ended), cluster.jobs().len()), ((OPTIMAL, 8.0), 1));
 }
 
 #[test]
@@ -204,7 +203,10 @@ fn the_twenty_first_absence_is_the_result_and_the_next_solve_gets_a_new_session(
     let cluster = FakeCluster::new([vec![vec![absence(1, 10.0)]; 21], vec![quick(8.0)]].concat());
     let mut client = Client::new(&cluster, "");
     let ended = client.solve().unwrap();
-    assert_eq!((outcome(&ended), ended.attempts), ((INTERRUPTED, 10.0), 21));
+    assert_eq!(
+        (outcome(&ended), cluster.jobs().len()),
+        ((INTERRUPTED, 10.0), 21)
+    );
     assert!(cluster.sessions_at(A).is_empty());
     assert_eq!(client.outcome(), (OPTIMAL, 8.0));
 }
@@ -268,7 +270,8 @@ fn failed_over_from_a(reach: Reach, seconds: f64) -> (FakeCluster, Client) {
     let cluster = failing([endless(), quick(8.0)], reach, seconds);
     let mut client = Client::new(&cluster, "");
     let ended = client.solve().unwrap();
-    assert_eq!((outcome(&ended), &*ended.node), ((OPTIMAL, 8.0), "b"));
+    assert_eq!(outcome(&ended), (OPTIMAL, 8.0));
+    assert_eq!(cluster.sessions_at(B).len(), 1);
     cluster.world().nodes[A].dialled_at.clear();
     (cluster, client)
 }
@@ -401,7 +404,7 @@ fn the_next_solve_first_stops_a_job_that_was_given_up() {
         assert_eq!(client.outcome(), (UNFINISHED, 10.0));
         cluster.pause(30.0);
         let ended = client.solve().unwrap();
-        assert_eq!((outcome(&ended), ended.attempts), ((OPTIMAL, 8.0), 1));
+        assert_eq!((outcome(&ended), cluster.jobs().len()), ((OPTIMAL, 8.0), 2));
         assert_eq!(cluster.sessions_at(A), [session]);
         let last = &cluster.jobs()[1].solve;
         assert_eq!(cluster.blobs_at(A), [last.model_id, last.keep_id]);
@@ -436,7 +439,6 @@ fn another_failure_returns_the_best_solution() {
     let ended = Client::new(&cluster, "").solve().unwrap();
     assert_eq!(outcome(&ended), (UNFINISHED, 10.0));
     assert_eq!(ended.warnings, ["it broke; see the log"]);
-    assert_eq!(ended.engine, "highs:1");
 }
 
 #[test]
@@ -471,13 +473,10 @@ fn a_job_whose_events_cannot_be_read_is_stopped_at_once() {
 
 #[test]
 fn a_proof_that_contradicts_an_earlier_solution_is_no_verdict() {
-    let proof = result(1, INFEASIBLE, NONE).with_summary(|it| {
-        (it.checked, it.engine) = ("certificate".into(), "scip:1".into());
-    });
+    let proof = result(1, INFEASIBLE, NONE);
     let cluster = failing([endless(), vec![proof]], Reach::Closed, FOR_EVER);
     let ended = Client::new(&cluster, "").solve().unwrap();
     assert_eq!(outcome(&ended), (NUMERICAL, 10.0));
-    assert_eq!((ended.checked, &*ended.engine), (None, "highs:1"));
     let contradiction = "an earlier attempt found a solution with the objective 10.0, \
                          which the last attempt's INFEASIBLE contradicts";
     assert_eq!(

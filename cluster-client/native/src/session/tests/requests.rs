@@ -19,7 +19,6 @@ fn requests(cluster: &FakeCluster) -> Vec<OpenSession> {
 fn a_session_that_runs_no_job_connects_to_nothing() {
     let cluster = cluster_with(1);
     let client = Client::new(&cluster, "");
-    assert_eq!(client.session.engine(), None);
     drop(client);
     assert!(cluster.dials_of(A).is_empty() && cluster.notices().is_empty());
 }
@@ -29,7 +28,8 @@ fn the_first_job_asks_each_server_in_turn_and_says_so() {
     let cluster = cluster_with(1);
     cluster.fail(A, Reach::Closed, FOR_EVER);
     let mut client = Client::new(&cluster, "Priority=7");
-    assert_eq!(client.solve().unwrap().node, "b");
+    client.solve().unwrap();
+    assert_eq!(cluster.sessions_at(B).len(), 1);
     let told = [
         "[ Info] wait for server in 0 / 0 secs",
         "[ Info] connecting to cluster server a:7878",
@@ -37,21 +37,21 @@ fn the_first_job_asks_each_server_in_turn_and_says_so() {
         "[ Info] session opened on b with engine highs:1",
     ];
     assert_eq!(cluster.notices(), told);
-    assert_eq!(client.session.engine(), Some("highs:1"));
     assert_eq!(requests(&cluster)[0].priority, 7);
 }
 
 #[test]
 fn only_a_passing_refusal_leads_to_the_next_server() {
     for (refusal, expected) in [
-        (code::SHUTTING_DOWN, Ok("b".into())),
-        (code::TOO_MANY_CONNECTIONS, Ok("b".into())),
+        (code::SHUTTING_DOWN, Ok(1)),
+        (code::TOO_MANY_CONNECTIONS, Ok(1)),
         (code::FILTERED, Err(code::FILTERED)),
     ] {
         let cluster = cluster_with(1);
         cluster.world().nodes[A].refusal = Some(refusal);
-        let ended = Client::new(&cluster, "").solve();
-        assert_eq!(ended.map(|it| it.node).map_err(|it| it.code), expected);
+        let mut client = Client::new(&cluster, "");
+        let sessions_at_b = client.solve().map(|_| cluster.sessions_at(B).len());
+        assert_eq!(sessions_at_b.map_err(|it| it.code), expected);
     }
 }
 
@@ -120,7 +120,8 @@ fn a_redirect_is_followed_with_its_ticket() {
     let cluster = cluster_with(1);
     cluster.world().nodes[A].redirect = Some("b");
     let mut client = Client::new(&cluster, "Cluster=a");
-    assert_eq!(client.solve().unwrap().node, "b");
+    client.solve().unwrap();
+    assert_eq!(cluster.sessions_at(B).len(), 1);
     assert_eq!(requests(&cluster)[1].ticket, "ticket");
     assert_eq!(cluster.world().live_links(), 1);
 }
@@ -132,7 +133,8 @@ fn a_node_that_cannot_be_used_is_avoided_but_a_late_ticket_is_first_tried_again(
         cluster.world().nodes[A].redirect = Some("b");
         cluster.world().nodes[B].refusal = Some(refusal);
         let mut client = Client::new(&cluster, "Cluster=a");
-        assert_eq!(client.solve().unwrap().node, "a");
+        client.solve().unwrap();
+        assert_eq!(cluster.sessions_at(A).len(), 1);
         assert_eq!(cluster.dials_of(B).len(), tries);
         assert_eq!(requests(&cluster).pop().unwrap().avoid, ["b"]);
     }
@@ -144,7 +146,8 @@ fn an_avoided_node_is_tried_again_ever_more_seldom() {
     cluster.world().nodes[A].redirect = Some("b");
     cluster.fail(B, Reach::Closed, 30.0);
     let mut client = Client::new(&cluster, "Cluster=a WaitTime=600");
-    assert_eq!(client.solve().unwrap().node, "b");
+    client.solve().unwrap();
+    assert_eq!(cluster.sessions_at(B).len(), 1);
     assert_eq!(cluster.dials_of(B), [0.0, 5.0, 15.0, 35.0]);
 }
 
