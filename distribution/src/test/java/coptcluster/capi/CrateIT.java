@@ -19,8 +19,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CrateIT {
   @Test
   void itsUnitTestsPass() {
-    assertThat(NativeClient.cargo("test", "--release", "--locked"))
-        .containsPattern("test result: ok. [1-9]");
+    // To optimise the crate's own code would take far longer than the tests do.
+    String ownCode = "--config=profile.release.package.coptcluster.";
+    String[] test = {
+      "test", "--release", "--locked", ownCode + "opt-level=0", ownCode + "debug-assertions=true"
+    };
+
+    assertThat(NativeClient.cargo(test)).containsPattern("test result: ok. [1-9]");
   }
 
   @ParameterizedTest
