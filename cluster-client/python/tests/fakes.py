@@ -185,6 +185,11 @@ class FakeNode:
         self.capabilities = ["callbacks"]
         # The code with which it refuses new sessions, if it does.
         self.refusal = None
+        self.tokens = math.inf
+        # If so, a request for a session gets a place in a queue that never moves.
+        self.queues = False
+        # Called when it is offered idle sessions, before it answers.
+        self.when_offered = lambda: None
         self.sessions = {}
         self.links = []
         self.dialled_at = []
@@ -298,12 +303,25 @@ class FakeLink(ServerLink):
             question.data_size, question.data = len(data), data[:CHUNK_BYTES]
             self._answers += [first, *_data(data[CHUNK_BYTES:], request.request_id)]
 
-    def _on_open_session(self, *_):
+    def _on_open_session(self, request, _):
         if self._node.refusal:
             return _refused(self._node.refusal)
+        if request.lenders:
+            self._node.when_offered()
+            self._dismiss(request.lenders[0].session_id)
+        elif self._node.queues:
+            return [Frame(queued={"place": 1, "queue_size": 1})]
+        if len(self._node.sessions) >= self._node.tokens:
+            return _refused(Code.NO_TOKEN)
         session = Session(f"s{next(self._cluster.ids)}")
         self._node.sessions[session.id] = session
         return self._enter(session)
+
+    def _dismiss(self, session_id):
+        session = self._node.sessions.pop(session_id)
+        for link in self._node.links:
+            if link._session is session:
+                link.close(DismissedError(_refused(Code.SESSION_ENDED)[0].failure))
 
     def _on_resume_session(self, request, _):
         session = self._node.sessions.get(request.session_id)

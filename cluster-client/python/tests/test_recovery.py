@@ -23,6 +23,7 @@ from tests.fakes import (
     CHUNK_BYTES,
     FakeCluster,
     absence,
+    ask,
     failure,
     incumbent,
     log,
@@ -256,6 +257,21 @@ def test_a_solve_waits_for_a_node_that_suits_it(connect, code, seconds, expected
     assert cluster.clock.now() == pytest.approx(ends_at, abs=2)
 
 
+@pytest.mark.parametrize(
+    ("seconds", "expected", "ends_at"),
+    [(200, (COPT.OPTIMAL, 8), 1201), (math.inf, (COPT.UNFINISHED, 10), 1300)],
+)
+def test_time_in_a_queue_that_stands_still_does_not_count(connect, seconds, expected, ends_at):
+    cluster = FakeCluster(ENDLESS, [result(1, COPT.OPTIMAL, 8)])
+    client = connect(cluster, Cluster="a")
+    cluster.a.queues = True
+    cluster.clock.after(5, lambda: cluster.a.fail("up", forget=True))
+    cluster.clock.after(1000, lambda: cluster.a.fail("closed", seconds))
+    cluster.clock.after(1000, lambda: setattr(cluster.a, "queues", False))
+    assert outcome(client.solve()) == expected
+    assert cluster.clock.now() == pytest.approx(ends_at, abs=2)
+
+
 def test_a_leaving_nodes_result_stands_if_no_other_node_comes(connect):
     cluster = FakeCluster([shutdown(4, 10)])
     cluster.clock.after(3, lambda: setattr(cluster.a, "state", "closed"))
@@ -426,6 +442,16 @@ def test_a_failure_is_raised(connect, events, code, failovers):
     with pytest.raises(cp.CoptError, match="it broke") as raised:
         connect(FakeCluster([*events, failure(2, code)]), Failovers=failovers).solve()
     assert raised.value.retcode == code
+
+
+@pytest.mark.parametrize("event", [incumbent(1, 10), ask(1, 10)], ids=["event", "question"])
+def test_a_job_whose_data_cannot_be_read_is_stopped_at_once(connect, event):
+    cluster = FakeCluster([event._replace(data=b"no bundle")], [result(1, COPT.OPTIMAL, 8)])
+    client = connect(cluster)
+    with pytest.raises(cp.CoptError, match="no bundle of arrays"):
+        client.solve()
+    assert cluster.jobs[0].has_ended(cluster.clock.now())
+    assert outcome(client.solve()) == (COPT.OPTIMAL, 8)
 
 
 def test_a_proof_that_contradicts_an_earlier_solution_is_no_verdict(connect):

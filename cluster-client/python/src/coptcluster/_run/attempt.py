@@ -172,7 +172,11 @@ class Attempt:
         try:
             with link.ask(Frame(solve=solve)) as exchange, self._stop.calling(stop_job):
                 return self._read(link, solve, exchange)
-        except (CoptError, OSError):
+        except OSError:
+            raise
+        except CoptError:
+            if self.started and not self.stream.ended:
+                stop_job()  # Its events cannot be read, and the session may be kept for days.
             raise
         except BaseException:
             stop_job()  # As after a second Ctrl-C: nobody is left to take the result.

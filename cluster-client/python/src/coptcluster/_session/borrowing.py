@@ -27,11 +27,12 @@ class Borrowing:
         """For a request in the queue. If that has moved, a node may take what it has declined."""
         if queue_has_moved:
             self._declined.clear()
-        return self.offer() and self.won is not None
+        # It will try again, and must not miss its own answer while another's offer is slow.
+        return not lending_sessions.offering.locked() and self.offer() and self.won is not None
 
     def offer(self) -> bool:
         """Offers each node its idle sessions. False if there was nothing new to offer."""
-        with ExitStack() as held:
+        with lending_sessions.offering, ExitStack() as held:
             by_node: dict[Address, list[ResumeSession]] = {}
             for session in lending_sessions.served_by(self._context.settings.servers):
                 if idle := held.enter_context(session.held_if_idle()):

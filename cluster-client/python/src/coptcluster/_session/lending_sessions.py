@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -30,6 +31,8 @@ class LendingSession(Protocol):
 sessions: set[LendingSession] = set()
 # Links whose sessions were told to end, with nobody waiting for the answer.
 departures: deque[ServerLink] = deque()
+# An offer holds all idle sessions, so one that was made beside it would find none.
+offering = threading.Lock()
 
 
 def await_departures() -> bool:
@@ -88,6 +91,8 @@ def _leave_all() -> None:
 
 
 def _forget_all() -> None:
+    global offering
+    offering = threading.Lock()  # A thread that only the parent has may hold it.
     sessions.clear()
     departures.clear()
 

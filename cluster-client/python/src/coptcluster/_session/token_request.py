@@ -160,8 +160,11 @@ class TokenRequest:
                     if answer is not None and not answer.HasField("queued"):
                         return answer
                     queued = queued if answer is None else answer
-                    if queued is not None and borrowing.succeeds(answer is not None):
-                        return queued
+                    if queued is not None:
+                        # A queue that stands still sends nothing.
+                        self.last_queued = self._clock.elapsed()
+                        if borrowing.succeeds(answer is not None):
+                            return queued
                     if answer is not None:
                         self._announce(answer.queued)
         except KeyboardInterrupt:
@@ -171,7 +174,6 @@ class TokenRequest:
         raise cancelled()
 
     def _announce(self, queued: Queued) -> None:
-        self.last_queued = self._clock.elapsed()
         if self._queued_since is None:
             self._queued_since = self.last_queued
             self._notices.warning(f"wait in queue of size {queued.queue_size}")
