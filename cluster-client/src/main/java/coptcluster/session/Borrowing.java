@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class Borrowing {
   /** So many fit into a request, beside all else that it may hold. */
   private static final int MAX_LENDERS = 32;
+
+  /** An offer holds all idle sessions, so one that was made beside it would find none. */
+  private static final ReentrantLock OFFERING = new ReentrantLock();
 
   private final List<ServerAddress> servers;
   private final Dialler dialler;
@@ -46,12 +50,14 @@ final class Borrowing {
     if (queueHasMoved) {
       declined.clear();
     }
-    return offer() && session != null;
+    // It will try again, and must not miss its own answer while another's offer is slow.
+    return !OFFERING.isLocked() && offer() && session != null;
   }
 
   /** Offers each node its idle sessions. False if there was nothing new to offer. */
   boolean offer() {
     List<ClusterSession> held = new ArrayList<>();
+    OFFERING.lock();
     try {
       Map<ServerAddress, List<Wire.ResumeSession>> byNode = new LinkedHashMap<>();
       for (ClusterSession lender : LendingSessions.servedBy(servers)) {
@@ -68,6 +74,7 @@ final class Borrowing {
       return !byNode.isEmpty();
     } finally {
       held.forEach(ClusterSession::letGo);
+      OFFERING.unlock();
     }
   }
 

@@ -106,6 +106,10 @@ public final class FakeNode {
   public double bestDelivered = Double.NEGATIVE_INFINITY;
 
   public int links;
+  public int tokens = Integer.MAX_VALUE;
+
+  /** On, a request for a session gets a place in a queue that never moves. */
+  public boolean queues;
 
   private final Clock clock;
   private final Deque<Script> scripts;
@@ -185,11 +189,7 @@ public final class FakeNode {
     long id = frame.getRequestId();
     Session session = sessions.get(sessionOfLink.get(link));
     switch (frame.getBodyCase()) {
-      case OPEN_SESSION -> {
-        String opened = address.host() + ++sessionsOpened;
-        sessions.put(opened, new Session());
-        begin(link, id, opened);
-      }
+      case OPEN_SESSION -> open(link, id, frame.getOpenSession());
       case RESUME_SESSION ->
           begin(link, id, resumesSessions ? frame.getResumeSession().getSessionId() : "");
       case CLOSE_SESSION -> {
@@ -228,6 +228,32 @@ public final class FakeNode {
       }
       default -> throw new AssertionError(frame);
     }
+  }
+
+  private void open(FakeLink link, long id, Wire.OpenSession request) {
+    if (request.getLendersCount() > 0) {
+      dismiss(request.getLenders(0).getSessionId());
+    }
+    if (queues && request.getLendersCount() == 0) {
+      link.answer(
+          Messages.frame(id).setQueued(Wire.Queued.newBuilder().setPlace(1).setQueueSize(1)));
+    } else if (sessions.size() >= tokens) {
+      refuse(link, id, ErrorCode.NO_TOKEN);
+    } else {
+      String opened = address.host() + ++sessionsOpened;
+      sessions.put(opened, new Session());
+      begin(link, id, opened);
+    }
+  }
+
+  private void dismiss(String lender) {
+    sessions.remove(lender);
+    sessionOfLink.forEach(
+        (link, session) -> {
+          if (session.equals(lender)) {
+            link.dismiss(new Refusal(ErrorCode.SESSION_ENDED, "the session has lent its token"));
+          }
+        });
   }
 
   private void interrupt(FakeLink link, Job job) {

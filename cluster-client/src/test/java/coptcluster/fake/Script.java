@@ -76,6 +76,17 @@ public final class Script {
         objective);
   }
 
+  /** An incumbent whose data is no bundle, and is announced as so many bytes. */
+  public Script garbled(String data, int announced) {
+    Wire.JobEvent.Builder event =
+        Wire.JobEvent.newBuilder().setIncumbent(Messages.toWire(figures(1)));
+    steps.add(
+        new Step(
+            event.setSequence(steps.size() + 1).setDataSize(announced).build(),
+            ByteString.copyFromUtf8(data)));
+    return this;
+  }
+
   /** Asks about a candidate, and waits for the answer. */
   public Script candidate(double objective) {
     return question(CallbackContext.MIPSOL, objective);

@@ -359,6 +359,15 @@ class RemoteRunTest {
     assertThat(node.jobs).hasSize(1);
   }
 
+  @ParameterizedTest
+  @CsvSource({"no bundle, 9", "too much, 7"})
+  void aJobWhoseEventsCannotBeReadIsStoppedAtOnce(String data, int announced) {
+    FakeNode node = new FakeNode("a", clock, new Script().garbled(data, announced));
+
+    assertThatThrownBy(client(node)::solve).isInstanceOf(Refusal.class);
+    assertThat(node.jobs).extracting(job -> job.interrupted).containsExactly(true);
+  }
+
   @Test
   void aMonitorThatThrowsAnErrorLeavesNoJobInTheWayOfTheNext() {
     FakeNode node = new FakeNode("a", clock, search());
