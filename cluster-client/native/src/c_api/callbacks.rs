@@ -1,18 +1,22 @@
 //! The program's log and search callbacks, and the functions that the latter may call.
 
 use std::ffi::{CString, c_char, c_int, c_void};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::arguments::{self, array, null, path, put, put_all, put_if_wanted, text};
 use super::handles::{Prob, report, with_idle_state};
 use super::outcome::guard;
 use super::vectors::Vectors;
 use crate::error::Result;
+use crate::host::lock;
 use crate::solving::call::{Call, Callback, GivenRow, Info};
 use crate::solving::log::LogFile;
+use crate::solving::relay::hand_over;
 
-type LogFunction = unsafe extern "system" fn(*const c_char, *mut c_void);
-type SearchFunction = unsafe extern "system" fn(Prob, *mut Call, c_int, *mut c_void) -> c_int;
+/// A `cbdata`.
+type CallData = *const Mutex<Call>;
+type LogFunction = unsafe extern "system-unwind" fn(*const c_char, *mut c_void);
+type SearchFunction = unsafe extern "system-unwind" fn(Prob, CallData, c_int, *mut c_void) -> c_int;
 
 /// The program's own pointer, which is only ever handed back to it.
 #[derive(Clone, Copy)]
@@ -31,7 +35,7 @@ impl UserData {
 
 /// The log is added to the file's end. A null or empty name closes the file.
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_SetLogFile(prob: Prob, name: *const c_char) -> c_int {
+pub unsafe extern "system-unwind" fn COPT_SetLogFile(prob: Prob, name: *const c_char) -> c_int {
     with_idle_state(prob, |state| {
         let name = path(name).ok().filter(|name| !name.as_os_str().is_empty());
         let file = name.map(|name| LogFile::open(&name)).transpose()?;
@@ -41,7 +45,7 @@ pub unsafe extern "system" fn COPT_SetLogFile(prob: Prob, name: *const c_char) -
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_SetLogCallback(
+pub unsafe extern "system-unwind" fn COPT_SetLogCallback(
     prob: Prob,
     function: Option<LogFunction>,
     data: *mut c_void,
@@ -49,10 +53,14 @@ pub unsafe extern "system" fn COPT_SetLogCallback(
     let data = UserData(data);
     with_idle_state(prob, |state| {
         state.listeners.callback = function.map(|function| {
-            Arc::new(move |line: &str| {
+            Arc::new(move |lines: &str| {
                 // The log has escaped any zero.
-                let line = CString::new(line).unwrap_or_default();
-                function(line.as_ptr(), data.pointer());
+                let lines = Vec::from_iter(lines.split('\n').flat_map(CString::new));
+                hand_over(Box::new(move || {
+                    lines
+                        .iter()
+                        .for_each(|line| function(line.as_ptr(), data.pointer()));
+                }));
             }) as _
         });
         Ok(())
@@ -61,7 +69,7 @@ pub unsafe extern "system" fn COPT_SetLogCallback(
 
 /// A callback that returns anything but 0 stops the search.
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_SetCallback(
+pub unsafe extern "system-unwind" fn COPT_SetCallback(
     prob: Prob,
     function: Option<SearchFunction>,
     contexts: c_int,
@@ -72,27 +80,31 @@ pub unsafe extern "system" fn COPT_SetCallback(
         let contexts = Callback::checked_contexts(contexts)?;
         state.callback = function.filter(|_| contexts != 0).map(|function| Callback {
             contexts,
-            function: Arc::new(move |call| {
-                let (model, context) = (call.model, call.context() as c_int);
-                if function(model, call, context, data.pointer()) != 0 {
-                    model.interrupt();
-                }
-            }),
+            function: Arc::new(move |call| hand_over(Box::new(move || ask(function, &call, data)))),
         });
         Ok(())
     })
 }
 
-unsafe fn with_call(call: *mut Call, body: impl FnOnce(&mut Call) -> Result<()>) -> c_int {
+unsafe fn ask(function: SearchFunction, call: &Mutex<Call>, data: UserData) {
+    let model = lock(call).search.model.clone();
+    let context = lock(call).context as c_int;
+    if function(&*model, call, context, data.pointer()) != 0 {
+        model.interrupt();
+    }
+    lock(call).is_complete = true;
+}
+
+unsafe fn with_call(call: CallData, body: impl FnOnce(&mut Call) -> Result<()>) -> c_int {
     guard(|| {
-        let call = call.as_mut().ok_or_else(|| null("the callback's data"))?;
-        body(call).inspect_err(|failure| report(call.model, failure))
+        let mut call = lock(call.as_ref().ok_or_else(|| null("the callback's data"))?);
+        body(&mut call).inspect_err(|failure| report(&call.search.model, failure))
     })
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_GetCallbackInfo(
-    call: *mut Call,
+pub unsafe extern "system-unwind" fn COPT_GetCallbackInfo(
+    call: CallData,
     name: *const c_char,
     place: *mut c_void,
 ) -> c_int {
@@ -106,8 +118,8 @@ pub unsafe extern "system" fn COPT_GetCallbackInfo(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_AddCallbackSolution(
-    call: *mut Call,
+pub unsafe extern "system-unwind" fn COPT_AddCallbackSolution(
+    call: CallData,
     values: *const f64,
     objective: *mut f64,
 ) -> c_int {
@@ -121,8 +133,8 @@ pub unsafe extern "system" fn COPT_AddCallbackSolution(
 macro_rules! row_adders {
     ($one:ident, $many:ident, $add:ident) => {
         #[unsafe(no_mangle)]
-        pub unsafe extern "system" fn $one(
-            call: *mut Call,
+        pub unsafe extern "system-unwind" fn $one(
+            call: CallData,
             count: c_int,
             columns: *const c_int,
             values: *const f64,
@@ -133,8 +145,8 @@ macro_rules! row_adders {
         }
 
         #[unsafe(no_mangle)]
-        pub unsafe extern "system" fn $many(
-            call: *mut Call,
+        pub unsafe extern "system-unwind" fn $many(
+            call: CallData,
             rows: c_int,
             starts: *const c_int,
             counts: *const c_int,

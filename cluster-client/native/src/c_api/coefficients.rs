@@ -11,7 +11,7 @@ use crate::model::{Part, Sparse};
 macro_rules! getter {
     ($part:expr, $function:ident, $entries:ident) => {
         #[unsafe(no_mangle)]
-        pub unsafe extern "system" fn $function(
+        pub unsafe extern "system-unwind" fn $function(
             prob: Prob,
             count: c_int,
             list: *const c_int,
@@ -43,7 +43,7 @@ getter!(Part::Column, COPT_GetCols, column_entries);
 getter!(Part::Row, COPT_GetRows, row_entries);
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_GetElem(
+pub unsafe extern "system-unwind" fn COPT_GetElem(
     prob: Prob,
     column: c_int,
     row: c_int,
@@ -55,7 +55,7 @@ pub unsafe extern "system" fn COPT_GetElem(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_SetElem(
+pub unsafe extern "system-unwind" fn COPT_SetElem(
     prob: Prob,
     column: c_int,
     row: c_int,
@@ -67,7 +67,7 @@ pub unsafe extern "system" fn COPT_SetElem(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_SetElems(
+pub unsafe extern "system-unwind" fn COPT_SetElems(
     prob: Prob,
     count: c_int,
     columns: *const c_int,

@@ -34,7 +34,7 @@ unsafe fn given_columns<'a>(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_LoadProb(
+pub unsafe extern "system-unwind" fn COPT_LoadProb(
     prob: Prob,
     column_count: c_int,
     row_count: c_int,
@@ -76,7 +76,7 @@ pub unsafe extern "system" fn COPT_LoadProb(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_AddCol(
+pub unsafe extern "system-unwind" fn COPT_AddCol(
     prob: Prob,
     cost: f64,
     count: c_int,
@@ -101,7 +101,7 @@ pub unsafe extern "system" fn COPT_AddCol(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_AddCols(
+pub unsafe extern "system-unwind" fn COPT_AddCols(
     prob: Prob,
     count: c_int,
     costs: *const f64,
@@ -123,7 +123,7 @@ pub unsafe extern "system" fn COPT_AddCols(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_SetColLower(
+pub unsafe extern "system-unwind" fn COPT_SetColLower(
     prob: Prob,
     count: c_int,
     list: *const c_int,
@@ -136,7 +136,7 @@ pub unsafe extern "system" fn COPT_SetColLower(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_SetColUpper(
+pub unsafe extern "system-unwind" fn COPT_SetColUpper(
     prob: Prob,
     count: c_int,
     list: *const c_int,
@@ -149,7 +149,7 @@ pub unsafe extern "system" fn COPT_SetColUpper(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_SetColType(
+pub unsafe extern "system-unwind" fn COPT_SetColType(
     prob: Prob,
     count: c_int,
     list: *const c_int,
@@ -162,7 +162,7 @@ pub unsafe extern "system" fn COPT_SetColType(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_GetColType(
+pub unsafe extern "system-unwind" fn COPT_GetColType(
     prob: Prob,
     count: c_int,
     list: *const c_int,

@@ -40,7 +40,7 @@ unsafe fn put_cones(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_AddCones(
+pub unsafe extern "system-unwind" fn COPT_AddCones(
     prob: Prob,
     count: c_int,
     types: *const c_int,
@@ -61,7 +61,7 @@ pub unsafe extern "system" fn COPT_AddCones(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_AddExpCones(
+pub unsafe extern "system-unwind" fn COPT_AddExpCones(
     prob: Prob,
     count: c_int,
     types: *const c_int,
@@ -80,7 +80,7 @@ pub unsafe extern "system" fn COPT_AddExpCones(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_GetCones(
+pub unsafe extern "system-unwind" fn COPT_GetCones(
     prob: Prob,
     count: c_int,
     list: *const c_int,
@@ -109,7 +109,7 @@ pub unsafe extern "system" fn COPT_GetCones(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_GetExpCones(
+pub unsafe extern "system-unwind" fn COPT_GetExpCones(
     prob: Prob,
     count: c_int,
     list: *const c_int,

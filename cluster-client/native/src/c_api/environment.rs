@@ -33,7 +33,7 @@ pub struct EnvConfig(Vec<(String, String)>);
 pub struct Env(Arc<ClusterSession>);
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_GetBanner(buffer: *mut c_char, size: c_int) -> c_int {
+pub unsafe extern "system-unwind" fn COPT_GetBanner(buffer: *mut c_char, size: c_int) -> c_int {
     guard(|| match put_text(buffer, size, BANNER)? {
         true => Ok(()),
         false => Err(Error::new(code::OUT_OF_MEMORY, "the buffer is too small")),
@@ -42,7 +42,7 @@ pub unsafe extern "system" fn COPT_GetBanner(buffer: *mut c_char, size: c_int) -
 
 /// It never replaces the failure that it is asked about.
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_GetRetcodeMsg(
+pub unsafe extern "system-unwind" fn COPT_GetRetcodeMsg(
     number: c_int,
     buffer: *mut c_char,
     size: c_int,
@@ -58,17 +58,17 @@ pub unsafe extern "system" fn COPT_GetRetcodeMsg(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_CreateEnvConfig(place: *mut *mut EnvConfig) -> c_int {
+pub unsafe extern "system-unwind" fn COPT_CreateEnvConfig(place: *mut *mut EnvConfig) -> c_int {
     guard(|| hand_out(place, || Ok(EnvConfig::default())))
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_DeleteEnvConfig(place: *mut *mut EnvConfig) -> c_int {
+pub unsafe extern "system-unwind" fn COPT_DeleteEnvConfig(place: *mut *mut EnvConfig) -> c_int {
     guard(|| take_back(place).map(drop))
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_SetEnvConfig(
+pub unsafe extern "system-unwind" fn COPT_SetEnvConfig(
     config: *mut EnvConfig,
     name: *const c_char,
     value: *const c_char,
@@ -83,13 +83,13 @@ pub unsafe extern "system" fn COPT_SetEnvConfig(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_CreateEnv(place: *mut *mut Env) -> c_int {
+pub unsafe extern "system-unwind" fn COPT_CreateEnv(place: *mut *mut Env) -> c_int {
     guard(|| hand_out(place, || Env::new(usual_folders(), &[])))
 }
 
 /// The folder is the first in which to look for client.ini.
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_CreateEnvWithPath(
+pub unsafe extern "system-unwind" fn COPT_CreateEnvWithPath(
     folder: *const c_char,
     place: *mut *mut Env,
 ) -> c_int {
@@ -109,7 +109,7 @@ pub unsafe extern "system" fn COPT_CreateEnvWithPath(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_CreateEnvWithConfig(
+pub unsafe extern "system-unwind" fn COPT_CreateEnvWithConfig(
     config: *const EnvConfig,
     place: *mut *mut Env,
 ) -> c_int {
@@ -133,7 +133,7 @@ pub unsafe extern "system" fn COPT_CreateEnvWithConfig(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_CloseEnv(place: *mut *mut Env) -> c_int {
+pub unsafe extern "system-unwind" fn COPT_CloseEnv(place: *mut *mut Env) -> c_int {
     guard(|| {
         let env = place.as_ref().and_then(|env| env.as_ref());
         env.ok_or_else(|| null("the environment"))?.0.close();
@@ -143,7 +143,7 @@ pub unsafe extern "system" fn COPT_CloseEnv(place: *mut *mut Env) -> c_int {
 
 /// Its problems can still be read and deleted, since finalisers run in any order.
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_DeleteEnv(place: *mut *mut Env) -> c_int {
+pub unsafe extern "system-unwind" fn COPT_DeleteEnv(place: *mut *mut Env) -> c_int {
     guard(|| {
         take_back(place)?.inspect(|env| env.0.close());
         Ok(())
@@ -151,7 +151,7 @@ pub unsafe extern "system" fn COPT_DeleteEnv(place: *mut *mut Env) -> c_int {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_GetLicenseMsg(
+pub unsafe extern "system-unwind" fn COPT_GetLicenseMsg(
     env: *const Env,
     buffer: *mut c_char,
     size: c_int,
@@ -164,7 +164,7 @@ pub unsafe extern "system" fn COPT_GetLicenseMsg(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_CreateProb(env: *const Env, place: *mut Prob) -> c_int {
+pub unsafe extern "system-unwind" fn COPT_CreateProb(env: *const Env, place: *mut Prob) -> c_int {
     guard(|| {
         put(place, ptr::null())?;
         let Env(session) = env.as_ref().ok_or_else(|| null("the environment"))?;
@@ -177,7 +177,7 @@ pub unsafe extern "system" fn COPT_CreateProb(env: *const Env, place: *mut Prob)
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_CreateCopy(prob: Prob, place: *mut Prob) -> c_int {
+pub unsafe extern "system-unwind" fn COPT_CreateCopy(prob: Prob, place: *mut Prob) -> c_int {
     with_model(prob, |model| {
         put(place, ptr::null())?;
         hand_out_model(place, &model.session, model.state()?.copy())
@@ -185,12 +185,12 @@ pub unsafe extern "system" fn COPT_CreateCopy(prob: Prob, place: *mut Prob) -> c
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_ClearProb(prob: Prob) -> c_int {
+pub unsafe extern "system-unwind" fn COPT_ClearProb(prob: Prob) -> c_int {
     replace(prob, || Ok(Problem::default()))
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_DeleteProb(place: *mut Prob) -> c_int {
+pub unsafe extern "system-unwind" fn COPT_DeleteProb(place: *mut Prob) -> c_int {
     guard(|| {
         let prob = place.as_mut().ok_or_else(|| null("the handle's address"))?;
         let prob = std::mem::replace(prob, ptr::null());

@@ -13,7 +13,7 @@ use crate::wire::uploads::Payload;
 macro_rules! file_functions {
     ($action:path: $($function:ident: $content:expr,)*) => {$(
         #[unsafe(no_mangle)]
-        pub unsafe extern "system" fn $function(prob: Prob, name: *const c_char) -> c_int {
+        pub unsafe extern "system-unwind" fn $function(prob: Prob, name: *const c_char) -> c_int {
             with_job(prob, |model| $action(model, $content, &path(name)?))
         }
     )*};
@@ -45,7 +45,7 @@ file_functions! { storage::write:
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_WritePoolSol(
+pub unsafe extern "system-unwind" fn COPT_WritePoolSol(
     prob: Prob,
     number: c_int,
     name: *const c_char,
@@ -56,7 +56,7 @@ pub unsafe extern "system" fn COPT_WritePoolSol(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_WriteTuneParam(
+pub unsafe extern "system-unwind" fn COPT_WriteTuneParam(
     prob: Prob,
     number: c_int,
     name: *const c_char,
@@ -67,7 +67,10 @@ pub unsafe extern "system" fn COPT_WriteTuneParam(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_ReadParamStr(prob: Prob, content: *const c_char) -> c_int {
+pub unsafe extern "system-unwind" fn COPT_ReadParamStr(
+    prob: Prob,
+    content: *const c_char,
+) -> c_int {
     with_job(prob, |model| {
         let content = Payload::Bytes(text(content, "the text")?.as_bytes().to_vec());
         storage::parse(model, Input::Parameters, Path::new("parameters"), content)
@@ -75,7 +78,7 @@ pub unsafe extern "system" fn COPT_ReadParamStr(prob: Prob, content: *const c_ch
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_WriteMpsStr(
+pub unsafe extern "system-unwind" fn COPT_WriteMpsStr(
     prob: Prob,
     buffer: *mut c_char,
     size: c_int,
@@ -92,7 +95,7 @@ pub unsafe extern "system" fn COPT_WriteMpsStr(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_WriteParamStr(
+pub unsafe extern "system-unwind" fn COPT_WriteParamStr(
     prob: Prob,
     buffer: *mut c_char,
     size: c_int,

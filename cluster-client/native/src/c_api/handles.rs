@@ -7,7 +7,7 @@ use super::arguments::null;
 use super::outcome::{caught, guard};
 use crate::error::{Error, Result, code};
 use crate::model::Problem;
-use crate::solving::{ModelState, SharedModel};
+use crate::solving::{ModelState, SharedModel, relay};
 
 /// A `copt_prob *` is an `Arc` that has been made a pointer.
 pub type Prob = *const SharedModel;
@@ -20,21 +20,27 @@ pub unsafe fn with_model(prob: Prob, body: impl FnOnce(&SharedModel) -> Result<(
     })
 }
 
-/// For a call that waits for the server, during which a callback or a thread may delete the handle.
+/// For a call that waits for the server, during which another thread may delete the handle.
 pub unsafe fn with_job(prob: Prob, body: impl FnOnce(&SharedModel) -> Result<()>) -> c_int {
-    let _kept = (!prob.is_null()).then(|| {
-        Arc::increment_strong_count(prob);
-        Arc::from_raw(prob)
-    });
-    with_model(prob, body)
+    let _kept = shared(prob);
+    with_model(prob, |model| {
+        relay::await_forsaken();
+        body(model)
+    })
 }
 
-/// The body must not call the program.
+pub unsafe fn shared(prob: Prob) -> Option<Arc<SharedModel>> {
+    (!prob.is_null()).then(|| {
+        Arc::increment_strong_count(prob);
+        Arc::from_raw(prob)
+    })
+}
+
 pub unsafe fn with_state(prob: Prob, body: impl FnOnce(&mut ModelState) -> Result<()>) -> c_int {
     with_model(prob, |model| body(&mut *model.state()?))
 }
 
-/// The same for a change, which is refused during a solve.
+/// For a change, which is refused during a solve.
 pub unsafe fn with_idle_state(
     prob: Prob,
     body: impl FnOnce(&mut ModelState) -> Result<()>,
@@ -55,8 +61,7 @@ pub unsafe fn read(prob: Prob, body: impl FnOnce(&mut Problem) -> Result<()>) ->
 #[inline]
 pub unsafe fn edit(prob: Prob, body: impl FnOnce(&mut Problem) -> Result<()>) -> c_int {
     with_model(prob, |model| {
-        let mut state = model.lock()?;
-        state.require_idle()?;
+        let mut state = model.idle_lock()?;
         state.readable()?;
         body(&mut state.problem)
     })

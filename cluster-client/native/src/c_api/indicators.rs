@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::model::{Indicator, OneSidedRow, Part};
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_AddIndicator(
+pub unsafe extern "system-unwind" fn COPT_AddIndicator(
     prob: Prob,
     binary: c_int,
     active_value: c_int,
@@ -37,7 +37,7 @@ pub unsafe extern "system" fn COPT_AddIndicator(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_AddIndicators(
+pub unsafe extern "system-unwind" fn COPT_AddIndicators(
     prob: Prob,
     count: c_int,
     types: *const c_int,
@@ -74,7 +74,7 @@ pub unsafe extern "system" fn COPT_AddIndicators(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_GetIndicator(
+pub unsafe extern "system-unwind" fn COPT_GetIndicator(
     prob: Prob,
     number: c_int,
     binary: *mut c_int,
@@ -107,7 +107,7 @@ pub unsafe extern "system" fn COPT_GetIndicator(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_GetIndicators(
+pub unsafe extern "system-unwind" fn COPT_GetIndicators(
     prob: Prob,
     count: c_int,
     list: *const c_int,

@@ -3,6 +3,8 @@
 //! All of them share one contract with their C callers. A pointer is null, or it is what copt.h
 //! says: a live handle, a text that ends in a zero, or an array of the stated length. Everything
 //! else is checked, and gives an error code.
+//!
+//! No panic leaves them. They are declared as unwinding only for a callback's own C++ exception.
 
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn, non_snake_case)]
 #![allow(clippy::missing_safety_doc, clippy::too_many_arguments)]

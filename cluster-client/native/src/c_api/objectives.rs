@@ -8,7 +8,7 @@ use super::vectors::{numbers, some_numbers, valued};
 use crate::model::{Entries, Part};
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_SetObjSense(prob: Prob, direction: c_int) -> c_int {
+pub unsafe extern "system-unwind" fn COPT_SetObjSense(prob: Prob, direction: c_int) -> c_int {
     edit(prob, |problem| {
         problem.set_direction(direction);
         Ok(())
@@ -16,12 +16,12 @@ pub unsafe extern "system" fn COPT_SetObjSense(prob: Prob, direction: c_int) -> 
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_SetObjConst(prob: Prob, constant: f64) -> c_int {
+pub unsafe extern "system-unwind" fn COPT_SetObjConst(prob: Prob, constant: f64) -> c_int {
     edit(prob, |problem| problem.set_constant(constant))
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_SetColObj(
+pub unsafe extern "system-unwind" fn COPT_SetColObj(
     prob: Prob,
     count: c_int,
     list: *const c_int,
@@ -34,7 +34,7 @@ pub unsafe extern "system" fn COPT_SetColObj(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_ReplaceColObj(
+pub unsafe extern "system-unwind" fn COPT_ReplaceColObj(
     prob: Prob,
     count: c_int,
     list: *const c_int,
@@ -48,7 +48,7 @@ pub unsafe extern "system" fn COPT_ReplaceColObj(
 
 /// Despite its name, it replaces all of the objective's costs.
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_MultiObjSetColObj(
+pub unsafe extern "system-unwind" fn COPT_MultiObjSetColObj(
     prob: Prob,
     objective: c_int,
     count: c_int,
@@ -65,7 +65,7 @@ pub unsafe extern "system" fn COPT_MultiObjSetColObj(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_MultiObjGetColObj(
+pub unsafe extern "system-unwind" fn COPT_MultiObjGetColObj(
     prob: Prob,
     objective: c_int,
     count: c_int,
@@ -82,7 +82,7 @@ pub unsafe extern "system" fn COPT_MultiObjGetColObj(
 
 /// The objective stays, with no costs.
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_MultiObjDelColObj(prob: Prob, objective: c_int) -> c_int {
+pub unsafe extern "system-unwind" fn COPT_MultiObjDelColObj(prob: Prob, objective: c_int) -> c_int {
     edit(prob, |problem| {
         problem.objective(objective)?;
         problem.replace_objective_costs(objective, Entries::default())
@@ -90,7 +90,7 @@ pub unsafe extern "system" fn COPT_MultiObjDelColObj(prob: Prob, objective: c_in
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_MultiObjSetObjSense(
+pub unsafe extern "system-unwind" fn COPT_MultiObjSetObjSense(
     prob: Prob,
     objective: c_int,
     direction: c_int,
@@ -102,7 +102,7 @@ pub unsafe extern "system" fn COPT_MultiObjSetObjSense(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_MultiObjSetObjConst(
+pub unsafe extern "system-unwind" fn COPT_MultiObjSetObjConst(
     prob: Prob,
     objective: c_int,
     constant: f64,
@@ -113,7 +113,7 @@ pub unsafe extern "system" fn COPT_MultiObjSetObjConst(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_MultiObjSetObjParam(
+pub unsafe extern "system-unwind" fn COPT_MultiObjSetObjParam(
     prob: Prob,
     objective: c_int,
     name: *const c_char,
@@ -125,7 +125,7 @@ pub unsafe extern "system" fn COPT_MultiObjSetObjParam(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_MultiObjGetObjParam(
+pub unsafe extern "system-unwind" fn COPT_MultiObjGetObjParam(
     prob: Prob,
     objective: c_int,
     name: *const c_char,
@@ -138,6 +138,9 @@ pub unsafe extern "system" fn COPT_MultiObjGetObjParam(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_MultiObjResetObjParam(prob: Prob, objective: c_int) -> c_int {
+pub unsafe extern "system-unwind" fn COPT_MultiObjResetObjParam(
+    prob: Prob,
+    objective: c_int,
+) -> c_int {
     edit(prob, |problem| problem.reset_objective_ranking(objective))
 }

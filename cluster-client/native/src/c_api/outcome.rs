@@ -5,6 +5,7 @@ use std::ffi::c_int;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::error::{Error, Result, code};
+use crate::solving::relay;
 
 thread_local! {
     static LAST_FAILURE: RefCell<Option<Error>> = const { RefCell::new(None) };
@@ -13,10 +14,14 @@ thread_local! {
 /// Runs the body of an exported function.
 #[inline]
 pub fn guard(body: impl FnOnce() -> Result<()>) -> c_int {
-    match caught(body) {
-        Ok(()) => 0,
-        Err(failure) => remember(failure),
-    }
+    conclude(caught(body))
+}
+
+/// The log callback hears of the call here, where nothing is in the way of its exceptions.
+#[inline]
+pub fn conclude(outcome: Result<()>) -> c_int {
+    relay::catch_up();
+    outcome.map_or_else(remember, |()| 0)
 }
 
 /// A panic must not unwind into C.

@@ -90,7 +90,7 @@ macro_rules! functions_of_type {
     ($number:ty: $set:ident, $get:ident, $default:ident, $least:ident, $greatest:ident,
      $set_of_objective:ident, $get_of_objective:ident) => {
         #[unsafe(no_mangle)]
-        pub unsafe extern "system" fn $set(
+        pub unsafe extern "system-unwind" fn $set(
             prob: Prob,
             name: *const c_char,
             value: $number,
@@ -99,7 +99,7 @@ macro_rules! functions_of_type {
         }
 
         #[unsafe(no_mangle)]
-        pub unsafe extern "system" fn $get(
+        pub unsafe extern "system-unwind" fn $get(
             prob: Prob,
             name: *const c_char,
             place: *mut $number,
@@ -110,7 +110,7 @@ macro_rules! functions_of_type {
         }
 
         #[unsafe(no_mangle)]
-        pub unsafe extern "system" fn $default(
+        pub unsafe extern "system-unwind" fn $default(
             prob: Prob,
             name: *const c_char,
             place: *mut $number,
@@ -119,7 +119,7 @@ macro_rules! functions_of_type {
         }
 
         #[unsafe(no_mangle)]
-        pub unsafe extern "system" fn $least(
+        pub unsafe extern "system-unwind" fn $least(
             prob: Prob,
             name: *const c_char,
             place: *mut $number,
@@ -128,7 +128,7 @@ macro_rules! functions_of_type {
         }
 
         #[unsafe(no_mangle)]
-        pub unsafe extern "system" fn $greatest(
+        pub unsafe extern "system-unwind" fn $greatest(
             prob: Prob,
             name: *const c_char,
             place: *mut $number,
@@ -137,7 +137,7 @@ macro_rules! functions_of_type {
         }
 
         #[unsafe(no_mangle)]
-        pub unsafe extern "system" fn $set_of_objective(
+        pub unsafe extern "system-unwind" fn $set_of_objective(
             prob: Prob,
             index: c_int,
             name: *const c_char,
@@ -147,7 +147,7 @@ macro_rules! functions_of_type {
         }
 
         #[unsafe(no_mangle)]
-        pub unsafe extern "system" fn $get_of_objective(
+        pub unsafe extern "system-unwind" fn $get_of_objective(
             prob: Prob,
             index: c_int,
             name: *const c_char,
@@ -168,7 +168,7 @@ functions_of_type!(f64: COPT_SetDblParam, COPT_GetDblParam, COPT_GetDblParamDef,
     COPT_GetDblParamMin, COPT_GetDblParamMax, COPT_MultiObjSetDblParam, COPT_MultiObjGetDblParam);
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_ResetParam(prob: Prob) -> c_int {
+pub unsafe extern "system-unwind" fn COPT_ResetParam(prob: Prob) -> c_int {
     with_idle_state(prob, |state| {
         state.parameters = Default::default();
         Ok(())
@@ -176,12 +176,12 @@ pub unsafe extern "system" fn COPT_ResetParam(prob: Prob) -> c_int {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_MultiObjResetParam(prob: Prob, index: c_int) -> c_int {
+pub unsafe extern "system-unwind" fn COPT_MultiObjResetParam(prob: Prob, index: c_int) -> c_int {
     edit(prob, |problem| problem.reset_objective_parameters(index))
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_LoadTuneParam(prob: Prob, number: c_int) -> c_int {
+pub unsafe extern "system-unwind" fn COPT_LoadTuneParam(prob: Prob, number: c_int) -> c_int {
     with_model(prob, |model| {
         let mut state = model.idle_state()?;
         let tuned = state.results.tuned(number)?.values.clone();
@@ -192,7 +192,7 @@ pub unsafe extern "system" fn COPT_LoadTuneParam(prob: Prob, number: c_int) -> c
 
 /// 0 and 1 are a double and an integer parameter, 2 and 3 such attributes, and -1 is neither.
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_SearchParamAttr(
+pub unsafe extern "system-unwind" fn COPT_SearchParamAttr(
     prob: Prob,
     name: *const c_char,
     place: *mut c_int,
@@ -209,7 +209,7 @@ pub unsafe extern "system" fn COPT_SearchParamAttr(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_GetIntAttr(
+pub unsafe extern "system-unwind" fn COPT_GetIntAttr(
     prob: Prob,
     name: *const c_char,
     place: *mut c_int,
@@ -220,7 +220,7 @@ pub unsafe extern "system" fn COPT_GetIntAttr(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_GetDblAttr(
+pub unsafe extern "system-unwind" fn COPT_GetDblAttr(
     prob: Prob,
     name: *const c_char,
     place: *mut f64,
@@ -231,7 +231,7 @@ pub unsafe extern "system" fn COPT_GetDblAttr(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_MultiObjGetIntAttr(
+pub unsafe extern "system-unwind" fn COPT_MultiObjGetIntAttr(
     prob: Prob,
     index: c_int,
     name: *const c_char,
@@ -244,7 +244,7 @@ pub unsafe extern "system" fn COPT_MultiObjGetIntAttr(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_MultiObjGetDblAttr(
+pub unsafe extern "system-unwind" fn COPT_MultiObjGetDblAttr(
     prob: Prob,
     index: c_int,
     name: *const c_char,

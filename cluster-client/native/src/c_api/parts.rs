@@ -21,7 +21,7 @@ unsafe fn put_name(name: &[u8], buffer: *mut c_char, room: Room) -> Result<()> {
 macro_rules! naming {
     ($part:expr, $set:ident, $get:ident, $find:ident) => {
         #[unsafe(no_mangle)]
-        pub unsafe extern "system" fn $set(
+        pub unsafe extern "system-unwind" fn $set(
             prob: Prob,
             count: c_int,
             list: *const c_int,
@@ -36,7 +36,7 @@ macro_rules! naming {
         }
 
         #[unsafe(no_mangle)]
-        pub unsafe extern "system" fn $get(
+        pub unsafe extern "system-unwind" fn $get(
             prob: Prob,
             number: c_int,
             buffer: *mut c_char,
@@ -50,7 +50,7 @@ macro_rules! naming {
 
         /// The index is -1 if nothing has the name.
         #[unsafe(no_mangle)]
-        pub unsafe extern "system" fn $find(
+        pub unsafe extern "system-unwind" fn $find(
             prob: Prob,
             wanted: *const c_char,
             index: *mut c_int,
@@ -90,7 +90,7 @@ naming!(
 macro_rules! deleting {
     ($part:expr, $function:ident) => {
         #[unsafe(no_mangle)]
-        pub unsafe extern "system" fn $function(
+        pub unsafe extern "system-unwind" fn $function(
             prob: Prob,
             count: c_int,
             list: *const c_int,

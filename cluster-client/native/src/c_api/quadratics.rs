@@ -37,7 +37,7 @@ unsafe fn put_products(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_SetQuadObj(
+pub unsafe extern "system-unwind" fn COPT_SetQuadObj(
     prob: Prob,
     count: c_int,
     first: *const c_int,
@@ -50,7 +50,7 @@ pub unsafe extern "system" fn COPT_SetQuadObj(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_GetQuadObj(
+pub unsafe extern "system-unwind" fn COPT_GetQuadObj(
     prob: Prob,
     count: *mut c_int,
     first: *mut c_int,
@@ -68,12 +68,12 @@ pub unsafe extern "system" fn COPT_GetQuadObj(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_DelQuadObj(prob: Prob) -> c_int {
+pub unsafe extern "system-unwind" fn COPT_DelQuadObj(prob: Prob) -> c_int {
     edit(prob, |problem| problem.set_products(&[]))
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_AddQConstr(
+pub unsafe extern "system-unwind" fn COPT_AddQConstr(
     prob: Prob,
     count: c_int,
     columns: *const c_int,
@@ -94,7 +94,7 @@ pub unsafe extern "system" fn COPT_AddQConstr(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_GetQConstr(
+pub unsafe extern "system-unwind" fn COPT_GetQConstr(
     prob: Prob,
     number: c_int,
     first: *mut c_int,
@@ -132,7 +132,7 @@ pub unsafe extern "system" fn COPT_GetQConstr(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_SetQConstrSense(
+pub unsafe extern "system-unwind" fn COPT_SetQConstrSense(
     prob: Prob,
     count: c_int,
     list: *const c_int,
@@ -145,7 +145,7 @@ pub unsafe extern "system" fn COPT_SetQConstrSense(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_GetQConstrSense(
+pub unsafe extern "system-unwind" fn COPT_GetQConstrSense(
     prob: Prob,
     count: c_int,
     list: *const c_int,
@@ -158,7 +158,7 @@ pub unsafe extern "system" fn COPT_GetQConstrSense(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_SetQConstrRhs(
+pub unsafe extern "system-unwind" fn COPT_SetQConstrRhs(
     prob: Prob,
     count: c_int,
     list: *const c_int,
@@ -171,7 +171,7 @@ pub unsafe extern "system" fn COPT_SetQConstrRhs(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_GetQConstrRhs(
+pub unsafe extern "system-unwind" fn COPT_GetQConstrRhs(
     prob: Prob,
     count: c_int,
     list: *const c_int,

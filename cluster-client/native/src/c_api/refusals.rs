@@ -31,7 +31,7 @@ fn refuse_for_environment(_: *const Env, function: &str, why: &str) -> c_int {
 macro_rules! refuse {
     ($refuse:ident, $handle:ty, $why:literal: $($function:ident)*) => {$(
         #[unsafe(no_mangle)]
-        pub unsafe extern "system" fn $function(handle: $handle) -> c_int {
+        pub unsafe extern "system-unwind" fn $function(handle: $handle) -> c_int {
             $refuse(handle, stringify!($function), $why)
         }
     )*};

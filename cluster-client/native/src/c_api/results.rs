@@ -1,10 +1,12 @@
 //! The functions that read solutions, infos, the basis, the pool and an IIS.
 
 use std::ffi::{c_char, c_int};
+use std::iter;
 
 use super::arguments::{listed, put, put_all, text};
 use super::handles::{Prob, with_state};
 use crate::error::Result;
+use crate::model::written;
 use crate::solving::results::Kind;
 use crate::solving::{ModelState, infos};
 use crate::wire::tag::{self, Tag};
@@ -40,7 +42,7 @@ impl Part {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_GetSolution(prob: Prob, values: *mut f64) -> c_int {
+pub unsafe extern "system-unwind" fn COPT_GetSolution(prob: Prob, values: *mut f64) -> c_int {
     with_state(prob, |state| {
         let kind = if state.is_mip() { Kind::Mip } else { Kind::Lp };
         put_all(
@@ -50,9 +52,10 @@ pub unsafe extern "system" fn COPT_GetSolution(prob: Prob, values: *mut f64) -> 
     })
 }
 
-/// Any of the arrays may be null.
+/// Any of the arrays may be null. Callers ask for all four whatever they need, so one that the
+/// engine has not given is filled with NaN.
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_GetLpSolution(
+pub unsafe extern "system-unwind" fn COPT_GetLpSolution(
     prob: Prob,
     values: *mut f64,
     activities: *mut f64,
@@ -60,7 +63,7 @@ pub unsafe extern "system" fn COPT_GetLpSolution(
     reduced_costs: *mut f64,
 ) -> c_int {
     with_state(prob, |state| {
-        state.solution(Kind::Lp)?;
+        let arrays = &state.solution(Kind::Lp)?.arrays;
         let (columns, rows) = state.size();
         let wanted = [
             (values, tag::VALUES, columns),
@@ -68,17 +71,24 @@ pub unsafe extern "system" fn COPT_GetLpSolution(
             (duals, tag::ROW_DUALS, rows),
             (reduced_costs, tag::REDUCED_COSTS, columns),
         ];
-        let mut wanted = wanted.into_iter().filter(|(place, ..)| !place.is_null());
-        wanted.try_for_each(|(place, tag, count)| {
-            put_all(place, infos::whole(state, Kind::Lp, tag, count)?)
-        })
+        let mut is_short = false;
+        for (place, tag, count) in wanted.into_iter().filter(|it| !it.0.is_null()) {
+            let found = arrays.doubles(tag).iter().copied().map(written);
+            is_short |= found.len() < count;
+            put_all(place, found.chain(iter::repeat(f64::NAN)).take(count))?;
+        }
+        if is_short {
+            let warning = "the engine gave no duals for this problem, so they are NaN";
+            state.log().warn(&[warning.into()]);
+        }
+        Ok(())
     })
 }
 
 macro_rules! info_getters {
     ($($function:ident: $part:expr, $read:path;)*) => {$(
         #[unsafe(no_mangle)]
-        pub unsafe extern "system" fn $function(
+        pub unsafe extern "system-unwind" fn $function(
             prob: Prob,
             name: *const c_char,
             count: c_int,
@@ -102,7 +112,7 @@ info_getters! {
 macro_rules! flag_getters {
     ($($function:ident: $part:expr, $read:path, $tag:path;)*) => {$(
         #[unsafe(no_mangle)]
-        pub unsafe extern "system" fn $function(
+        pub unsafe extern "system-unwind" fn $function(
             prob: Prob,
             count: c_int,
             list: *const c_int,
@@ -138,7 +148,7 @@ fn statuses(state: &ModelState, of: Tag, indices: &[usize]) -> Result<Vec<c_int>
 
 /// Either array may be null.
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_GetBasis(
+pub unsafe extern "system-unwind" fn COPT_GetBasis(
     prob: Prob,
     columns: *mut c_int,
     rows: *mut c_int,
@@ -155,7 +165,7 @@ pub unsafe extern "system" fn COPT_GetBasis(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_GetPoolObjVal(
+pub unsafe extern "system-unwind" fn COPT_GetPoolObjVal(
     prob: Prob,
     number: c_int,
     place: *mut f64,
@@ -164,7 +174,7 @@ pub unsafe extern "system" fn COPT_GetPoolObjVal(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_GetPoolSolution(
+pub unsafe extern "system-unwind" fn COPT_GetPoolSolution(
     prob: Prob,
     number: c_int,
     count: c_int,
@@ -181,7 +191,7 @@ pub unsafe extern "system" fn COPT_GetPoolSolution(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_MultiObjGetPoolObjVal(
+pub unsafe extern "system-unwind" fn COPT_MultiObjGetPoolObjVal(
     prob: Prob,
     objective: c_int,
     number: c_int,

@@ -47,7 +47,7 @@ fn add<'a>(
 macro_rules! adders {
     ($part:expr, $one:ident, $several:ident) => {
         #[unsafe(no_mangle)]
-        pub unsafe extern "system" fn $one(
+        pub unsafe extern "system-unwind" fn $one(
             prob: Prob,
             count: c_int,
             columns: *const c_int,
@@ -70,7 +70,7 @@ macro_rules! adders {
         }
 
         #[unsafe(no_mangle)]
-        pub unsafe extern "system" fn $several(
+        pub unsafe extern "system-unwind" fn $several(
             prob: Prob,
             count: c_int,
             starts: *const c_int,
@@ -97,7 +97,7 @@ adders!(Part::LazyRow, COPT_AddLazyConstr, COPT_AddLazyConstrs);
 adders!(Part::UserCut, COPT_AddUserCut, COPT_AddUserCuts);
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_SetRowLower(
+pub unsafe extern "system-unwind" fn COPT_SetRowLower(
     prob: Prob,
     count: c_int,
     list: *const c_int,
@@ -110,7 +110,7 @@ pub unsafe extern "system" fn COPT_SetRowLower(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_SetRowUpper(
+pub unsafe extern "system-unwind" fn COPT_SetRowUpper(
     prob: Prob,
     count: c_int,
     list: *const c_int,

@@ -2,60 +2,82 @@
 
 use std::ffi::c_int;
 
-use super::arguments::{array, optional_array};
-use super::handles::{Prob, with_idle_state, with_job, with_model};
+use super::arguments::{array, null, optional_array};
+use super::handles::{Prob, report, shared, with_idle_state, with_model};
+use super::outcome::{caught, conclude, guard};
 use crate::error::{Error, Result, code};
+use crate::solving::{ModelState, relay};
 use crate::wire::bundle::Bundle;
 use crate::wire::messages::JobAction;
 use crate::wire::tag;
 
-unsafe fn run(prob: Prob, action: JobAction) -> c_int {
-    with_job(prob, |model| model.run(action, Vec::new()))
+unsafe fn run(
+    prob: Prob,
+    action: JobAction,
+    penalties: impl FnOnce(&ModelState) -> Result<Vec<Vec<f64>>>,
+) -> c_int {
+    let Some(model) = shared(prob) else {
+        return conclude(Err(null("the problem")));
+    };
+    let (mut prices, mut has_callbacks) = (Vec::new(), false);
+    let prepared = caught(|| {
+        relay::await_forsaken();
+        let state = model.lock()?;
+        prices = penalties(&state)?;
+        has_callbacks = state.callback.is_some() || state.log().callback.is_some();
+        Ok(())
+    });
+    let own = model.clone();
+    let job = move || caught(|| own.run(action, &prices));
+    let outcome = prepared.and_then(|()| match has_callbacks {
+        true => relay::run(model.stop(), job),
+        false => job(),
+    });
+    guard(|| outcome.inspect_err(|failure| report(&model, failure)))
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_Solve(prob: Prob) -> c_int {
-    run(prob, JobAction::Solve)
+pub unsafe extern "system-unwind" fn COPT_Solve(prob: Prob) -> c_int {
+    run(prob, JobAction::Solve, |_| Ok(Vec::new()))
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_SolveLp(prob: Prob) -> c_int {
-    run(prob, JobAction::SolveLp)
+pub unsafe extern "system-unwind" fn COPT_SolveLp(prob: Prob) -> c_int {
+    run(prob, JobAction::SolveLp, |_| Ok(Vec::new()))
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_ComputeIIS(prob: Prob) -> c_int {
-    run(prob, JobAction::ComputeIis)
+pub unsafe extern "system-unwind" fn COPT_ComputeIIS(prob: Prob) -> c_int {
+    run(prob, JobAction::ComputeIis, |_| Ok(Vec::new()))
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_Tune(prob: Prob) -> c_int {
-    run(prob, JobAction::Tune)
+pub unsafe extern "system-unwind" fn COPT_Tune(prob: Prob) -> c_int {
+    run(prob, JobAction::Tune, |_| Ok(Vec::new()))
 }
 
 /// Without prices for the rows' upper bounds, those for their lower bounds stand for both.
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_FeasRelax(
+pub unsafe extern "system-unwind" fn COPT_FeasRelax(
     prob: Prob,
     column_lower: *const f64,
     column_upper: *const f64,
     row_lower: *const f64,
     row_upper: *const f64,
 ) -> c_int {
-    with_job(prob, |model| {
-        let (columns, rows) = model.lock()?.size();
+    run(prob, JobAction::FeasRelax, |state| {
+        let (columns, rows) = state.size();
         let row_upper = if row_upper.is_null() {
             row_lower
         } else {
             row_upper
         };
-        let penalties = vec![
+        Ok(vec![
             prices(column_lower, columns)?,
             prices(column_upper, columns)?,
             prices(row_lower, rows)?,
             prices(row_upper, rows)?,
-        ];
-        model.run(JobAction::FeasRelax, penalties)
+        ])
     })
 }
 
@@ -72,7 +94,7 @@ unsafe fn prices(start: *const f64, count: usize) -> Result<Vec<f64>> {
 
 /// It takes no lock and allocates nothing, so that a signal handler may call it.
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_Interrupt(prob: Prob) -> c_int {
+pub unsafe extern "system-unwind" fn COPT_Interrupt(prob: Prob) -> c_int {
     prob.as_ref().map_or(code::INVALID, |model| {
         model.interrupt();
         0
@@ -80,7 +102,7 @@ pub unsafe extern "system" fn COPT_Interrupt(prob: Prob) -> c_int {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_Reset(prob: Prob, with_starts: c_int) -> c_int {
+pub unsafe extern "system-unwind" fn COPT_Reset(prob: Prob, with_starts: c_int) -> c_int {
     with_idle_state(prob, |state| {
         state.reset(with_starts != 0);
         Ok(())
@@ -89,12 +111,12 @@ pub unsafe extern "system" fn COPT_Reset(prob: Prob, with_starts: c_int) -> c_in
 
 /// Every edit takes effect at once, so there is nothing to bring up to date.
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_Update(prob: Prob) -> c_int {
+pub unsafe extern "system-unwind" fn COPT_Update(prob: Prob) -> c_int {
     with_model(prob, |_| Ok(()))
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_SetLpSolution(
+pub unsafe extern "system-unwind" fn COPT_SetLpSolution(
     prob: Prob,
     values: *const f64,
     activities: *const f64,

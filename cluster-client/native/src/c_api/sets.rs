@@ -10,7 +10,7 @@ use crate::model::{Entries, OrderedSet, Part};
 
 /// Without weights, the members are in order as they are listed.
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_AddSOSs(
+pub unsafe extern "system-unwind" fn COPT_AddSOSs(
     prob: Prob,
     count: c_int,
     types: *const c_int,
@@ -42,7 +42,7 @@ pub unsafe extern "system" fn COPT_AddSOSs(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_GetSOSs(
+pub unsafe extern "system-unwind" fn COPT_GetSOSs(
     prob: Prob,
     count: c_int,
     list: *const c_int,

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::model::{Basis, Part};
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_AddMipStart(
+pub unsafe extern "system-unwind" fn COPT_AddMipStart(
     prob: Prob,
     count: c_int,
     list: *const c_int,
@@ -33,7 +33,7 @@ unsafe fn statuses(start: *const c_int, count: usize) -> Result<Vec<u8>> {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_SetBasis(
+pub unsafe extern "system-unwind" fn COPT_SetBasis(
     prob: Prob,
     columns: *const c_int,
     rows: *const c_int,
@@ -47,6 +47,6 @@ pub unsafe extern "system" fn COPT_SetBasis(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn COPT_SetSlackBasis(prob: Prob) -> c_int {
+pub unsafe extern "system-unwind" fn COPT_SetSlackBasis(prob: Prob) -> c_int {
     edit(prob, |problem| problem.set_basis(problem.slack_basis()))
 }

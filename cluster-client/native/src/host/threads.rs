@@ -1,5 +1,6 @@
 //! Threads that take none of the program's signals.
 
+use std::cell::Cell;
 use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
@@ -50,4 +51,21 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// A time to wait. Less than nothing is nothing, and infinity is the longest that there is.
 pub fn duration(seconds: f64) -> Duration {
     Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX)
+}
+
+/// Tells the program's living threads apart. Unlike Rust's own ids, it works in one that is ending.
+#[derive(Clone, Copy, PartialEq)]
+pub struct ThreadMark(usize);
+
+thread_local!(static ACTS_FOR: Cell<Option<ThreadMark>> = const { Cell::new(None) });
+
+impl ThreadMark {
+    pub fn current() -> Self {
+        ACTS_FOR.with(|cell| cell.get().unwrap_or(Self(std::ptr::from_ref(cell).addr())))
+    }
+
+    /// From now on, the calling thread counts as the marked one.
+    pub fn act_for(self) {
+        ACTS_FOR.set(Some(self));
+    }
 }

@@ -6,9 +6,10 @@ pub const INFEASIBLE: u32 = 2;
 pub const UNBOUNDED: u32 = 3;
 pub const INF_OR_UNB: u32 = 4;
 pub const NUMERICAL: u32 = 5;
-#[cfg(test)]
 pub const NODELIMIT: u32 = 6;
-#[cfg(test)]
+pub const IMPRECISE: u32 = 7;
 pub const TIMEOUT: u32 = 8;
 pub const UNFINISHED: u32 = 9;
 pub const INTERRUPTED: u32 = 10;
+pub const ITERLIMIT: u32 = 11;
+pub const LOCAL_OPTIMAL: u32 = 20;

@@ -3,7 +3,10 @@
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crate::error::{Error, Result};
-use crate::host::{Process, lock, threads::duration};
+use crate::host::{
+    Process, lock,
+    threads::{ThreadMark, duration},
+};
 use crate::link::{Clock, STOP_CHECK_SECONDS, StopSignal};
 
 /// Why a node has stopped a job that may go on in a new session.
@@ -208,16 +211,5 @@ impl Drop for Loan<'_> {
                 state = self.0.wait(state);
             }
         }
-    }
-}
-
-/// Tells living threads apart. Unlike Rust's own ids, it works in a thread that is ending.
-#[derive(Clone, Copy, PartialEq)]
-struct ThreadMark(usize);
-
-impl ThreadMark {
-    fn current() -> Self {
-        thread_local!(static MARK: u8 = const { 0 });
-        Self(MARK.with(|mark| std::ptr::from_ref(mark).addr()))
     }
 }

@@ -84,12 +84,11 @@ fn of_engine_file(state: &ModelState, key: &str) -> Result<Option<f64>> {
 
 fn count(state: &ModelState, key: &str) -> Option<f64> {
     let results = &state.results;
-    let status = |solve: Option<&JobResult>| solve.map_or(0.0, |solve| solve.status.into());
     let flag = |is_set: bool| f64::from(is_set);
     Some(match key {
-        "status" => status(results.last_solve()),
-        "lpstatus" => status(results.solve(Kind::Lp)),
-        "mipstatus" => status(results.solve(Kind::Mip)),
+        "status" => results.last_solve().map_or(0, |it| it.status).into(),
+        "lpstatus" => status_of_kind(results, Kind::Lp).into(),
+        "mipstatus" => status_of_kind(results, Kind::Mip).into(),
         "hassol" => flag(state.solution(results.last_kind()).is_ok()),
         "haslpsol" => flag(state.solution(Kind::Lp).is_ok()),
         "hasmipsol" => flag(state.solution(Kind::Mip).is_ok()),
@@ -102,14 +101,41 @@ fn count(state: &ModelState, key: &str) -> Option<f64> {
         "poolsols" => results.pool_size() as f64,
         "hasiis" => flag(results.iis().is_ok()),
         "isminiis" => reported(results.iis().ok(), key),
-        "iiscols" => members(results, tag::IIS_COLUMN_LOWER, tag::IIS_COLUMN_UPPER),
-        "iisrows" => members(results, tag::IIS_ROW_LOWER, tag::IIS_ROW_UPPER),
-        "iissoss" => members(results, tag::IIS_SOS_SETS, tag::IIS_SOS_SETS),
-        "iisindicators" => members(results, tag::IIS_INDICATORS, tag::IIS_INDICATORS),
+        "iiscols" => members(
+            results,
+            usize::MAX,
+            tag::IIS_COLUMN_LOWER,
+            tag::IIS_COLUMN_UPPER,
+        ),
+        "iisrows" => members(
+            results,
+            state.size().1,
+            tag::IIS_ROW_LOWER,
+            tag::IIS_ROW_UPPER,
+        ),
+        "iissoss" => members(results, usize::MAX, tag::IIS_SOS_SETS, tag::IIS_SOS_SETS),
+        "iisindicators" => members(
+            results,
+            usize::MAX,
+            tag::IIS_INDICATORS,
+            tag::IIS_INDICATORS,
+        ),
         "hasfeasrelaxsol" => flag(results.relaxation().is_ok()),
         "tuneresults" => results.tuned_count() as f64,
         _ => return None,
     })
+}
+
+/// LpStatus and MipStatus each have only some of the statuses, and callers fail at any other.
+fn status_of_kind(results: &Results, kind: Kind) -> u32 {
+    use status::*;
+    match (results.solve(kind).map_or(UNSTARTED, |it| it.status), kind) {
+        (LOCAL_OPTIMAL, _) => OPTIMAL,
+        (known @ (UNSTARTED..=UNBOUNDED | TIMEOUT..=INTERRUPTED), _)
+        | (known @ (NUMERICAL | IMPRECISE | ITERLIMIT), Kind::Lp)
+        | (known @ (INF_OR_UNB | NODELIMIT), Kind::Mip) => known,
+        _ => UNFINISHED,
+    }
 }
 
 /// Callers read these whatever the status, so as in COPT none fails. Before a solve each is 0, and
@@ -160,11 +186,16 @@ fn reported(result: Option<&JobResult>, key: &str) -> f64 {
     *value.unwrap_or(&0.0)
 }
 
-/// How many parts are in the IIS with either side.
-fn members(results: &Results, lower: Tag, upper: Tag) -> f64 {
+/// How many of the first parts are in the IIS with either side.
+fn members(results: &Results, visible: usize, lower: Tag, upper: Tag) -> f64 {
     let Ok(iis) = results.iis() else {
         return 0.0;
     };
-    let sides = iis.arrays.bytes(lower).iter().zip(iis.arrays.bytes(upper));
+    let sides = iis
+        .arrays
+        .bytes(lower)
+        .iter()
+        .zip(iis.arrays.bytes(upper))
+        .take(visible);
     sides.filter(|(lower, upper)| *lower | *upper != 0).count() as f64
 }

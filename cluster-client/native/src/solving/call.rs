@@ -1,12 +1,13 @@
 //! One call of a program's callback: what it can read, and what it does.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::SharedModel;
 use crate::error::{Error, Result, code};
 use crate::model::written;
 use crate::model::{Entries, Sparse};
 use crate::run::{Answer, MAX_ANSWER_BYTES, MAX_LAZY_BYTES, Question, Row, Vector};
+use crate::wire::messages::Figures;
 
 pub const MIPRELAX: u32 = 1;
 pub const MIPSOL: u32 = 2;
@@ -27,7 +28,8 @@ const FRAMING_BYTES: usize = 256;
 pub struct Callback {
     /// Where it is called. Never 0.
     pub contexts: u32,
-    pub function: Arc<dyn Fn(&mut Call) + Send + Sync>,
+    /// It may give up waiting for the program, which then still holds the call.
+    pub function: Arc<dyn Fn(Arc<Mutex<Call>>) + Send + Sync>,
 }
 
 impl Callback {
@@ -42,17 +44,23 @@ impl Callback {
     pub(super) fn steers(&self) -> bool {
         self.contexts != INCUMBENT
     }
+
+    /// Whether the answer is as right without it, since it can add no constraint.
+    pub(super) fn can_be_spared(&self) -> bool {
+        self.contexts & (MIPSOL | MIPRELAX) == 0
+    }
 }
 
 /// What lasts from one call to the next.
-pub struct Search<'a> {
-    model: &'a SharedModel,
+#[derive(Clone)]
+pub struct Search {
+    pub model: Arc<SharedModel>,
     contexts: u32,
     lazy_bytes: usize,
 }
 
-impl<'a> Search<'a> {
-    pub fn new(model: &'a SharedModel, contexts: u32) -> Self {
+impl Search {
+    pub fn new(model: Arc<SharedModel>, contexts: u32) -> Self {
         Self {
             model,
             contexts,
@@ -76,45 +84,45 @@ pub struct GivenRow<'a> {
 }
 
 /// Each method checks all of its input first, so that a refused one changes nothing.
-pub struct Call<'a> {
-    pub model: &'a SharedModel,
-    search_contexts: u32,
-    lazy_bytes: &'a mut usize,
-    question: Question<'a>,
-    answer: Answer,
+pub struct Call {
+    pub search: Search,
+    pub context: u32,
+    /// Whether the callback has returned.
+    pub is_complete: bool,
+    figures: Figures,
+    point: Vec<f64>,
+    objective: f64,
+    node_status: u32,
+    incumbent: Vec<f64>,
+    pub(super) answer: Answer,
     bytes: usize,
     /// The incumbent's objective, or that of a better solution which this call has offered.
     to_beat: f64,
 }
 
-impl<'a> Call<'a> {
-    pub fn new(search: &'a mut Search, question: Question<'a>) -> Self {
+impl Call {
+    pub fn new(search: Search, question: &Question) -> Self {
         Self {
-            model: search.model,
-            search_contexts: search.contexts,
-            lazy_bytes: &mut search.lazy_bytes,
-            question,
+            search,
+            context: question.context,
+            is_complete: false,
+            figures: question.figures,
+            point: question.point.to_vec(),
+            objective: question.objective,
+            node_status: question.node_status,
+            incumbent: question.incumbent.to_vec(),
             answer: Answer::default(),
             bytes: FRAMING_BYTES,
             to_beat: question.figures.objective,
         }
     }
 
-    pub fn context(&self) -> u32 {
-        self.question.context
-    }
-
-    pub fn answer(self) -> Answer {
-        self.answer
-    }
-
     pub fn column_count(&self) -> Result<usize> {
-        Ok(self.model.lock()?.readable()?.column_count())
+        Ok(self.search.model.lock()?.readable()?.column_count())
     }
 
-    pub fn info(&self, name: &str) -> Result<Info<'a>> {
-        let question = self.question;
-        let worst = f64::from(self.model.lock()?.problem.direction()) * INFINITY;
+    pub fn info<'a>(&'a self, name: &str) -> Result<Info<'a>> {
+        let worst = f64::from(self.search.model.lock()?.problem.direction()) * INFINITY;
         let figure = |value: f64, if_unknown| match value.is_nan() {
             true => Ok(Info::Double(if_unknown)),
             false => Ok(Info::Double(written(value))),
@@ -132,20 +140,20 @@ impl<'a> Call<'a> {
             _ => (),
         }
         match &*key {
-            "bestobj" => figure(question.figures.objective, worst),
-            "bestbnd" => figure(question.figures.bound, -worst),
-            "mipcandobj" | "relaxsolobj" => figure(question.objective, worst),
-            "hasincumbent" => Ok(Info::Integer((!question.figures.objective.is_nan()).into())),
-            "nodestatus" => Ok(Info::Integer(question.node_status as i32)),
-            "incumbent" => point(question.incumbent, "there is no incumbent yet"),
-            "mipcandidate" | "relaxsolution" => point(question.point, "this node has no solution"),
+            "bestobj" => figure(self.figures.objective, worst),
+            "bestbnd" => figure(self.figures.bound, -worst),
+            "mipcandobj" | "relaxsolobj" => figure(self.objective, worst),
+            "hasincumbent" => Ok(Info::Integer((!self.figures.objective.is_nan()).into())),
+            "nodestatus" => Ok(Info::Integer(self.node_status as i32)),
+            "incumbent" => point(&self.incumbent, "there is no incumbent yet"),
+            "mipcandidate" | "relaxsolution" => point(&self.point, "this node has no solution"),
             _ => Err(Error::invalid(format!("a callback has no info {name}"))),
         }
     }
 
     pub fn add_lazy_rows(&mut self, given: &[GivenRow]) -> Result<()> {
         // Without MIPSOL, nothing would keep a solution from breaking the rows yet to be added.
-        let sees_candidates = self.search_contexts & MIPSOL != 0;
+        let sees_candidates = self.search.contexts & MIPSOL != 0;
         let allowed = if sees_candidates {
             MIPSOL | MIPRELAX
         } else {
@@ -154,7 +162,7 @@ impl<'a> Call<'a> {
         self.require("a lazy constraint", allowed)?;
         let rows = self.rows(given)?;
         let size: usize = rows.iter().map(Row::size).sum();
-        if *self.lazy_bytes + size > MAX_LAZY_BYTES {
+        if self.search.lazy_bytes + size > MAX_LAZY_BYTES {
             let message = format!(
                 "the lazy constraints of one solve may come to {} MB; add only those that the \
                  candidate breaks",
@@ -163,7 +171,7 @@ impl<'a> Call<'a> {
             return Err(Error::new(code::LIMIT_EXCEEDED, message));
         }
         self.count(size)?;
-        *self.lazy_bytes += size;
+        self.search.lazy_bytes += size;
         self.answer.lazy_rows.extend(rows);
         Ok(())
     }
@@ -194,7 +202,7 @@ impl<'a> Call<'a> {
             self.count(solution.size())?;
             self.answer.solutions.push(solution);
         }
-        let problem = &self.model.lock()?.problem;
+        let problem = &self.search.model.lock()?.problem;
         let is_better = |objective: &f64| {
             // The first of several objectives does not rank solutions.
             let lead = f64::from(problem.direction()) * (self.to_beat - objective);
@@ -211,7 +219,7 @@ impl<'a> Call<'a> {
     }
 
     fn require(&self, what: &str, contexts: u32) -> Result<()> {
-        if self.context() & contexts != 0 {
+        if self.context & contexts != 0 {
             return Ok(());
         }
         let names = |bits: u32| {
@@ -221,7 +229,7 @@ impl<'a> Call<'a> {
         Err(Error::invalid(format!(
             "{what} needs the context {}, and this is {}",
             names(contexts),
-            names(self.context())
+            names(self.context)
         )))
     }
 

@@ -1,6 +1,5 @@
 //! Where a model's log goes: the console, a file and the program's callback.
 
-use std::cell::Cell;
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -10,13 +9,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crate::error::{Error, Result};
 use crate::settings::{Notices, printable};
 
+/// Takes one line or several, with no line end after the last.
 pub type LineTaker = Arc<dyn Fn(&str) + Send + Sync>;
 
-thread_local! {
-    static IS_IN_CALLBACK: Cell<bool> = const { Cell::new(false) };
-}
-
-/// It may call the program, so no lock may be held while it writes.
 #[derive(Clone, Default)]
 pub struct Log {
     pub console: Option<LineTaker>,
@@ -40,12 +35,8 @@ impl Log {
         if let Some(file) = &self.file {
             file.append(&(lines.join("\n") + "\n"));
         }
-        // A call that fails inside the callback would otherwise be logged to it without end.
-        if let Some(callback) = &self.callback
-            && !IS_IN_CALLBACK.replace(true)
-        {
-            lines.iter().for_each(|line| callback(line));
-            IS_IN_CALLBACK.set(false);
+        if let Some(callback) = &self.callback {
+            callback(&lines.join("\n"));
         }
     }
 

@@ -9,6 +9,7 @@ mod lp_start;
 mod monitor;
 mod parameter_table;
 pub mod parameters;
+pub mod relay;
 pub mod results;
 mod shared_model;
 mod state;

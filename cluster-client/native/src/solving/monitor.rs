@@ -1,8 +1,12 @@
 //! Hands one run's news to the log and to the program's callback.
 
+use std::mem;
+use std::sync::{Arc, Mutex};
+
 use super::SharedModel;
 use super::call::{Call, Callback, INCUMBENT, MIPSOL, Search};
 use super::log::Log;
+use crate::host::lock;
 use crate::link::StopSignal;
 use crate::run::{Answer, JobMonitor, Question};
 use crate::wire::bundle::Bundle;
@@ -13,12 +17,12 @@ pub struct RunMonitor<'a> {
     stop: &'a StopSignal,
     log: Log,
     callback: Option<Callback>,
-    search: Search<'a>,
+    search: Search,
 }
 
 impl<'a> RunMonitor<'a> {
     pub fn new(
-        model: &'a SharedModel,
+        model: &Arc<SharedModel>,
         stop: &'a StopSignal,
         log: Log,
         callback: Option<Callback>,
@@ -28,7 +32,7 @@ impl<'a> RunMonitor<'a> {
             stop,
             log,
             callback,
-            search: Search::new(model, contexts),
+            search: Search::new(model.clone(), contexts),
         }
     }
 }
@@ -60,9 +64,16 @@ impl JobMonitor for RunMonitor<'_> {
         let Some(callback) = &self.callback else {
             return Answer::default();
         };
-        let mut call = Call::new(&mut self.search, *question);
-        (callback.function)(&mut call);
-        let mut answer = call.answer();
+        let call = Arc::new(Mutex::new(Call::new(self.search.clone(), question)));
+        (callback.function)(call.clone());
+        let mut call = lock(&call);
+        if !call.is_complete {
+            // The stop withholds the answer, so a candidate that nobody has judged is not accepted.
+            self.stop.raise();
+            return Answer::default();
+        }
+        self.search = call.search.clone();
+        let mut answer = mem::take(&mut call.answer);
         // A stop would withhold the answer, and with it solutions that the program has just given.
         // At a candidate it must, as the program may have stopped before it looked at that.
         if self.stop.is_raised() && question.context != MIPSOL && !answer.solutions.is_empty() {

@@ -2,8 +2,9 @@
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use super::ModelState;
+use super::call::{Callback, INCUMBENT};
 use super::monitor::RunMonitor;
+use super::{ModelState, relay};
 use crate::error::{Error, Result, code};
 use crate::host::{InheritedLock, lock};
 use crate::link::StopSignal;
@@ -48,10 +49,27 @@ impl SharedModel {
         Ok(state)
     }
 
+    /// For an edit of the problem, which is refused during a job.
+    #[inline]
+    pub fn idle_lock(&self) -> Result<MutexGuard<'_, ModelState>> {
+        let state = self.lock()?;
+        if !state.is_running {
+            return Ok(state);
+        }
+        drop(state);
+        relay::await_forsaken();
+        let state = Some(self.lock()?).filter(|state| !state.is_running);
+        state.ok_or_else(|| Error::invalid("the problem is being solved; wait, or interrupt it"))
+    }
+
     pub fn idle_state(&self) -> Result<MutexGuard<'_, ModelState>> {
-        let state = self.state()?;
-        state.require_idle()?;
+        let mut state = self.idle_lock()?;
+        state.follow_edits();
         Ok(state)
+    }
+
+    pub fn stop(&self) -> StopSignal {
+        self.stop.clone()
     }
 
     /// Safe in a signal handler. As in COPT, it does nothing to a solve that begins later.
@@ -66,27 +84,50 @@ impl SharedModel {
         self.session.parameter(name, &self.question_stop)
     }
 
-    pub fn run(&self, action: JobAction, penalties: Vec<Vec<f64>>) -> Result<()> {
-        let mut state = self.idle_state()?;
+    pub fn run(self: &Arc<Self>, action: JobAction, penalties: &[Vec<f64>]) -> Result<()> {
+        let state = self.idle_state()?;
         // Before the packing, which takes a while for a large model.
         self.stop.lower();
-        let task = state.task(action, penalties)?;
+        let (log, callback) = (state.log(), state.callback.clone());
+        let failure = match self.run_with(state, action, penalties, callback.clone()) {
+            Err(failure) if failure.code == code::UNSUPPORTED => failure,
+            outcome => return outcome,
+        };
+        // COPT-MATLAB sets a callback for each solve, only to notice Ctrl-C.
+        let is_in_the_way = |it: &Callback| it.steers() && it.can_be_spared();
+        let Some(mut callback) =
+            callback.filter(|it| action == JobAction::Solve && is_in_the_way(it))
+        else {
+            return Err(failure);
+        };
+        callback.contexts &= INCUMBENT;
+        let callback = Some(callback).filter(|it| it.contexts != 0);
+        self.run_with(self.idle_state()?, action, penalties, callback)?;
+        let cause = failure.message;
+        log.warn(&[format!("the callback was not called for MIPNODE: {cause}")]);
+        Ok(())
+    }
+
+    fn run_with(
+        self: &Arc<Self>,
+        mut state: MutexGuard<'_, ModelState>,
+        action: JobAction,
+        penalties: &[Vec<f64>],
+        callback: Option<Callback>,
+    ) -> Result<()> {
+        let task = state.task(action, penalties, callback.as_ref())?;
         let (is_mip, warm_start) = (state.is_mip(), state.starts_from_last_result());
         let earlier = state.results.clone();
         state.results.forget(action, is_mip);
         let log = state.log();
-        let mut monitor = RunMonitor::new(self, &self.stop, log.clone(), state.callback.clone());
+        let mut monitor = RunMonitor::new(self, &self.stop, log.clone(), callback);
         let outcome = {
             let _running = Running::new(self, state);
             let mut remote = lock(&self.remote);
             let outcome = remote.run(task, warm_start, &mut monitor, &self.stop);
             let mut state = self.lock()?;
             match outcome {
-                Ok(result) => {
-                    let warnings = result.warnings.clone();
-                    state.accept(action, result);
-                    Ok(warnings)
-                }
+                Ok(result) => Ok(state.accept(action, result)),
                 Err(failure) => {
                     if failure.code == code::SESSION_ENDED {
                         // No later solve could bring them back.

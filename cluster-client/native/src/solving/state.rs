@@ -93,16 +93,6 @@ impl ModelState {
     }
 
     #[inline]
-    pub fn require_idle(&self) -> Result<()> {
-        if self.is_running {
-            return Err(Error::invalid(
-                "the problem is being solved; wait, or interrupt it",
-            ));
-        }
-        Ok(())
-    }
-
-    #[inline]
     pub fn readable(&self) -> Result<&Problem> {
         match &self.engine_file {
             Some(file) => Err(file.refusal()),
@@ -197,7 +187,12 @@ impl ModelState {
     }
 
     /// `penalties` are a relaxation's: those of the columns' two bounds, and then of the rows'.
-    pub(super) fn task(&self, action: JobAction, penalties: Vec<Vec<f64>>) -> Result<Task> {
+    pub(super) fn task(
+        &self,
+        action: JobAction,
+        penalties: &[Vec<f64>],
+        callback: Option<&Callback>,
+    ) -> Result<Task> {
         let mut parameters = self.parameters.for_engine();
         if self.start == Start::LpSolution {
             // The simplex method does from the basis what crossover would do from the solution.
@@ -211,10 +206,16 @@ impl ModelState {
             file_name: self.file_name.chars().take(MAX_LISTED_CHARS).collect(),
             ..JobOrder::default()
         };
-        let steering = self.callback.as_ref();
-        let steering = steering.filter(|callback| action == JobAction::Solve && callback.steers());
+        let steering = callback.filter(|callback| action == JobAction::Solve && callback.steers());
         let model = if let Some(file) = &self.engine_file {
-            if steering.is_some() || !penalties.is_empty() {
+            if steering.is_some() {
+                return Err(Error::unsupported(format!(
+                    "a callback cannot steer the solve of a .{} file, whose columns only the \
+                     engine knows; use .mps or .lp",
+                    file.format
+                )));
+            }
+            if !penalties.is_empty() {
                 return Err(file.refusal());
             }
             order.file_format = file.format.clone();
@@ -232,7 +233,7 @@ impl ModelState {
         })
     }
 
-    fn arrays(&self, action: JobAction, penalties: Vec<Vec<f64>>) -> Bundle {
+    fn arrays(&self, action: JobAction, penalties: &[Vec<f64>]) -> Bundle {
         let problem = &self.problem;
         let with_cuts = !(action == JobAction::SolveLp && problem.is_mip());
         let mut arrays = problem.pack(with_cuts);
@@ -243,9 +244,10 @@ impl ModelState {
         let columns = problem.column_count();
         let rows = arrays.doubles(tag::ROW_LOWER).len();
         let sizes = [columns, columns, rows, rows];
-        for ((tag, mut prices), size) in (tag::PENALTIES..).zip(penalties).zip(sizes) {
+        for ((tag, prices), size) in (tag::PENALTIES..).zip(penalties).zip(sizes) {
             if !prices.is_empty() {
                 // Lazy constraints and cuts follow the rows, and do not give way.
+                let mut prices = prices.clone();
                 prices.resize(size, f64::INFINITY);
                 arrays.put(tag, prices);
             }
@@ -267,7 +269,22 @@ impl ModelState {
         })
     }
 
-    pub(super) fn accept(&mut self, action: JobAction, result: JobResult) {
+    /// Gives the result's warnings.
+    pub(super) fn accept(&mut self, action: JobAction, result: JobResult) -> Vec<String> {
+        let mut warnings = result.warnings.clone();
+        let hidden = |tag| {
+            result
+                .arrays
+                .bytes(tag)
+                .iter()
+                .skip(self.problem.row_count())
+        };
+        let mut flags = hidden(tag::IIS_ROW_LOWER).chain(hidden(tag::IIS_ROW_UPPER));
+        if self.engine_file.is_none() && flags.any(|flag| *flag != 0) {
+            let warning =
+                "the IIS also has lazy constraints or user cuts, which only its file shows";
+            warnings.push(warning.into());
+        }
         let is_mip = match self.engine_file {
             Some(_) => result.attributes.get("ismip").unwrap_or(&0.0) != &0.0,
             None => self.problem.is_mip(),
@@ -276,10 +293,15 @@ impl ModelState {
             self.learn_starts(&result, is_mip && action == JobAction::Solve);
         }
         self.results.add(action, is_mip, result);
+        warnings
     }
 
     fn learn_starts(&mut self, result: &JobResult, has_searched: bool) {
         if !result.can_warm_start() {
+            if self.start == Start::LastResult {
+                // It is an earlier solve's, and says nothing of this one.
+                self.problem.clear_basis();
+            }
             return;
         }
         self.start = Start::LastResult;

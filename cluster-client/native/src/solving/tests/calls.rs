@@ -1,6 +1,6 @@
 //! What a search callback may read and do.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::model_on;
 use crate::link::StopSignal;
@@ -20,7 +20,11 @@ fn answer(
 ) -> (Answer, bool) {
     let (model, stop) = (model_on(&FakeCluster::new([]), b'I'), StopSignal::new());
     let same_stop = stop.clone();
-    let function = Arc::new(move |call: &mut Call| function(call, &same_stop));
+    let function = Arc::new(move |call: Arc<Mutex<Call>>| {
+        let mut call = call.lock().unwrap();
+        call.is_complete = true;
+        function(&mut call, &same_stop);
+    });
     let callback = Some(Callback { contexts, function });
     let answer = RunMonitor::new(&model, &stop, Log::default(), callback).ask(&Question {
         context,
@@ -120,4 +124,13 @@ fn an_interrupt_keeps_the_solution_just_given_but_never_accepts_a_candidate() {
     let (at_node, is_withheld) = answer(MIPNODE, MIPNODE, offer_and_stop);
     assert!(at_node.interrupts && !is_withheld);
     assert!(answer(MIPSOL, MIPSOL, offer_and_stop).1);
+}
+
+#[test]
+fn a_callback_that_has_not_returned_accepts_nothing() {
+    let (answer, is_withheld) = answer(MIPNODE, MIPNODE, |call, _| {
+        call.offer(&[1.0; COLUMNS]).unwrap();
+        call.is_complete = false;
+    });
+    assert_eq!((answer, is_withheld), (Answer::default(), true));
 }

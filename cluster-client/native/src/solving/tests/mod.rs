@@ -1,6 +1,9 @@
 mod calls;
 mod files;
+mod relay;
 mod runs;
+
+use std::sync::Arc;
 
 use super::{ModelState, SharedModel, attributes};
 use crate::error::Result;
@@ -9,7 +12,7 @@ use crate::session::fakes::{COLUMNS, FakeCluster};
 use crate::wire::messages::JobAction;
 
 /// Columns of this type from 0 to 10, each at a cost of 1, and no rows.
-fn model_on(cluster: &FakeCluster, kind: u8) -> SharedModel {
+fn model_on(cluster: &FakeCluster, kind: u8) -> Arc<SharedModel> {
     let mut state = ModelState::default();
     let column = |_| NewColumn {
         cost: 1.0,
@@ -20,11 +23,11 @@ fn model_on(cluster: &FakeCluster, kind: u8) -> SharedModel {
         name: b"",
     };
     state.problem.add_columns(COLUMNS, column).unwrap();
-    SharedModel::new(cluster.session(""), state)
+    Arc::new(SharedModel::new(cluster.session(""), state))
 }
 
-fn solve(model: &SharedModel) -> Result<()> {
-    model.run(JobAction::Solve, Vec::new())
+fn solve(model: &Arc<SharedModel>) -> Result<()> {
+    model.run(JobAction::Solve, &[])
 }
 
 fn integer(model: &SharedModel, name: &str) -> i32 {

@@ -7,8 +7,10 @@ use crate::error::code;
 use crate::model::Part;
 use crate::run::status::{INFEASIBLE, UNBOUNDED};
 use crate::session::fakes::*;
+use crate::solving::call::{Callback, MIPNODE, MIPSOL};
 use crate::solving::{ModelState, SharedModel, infos, parameters};
 use crate::wire::bundle::Bundle;
+use crate::wire::messages::JobAction;
 use crate::wire::tag;
 
 fn set(model: &SharedModel, name: &str, value: f64) -> f64 {
@@ -143,7 +145,7 @@ fn the_programs_lp_solution_becomes_a_basis_which_stands_in_for_crossover() {
 #[test]
 fn a_log_callback_can_read_the_problem_but_not_change_it_and_gets_one_line_at_a_time() {
     let cluster = FakeCluster::new([vec![log(0, "one\nline\0"), optimum(0, 8.0)]]);
-    let model = Arc::new(model_on(&cluster, b'C'));
+    let model = model_on(&cluster, b'C');
     let heard = Arc::new(Mutex::new(Vec::new()));
     let (same_model, notes) = (Arc::downgrade(&model), heard.clone());
     model.lock().unwrap().listeners.callback = Some(Arc::new(move |line| {
@@ -185,4 +187,75 @@ fn an_interrupt_ends_the_wait_for_a_token_that_an_unknown_parameter_needs() {
         (failure.code, cluster.now().round()),
         (code::CANCELLED, 5.0)
     );
+}
+
+#[test]
+fn each_kind_of_status_has_only_the_values_that_its_callers_know() {
+    for (status, of_lp, of_mip) in [
+        (4, 9, 4),
+        (5, 5, 9),
+        (6, 9, 6),
+        (7, 7, 9),
+        (12, 9, 9),
+        (20, 1, 1),
+        (21, 9, 9),
+    ] {
+        for (kind, name, expected) in [(b'C', "LpStatus", of_lp), (b'I', "MipStatus", of_mip)] {
+            let model = model_on(&FakeCluster::new([vec![result(0, status, 8.0)]]), kind);
+            solve(&model).unwrap();
+            let found = (integer(&model, "Status"), integer(&model, name));
+            assert_eq!(found, (status as i32, expected));
+        }
+    }
+}
+
+#[test]
+fn an_engine_that_takes_no_callback_solves_without_one_unless_it_could_add_constraints() {
+    for (contexts, sent) in [
+        (MIPNODE, &[MIPNODE, 0][..]),
+        (MIPNODE | MIPSOL, &[MIPNODE | MIPSOL]),
+    ] {
+        let cluster =
+            FakeCluster::new([vec![failure(0, code::UNSUPPORTED)], vec![optimum(0, 8.0)]]);
+        let model = model_on(&cluster, b'I');
+        let function = Arc::new(|_| ());
+        model.lock().unwrap().callback = Some(Callback { contexts, function });
+        assert_eq!(solve(&model).is_ok(), sent.len() == 2);
+        let jobs = cluster.jobs();
+        assert_eq!(
+            Vec::from_iter(jobs.iter().map(|it| it.order().callback_contexts)),
+            sent
+        );
+    }
+}
+
+#[test]
+fn a_lazy_constraint_in_an_iis_is_warned_of_and_not_counted_among_the_rows() {
+    let mut found = result(0, INFEASIBLE, NONE);
+    for tag in [tag::IIS_ROW_LOWER, tag::IIS_ROW_UPPER] {
+        found.arrays.put(tag, vec![1_u8]);
+    }
+    let model = model_on(&FakeCluster::new([vec![found]]), b'I');
+    let heard = Arc::new(Mutex::new(String::new()));
+    let notes = heard.clone();
+    model.lock().unwrap().listeners.callback =
+        Some(Arc::new(move |it| *notes.lock().unwrap() += it));
+    model.run(JobAction::ComputeIis, &[]).unwrap();
+    assert_eq!(
+        (integer(&model, "HasIIS"), integer(&model, "IISRows")),
+        (1, 0)
+    );
+    assert!(heard.lock().unwrap().contains("also has lazy constraints"));
+}
+
+#[test]
+fn a_solve_that_finds_no_basis_does_not_show_the_one_before() {
+    let mut first = optimum(0, 8.0);
+    first.arrays.put(tag::COLUMN_BASIS, vec![0_u8; COLUMNS]);
+    let scripts = [vec![first], vec![result(0, INFEASIBLE, NONE)]];
+    let model = model_on(&FakeCluster::new(scripts), b'C');
+    for has_basis in [1, 0] {
+        solve(&model).unwrap();
+        assert_eq!(integer(&model, "HasBasis"), has_basis);
+    }
 }
