@@ -32,6 +32,8 @@ mod process;
 mod quadratics;
 mod refusals;
 mod results;
+#[cfg(test)]
+mod results_tests;
 mod rows;
 mod runs;
 mod sets;

@@ -19,4 +19,4 @@ pub use shared_model::SharedModel;
 pub use state::ModelState;
 
 #[cfg(test)]
-mod tests;
+pub mod tests;

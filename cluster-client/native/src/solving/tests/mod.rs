@@ -12,7 +12,7 @@ use crate::session::fakes::{COLUMNS, FakeCluster};
 use crate::wire::messages::JobAction;
 
 /// Columns of this type from 0 to 10, each at a cost of 1, and no rows.
-fn model_on(cluster: &FakeCluster, kind: u8) -> Arc<SharedModel> {
+pub fn model_on(cluster: &FakeCluster, kind: u8) -> Arc<SharedModel> {
     let mut state = ModelState::default();
     let column = |_| NewColumn {
         cost: 1.0,

@@ -41,6 +41,8 @@ void exit_during_a_solve(void);
 void edit_a_large_model(void);
 void solve_in_a_callback(void);
 
+void jump_out_of_a_callback(void);
+
 void fork_before_a_solve(void);
 void fork_after_a_solve(void);
 void fork_beside_solves(void);

@@ -47,8 +47,40 @@ def lazy_constraints() -> None:
     require(model.get_model_attribute(poi.ModelAttribute.ObjectiveValue), 15)
 
 
+def failing_callbacks() -> None:
+    """Each error passes through the library as a C++ exception."""
+
+    def fail(*_: object) -> None:
+        raise KeyboardInterrupt
+
+    for in_search in True, False:
+        model = copt.Model()
+        x = model.add_variable(lb=0, ub=4.5, domain=poi.VariableDomain.Integer)
+        model.set_objective(1.0 * x, poi.ObjectiveSense.Maximize)
+        if in_search:
+            model.set_callback(fail, copt.COPT.CBCONTEXT_MIPSOL)
+        else:
+            model.set_logging(fail)
+        try:
+            model.optimize()
+        except KeyboardInterrupt:
+            continue
+        raise AssertionError("the error was lost")
+
+
+def local_optimum() -> None:
+    model = quiet_model()
+    x, y = model.add_variable(lb=0, ub=3), model.add_variable(lb=0, ub=3)
+    model.set_objective(x + 2 * y - x * y)
+    model.optimize()
+    status = model.get_model_attribute(poi.ModelAttribute.TerminationStatus)
+    assert status == poi.TerminationStatusCode.OPTIMAL, status
+
+
 def main() -> None:
+    failing_callbacks()
     edits_and_duals()
+    local_optimum()
     lazy_constraints()
 
 

@@ -87,7 +87,7 @@ class OpenCallersIT {
   }
 
   @Test
-  void pyOptInterfaceEditsAModelAndAddsLazyConstraints() {
+  void pyOptInterfaceEditsAModelAddsLazyConstraintsAndOutlivesAnErrorInACallback() {
     run(newestPython(), SCRIPTS.resolve("pyoptinterface_use.py").toString());
   }
 

@@ -166,6 +166,13 @@ class SessionsIT {
     assertThat(run("solve_in_a_callback")).containsOnlyOnce(OPENED);
   }
 
+  @Test
+  void aCallbackThatJumpsOutLeavesItsProblemAndItsTokenFree() {
+    letRivalsTake(TOKENS - 1);
+
+    assertThat(run("jump_out_of_a_callback")).containsOnlyOnce("lends its token");
+  }
+
   private Program start(String scenario, String server, String... settings) {
     String lines = "Cluster = " + server + "\n" + String.join("\n", settings);
     TestDaemon.write(folder.resolve("client.ini"), lines);
