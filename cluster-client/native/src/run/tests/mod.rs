@@ -1,4 +1,5 @@
 mod callbacks;
 mod cases;
+mod endings;
 mod recovery;
 mod uploads;

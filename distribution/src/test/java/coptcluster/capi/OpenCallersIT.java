@@ -11,7 +11,6 @@ import coptcluster.kit.TestDaemon;
 import coptcluster.testing.CoptLibraries;
 import coptcluster.testing.Prerequisites;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Assumptions;
@@ -94,21 +93,13 @@ class OpenCallersIT {
   @Test
   void pyOptInterfacesOwnTestsPassUnlessTheyAreNonlinear() {
     // Its wheel has no tests and no registry has them, so even a strict run may lack them.
-    Path suite =
-        Prerequisites.checkout().resolveSibling("shared/suites/pyoptinterface-0.6.1/tests");
-    Assumptions.assumeTrue(Files.isDirectory(suite), "needs PyOptInterface's tests in " + suite);
+    String variable = "COPTCLUSTER_TEST_PYOPTINTERFACE_TESTS";
+    String suite = System.getenv(variable);
+    Assumptions.assumeTrue(suite != null, "needs the folder of its tests in " + variable);
     String linear = "(copt or test_close) and not (test_nlp or test_nl_ or lukvle10)";
 
     String output =
-        run(
-            newestPython(),
-            "-m",
-            "pytest",
-            "-qp",
-            "no:cacheprovider",
-            "-k",
-            linear,
-            suite.toString());
+        run(newestPython(), "-m", "pytest", "-qp", "no:cacheprovider", "-k", linear, suite);
 
     assertThat(output).contains("22 passed").doesNotContain("skipped");
   }
