@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::{ptr, slice};
 
 use crate::error::{Error, Result, code};
+use crate::model::index;
 
 pub fn null(what: &str) -> Error {
     Error::invalid(format!("{what} must not be null"))
@@ -13,12 +14,6 @@ pub fn null(what: &str) -> Error {
 
 pub fn count(number: c_int, what: &str) -> Result<usize> {
     usize::try_from(number).map_err(|_| Error::invalid(format!("{what} is negative: {number}")))
-}
-
-/// `what` is the kind of item, such as "column", of which there are `size`.
-pub fn index(number: c_int, size: usize, what: &str) -> Result<usize> {
-    let index = usize::try_from(number).ok().filter(|index| *index < size);
-    index.ok_or_else(|| Error::invalid(format!("there is no {what} {number}; there are {size}")))
 }
 
 /// An array of no items may be null.
@@ -48,11 +43,8 @@ pub unsafe fn listed(
 }
 
 pub unsafe fn text<'a>(start: *const c_char, what: &str) -> Result<Cow<'a, str>> {
-    optional_text(start).ok_or_else(|| null(what))
-}
-
-pub unsafe fn optional_text<'a>(start: *const c_char) -> Option<Cow<'a, str>> {
-    (!start.is_null()).then(|| CStr::from_ptr(start).to_string_lossy())
+    let given = (!start.is_null()).then(|| CStr::from_ptr(start).to_string_lossy());
+    given.ok_or_else(|| null(what))
 }
 
 /// On Unix a file's name need not be UTF-8.

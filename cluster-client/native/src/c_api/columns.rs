@@ -5,8 +5,8 @@ use std::ffi::{c_char, c_int};
 use super::arguments::{self, optional_array, put_all};
 use super::handles::{Prob, edit, read, replace};
 use super::rows::given_rows;
-use super::vectors::{Vectors, chosen, codes, entries, name, name_at, some_numbers, valued};
-use crate::model::{BINARY, CONTINUOUS, NewColumn, Part, Problem, Side};
+use super::vectors::{Vectors, chosen, codes, entries, name, name_at, some_numbers};
+use crate::model::{BINARY, CONTINUOUS, NewColumn, Part, Problem};
 
 /// Each array may be null.
 unsafe fn given_columns<'a>(
@@ -119,32 +119,6 @@ pub unsafe extern "system-unwind" fn COPT_AddCols(
         let vectors = Vectors::new(count, starts, counts, rows, values)?;
         let column = given_columns(count, costs, vectors, types, (lower, upper), names);
         problem.add_columns(count, column)
-    })
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "system-unwind" fn COPT_SetColLower(
-    prob: Prob,
-    count: c_int,
-    list: *const c_int,
-    bounds: *const f64,
-) -> c_int {
-    edit(prob, |problem| {
-        let columns = some_numbers(problem, Part::Column, count, list)?;
-        problem.set_column_bounds(Side::Lower, valued(&columns, bounds)?)
-    })
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "system-unwind" fn COPT_SetColUpper(
-    prob: Prob,
-    count: c_int,
-    list: *const c_int,
-    bounds: *const f64,
-) -> c_int {
-    edit(prob, |problem| {
-        let columns = some_numbers(problem, Part::Column, count, list)?;
-        problem.set_column_bounds(Side::Upper, valued(&columns, bounds)?)
     })
 }
 

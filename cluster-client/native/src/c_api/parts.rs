@@ -1,12 +1,12 @@
-//! The functions that are alike for several kinds of part: naming, finding and deleting.
+//! The functions that are alike for several kinds of part: naming, finding, bounding and deleting.
 
 use std::ffi::{c_char, c_int};
 
 use super::arguments::{array, as_int, null, put, put_all};
 use super::handles::{Prob, edit, read};
-use super::vectors::{Room, name, some_numbers};
+use super::vectors::{Room, name, some_numbers, valued};
 use crate::error::Result;
-use crate::model::Part;
+use crate::model::{Part, Side};
 
 /// As in COPT, a buffer that is too small still gets the start of the name.
 unsafe fn put_name(name: &[u8], buffer: *mut c_char, room: Room) -> Result<()> {
@@ -85,6 +85,28 @@ naming!(
     COPT_GetIndicatorName,
     COPT_GetIndicatorIdx
 );
+
+macro_rules! bounding {
+    ($part:expr, $set:ident, $($function:ident: $side:expr),*) => {$(
+        #[unsafe(no_mangle)]
+        pub unsafe extern "system-unwind" fn $function(
+            prob: Prob,
+            count: c_int,
+            list: *const c_int,
+            bounds: *const f64,
+        ) -> c_int {
+            edit(prob, |problem| {
+                let numbers = some_numbers(problem, $part, count, list)?;
+                problem.$set($side, valued(&numbers, bounds)?)
+            })
+        }
+    )*};
+}
+
+bounding!(Part::Column, set_column_bounds,
+    COPT_SetColLower: Side::Lower, COPT_SetColUpper: Side::Upper);
+bounding!(Part::Row, set_row_bounds,
+    COPT_SetRowLower: Side::Lower, COPT_SetRowUpper: Side::Upper);
 
 /// Here a null list does not mean the first ones.
 macro_rules! deleting {

@@ -5,6 +5,7 @@ use std::iter;
 
 use super::arguments::{listed, put, put_all, text};
 use super::handles::{Prob, with_state};
+use super::vectors::put_all_if_wanted;
 use crate::error::Result;
 use crate::model::written;
 use crate::solving::results::Kind;
@@ -156,9 +157,7 @@ pub unsafe extern "system-unwind" fn COPT_GetBasis(
     with_state(prob, |state| {
         let basis = state.basis()?;
         for (place, all) in [(columns, &basis.columns), (rows, &basis.rows)] {
-            if !place.is_null() {
-                put_all(place, all.iter().map(|status| c_int::from(*status)))?;
-            }
+            put_all_if_wanted(place, all.iter().map(|status| c_int::from(*status)))?;
         }
         Ok(())
     })

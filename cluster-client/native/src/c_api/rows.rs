@@ -1,12 +1,12 @@
-//! The functions that add and change rows, and that add a model's lazy constraints and user cuts.
+//! The functions that add rows, and that add a model's lazy constraints and user cuts.
 
 use std::ffi::{c_char, c_int};
 
 use super::arguments::{self, array, optional_array};
 use super::handles::{Prob, edit};
-use super::vectors::{Vectors, entries, name, name_at, some_numbers, valued};
+use super::vectors::{Vectors, entries, name, name_at};
 use crate::error::Result;
-use crate::model::{NewRow, Part, Problem, Side, row_bounds};
+use crate::model::{NewRow, Part, Problem, row_bounds};
 
 /// Without senses, the two arrays of sides are the lower and the upper bounds.
 pub unsafe fn given_rows<'a>(
@@ -95,29 +95,3 @@ macro_rules! adders {
 adders!(Part::Row, COPT_AddRow, COPT_AddRows);
 adders!(Part::LazyRow, COPT_AddLazyConstr, COPT_AddLazyConstrs);
 adders!(Part::UserCut, COPT_AddUserCut, COPT_AddUserCuts);
-
-#[unsafe(no_mangle)]
-pub unsafe extern "system-unwind" fn COPT_SetRowLower(
-    prob: Prob,
-    count: c_int,
-    list: *const c_int,
-    bounds: *const f64,
-) -> c_int {
-    edit(prob, |problem| {
-        let rows = some_numbers(problem, Part::Row, count, list)?;
-        problem.set_row_bounds(Side::Lower, valued(&rows, bounds)?)
-    })
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "system-unwind" fn COPT_SetRowUpper(
-    prob: Prob,
-    count: c_int,
-    list: *const c_int,
-    bounds: *const f64,
-) -> c_int {
-    edit(prob, |problem| {
-        let rows = some_numbers(problem, Part::Row, count, list)?;
-        problem.set_row_bounds(Side::Upper, valued(&rows, bounds)?)
-    })
-}

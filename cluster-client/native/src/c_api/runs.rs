@@ -6,6 +6,7 @@ use super::arguments::{array, null, optional_array};
 use super::handles::{Prob, report, shared, with_idle_state, with_model};
 use super::outcome::{caught, conclude, guard};
 use crate::error::{Error, Result, code};
+use crate::model::INFINITY;
 use crate::solving::{ModelState, relay};
 use crate::wire::bundle::Bundle;
 use crate::wire::messages::JobAction;
@@ -85,7 +86,7 @@ pub unsafe extern "system-unwind" fn COPT_FeasRelax(
 unsafe fn prices(start: *const f64, count: usize) -> Result<Vec<f64>> {
     let given = optional_array(start, count).unwrap_or_default().iter();
     let checked = given.map(|price| match *price {
-        1e30.. => Ok(f64::INFINITY),
+        INFINITY.. => Ok(f64::INFINITY),
         0.0.. => Ok(*price),
         _ => Err(Error::invalid("a penalty must be 0 or more")),
     });

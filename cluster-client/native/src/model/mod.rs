@@ -16,7 +16,7 @@ mod side;
 mod starts;
 mod terms;
 
-pub use checks::{row_bounds, written};
+pub use checks::{INFINITY, index, row_bounds, written};
 pub use linear::{BINARY, CONTINUOUS, NewColumn, NewRow};
 pub use problem::{Edits, Part, Problem, Side};
 pub use side::{Cone, Indicator, OneSidedRow, OrderedSet};

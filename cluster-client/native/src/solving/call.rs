@@ -4,8 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use super::SharedModel;
 use crate::error::{Error, Result, code};
-use crate::model::written;
-use crate::model::{Entries, Sparse};
+use crate::model::{Entries, INFINITY, Sparse, written};
 use crate::run::{Answer, MAX_ANSWER_BYTES, MAX_LAZY_BYTES, Question, Row, Vector};
 use crate::wire::messages::Figures;
 
@@ -20,7 +19,6 @@ const CONTEXTS: [(u32, &str); 4] = [
     (INCUMBENT, "INCUMBENT"),
 ];
 
-const INFINITY: f64 = 1e30;
 /// Room for a bundle's table of arrays, and for their padding.
 const FRAMING_BYTES: usize = 256;
 
