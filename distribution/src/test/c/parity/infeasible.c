@@ -110,6 +110,13 @@ static void conflicts(void) {
   say_iis(prob, "an IIS with a set");
   discard(prob);
 
+  prob = small_lp();
+  MUST(COPT_SetColLower(prob, 2, INTS(0, 1), DOUBLES(1, 1)));
+  MUST(COPT_AddSOSs(prob, 1, INTS(1), INTS(0), INTS(2), INTS(0, 1), DOUBLES(1, 2)));
+  MUST(COPT_ComputeIIS(prob));
+  say_iis(prob, "the same, where a member has an upper bound that plays no part");
+  discard(prob);
+
   prob = empty_problem();
   MUST(COPT_AddCol(prob, 0, 0, NULL, NULL, COPT_CONTINUOUS, -COPT_INFINITY, 4, NULL));
   MUST(COPT_AddCol(prob, 0, 0, NULL, NULL, COPT_BINARY, 0, 1, NULL));
@@ -117,6 +124,9 @@ static void conflicts(void) {
   MUST(COPT_AddIndicator(prob, 1, 1, 1, INTS(0), DOUBLES(1), COPT_GREATER_EQUAL, 5));
   MUST(COPT_ComputeIIS(prob));
   say_iis(prob, "an IIS with an indicator");
+  MUST(COPT_SetColLower(prob, 1, INTS(0), DOUBLES(-7)));
+  MUST(COPT_ComputeIIS(prob));
+  say_iis(prob, "the same with a lower bound that plays no part");
   discard(prob);
 }
 

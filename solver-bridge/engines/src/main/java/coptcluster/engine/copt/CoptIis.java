@@ -2,16 +2,14 @@ package coptcluster.engine.copt;
 
 import com.sun.jna.Pointer;
 import coptcluster.engine.Solver;
-import coptcluster.model.Buffers;
 import coptcluster.model.Columns;
-import coptcluster.model.Extensions;
-import coptcluster.model.Objective;
 import coptcluster.model.Parameters;
 import coptcluster.model.Problem;
 import coptcluster.model.Rows;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.SparseVectors;
 import coptcluster.model.Summary;
+import coptcluster.model.format.Subsystem;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.Section;
 import coptcluster.model.run.StopSignal;
@@ -190,30 +188,10 @@ final class CoptIis {
         .anyMatch(flags -> IntStream.range(0, flags.limit()).anyMatch(i -> flags.get(i) != 0));
   }
 
-  /** Whether the listed bounds and rows alone are proven to conflict. */
+  /** Whether the listed members alone are proven to conflict. */
   private boolean isInfeasible(
       Problem problem, Bundle members, Parameters parameters, StopSignal stop) {
-    Columns columns = problem.columns();
-    Rows rows = problem.rows();
-    Problem subsystem =
-        new Problem(
-            Objective.none(columns.count()),
-            new Columns(
-                listed(columns.lower(), members.get(Section.IIS_COLUMN_LOWER), -1),
-                listed(columns.upper(), members.get(Section.IIS_COLUMN_UPPER), 1),
-                columns.types()),
-            new Rows(
-                listed(rows.lower(), members.get(Section.IIS_ROW_LOWER), -1),
-                listed(rows.upper(), members.get(Section.IIS_ROW_UPPER), 1),
-                Buffers.NO_INTS),
-            problem.matrix(),
-            Extensions.NONE);
+    Problem subsystem = new Subsystem(problem, members).problem();
     return source.solveAside(subsystem, parameters, stop) == SolveStatus.INFEASIBLE;
-  }
-
-  private static DoubleBuffer listed(DoubleBuffer bounds, ByteBuffer flags, int side) {
-    double[] kept = new double[bounds.limit()];
-    Arrays.setAll(kept, i -> flags.get(i) != 0 ? bounds.get(i) : side * Problem.INFINITE_BOUND);
-    return DoubleBuffer.wrap(kept);
   }
 }

@@ -31,7 +31,7 @@ import java.util.stream.IntStream;
  * The rows, sets and bounds that an IIS marks, over the columns that they touch. A bound outside
  * the IIS is lifted, and there is no objective. Engines do not mark quadratic rows, so all stay.
  */
-final class Subsystem {
+public final class Subsystem {
   private final Problem whole;
   private final Bundle marks;
   private final int[] rows;
@@ -40,7 +40,7 @@ final class Subsystem {
   private final int[] columns;
   private final SparseVectors byRow;
 
-  Subsystem(Problem whole, Bundle marks) {
+  public Subsystem(Problem whole, Bundle marks) {
     this.whole = whole;
     this.marks = marks;
     Extensions extensions = whole.extensions();
@@ -84,7 +84,7 @@ final class Subsystem {
         named(indicators, names::indicator));
   }
 
-  Problem problem() {
+  public Problem problem() {
     Rows keptRows =
         new Rows(
             bounds(rows, whole.rows().lower(), Section.IIS_ROW_LOWER, Double.NEGATIVE_INFINITY),
