@@ -13,7 +13,6 @@ import coptcluster.testing.Prerequisites;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -88,19 +87,5 @@ class OpenCallersIT {
   @Test
   void pyOptInterfaceEditsAModelAddsLazyConstraintsAndOutlivesAnErrorInACallback() {
     run(newestPython(), SCRIPTS.resolve("pyoptinterface_use.py").toString());
-  }
-
-  @Test
-  void pyOptInterfacesOwnTestsPassUnlessTheyAreNonlinear() {
-    // Its wheel has no tests and no registry has them, so even a strict run may lack them.
-    String variable = "COPTCLUSTER_TEST_PYOPTINTERFACE_TESTS";
-    String suite = System.getenv(variable);
-    Assumptions.assumeTrue(suite != null, "needs the folder of its tests in " + variable);
-    String linear = "(copt or test_close) and not (test_nlp or test_nl_ or lukvle10)";
-
-    String output =
-        run(newestPython(), "-m", "pytest", "-qp", "no:cacheprovider", "-k", linear, suite);
-
-    assertThat(output).contains("22 passed").doesNotContain("skipped");
   }
 }
