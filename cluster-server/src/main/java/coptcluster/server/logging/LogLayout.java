@@ -17,8 +17,12 @@ final class LogLayout extends LayoutBase<ILoggingEvent> {
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSxxx ", Locale.ROOT)
           .withZone(ZoneId.systemDefault());
 
-  /** The random end of a job's id, which lets anyone read the job. */
-  private static final Pattern JOB_NUMBER = Pattern.compile("(-b?)\\d{18}\\b");
+  /**
+   * The random end of a job's id, which lets anyone read the job. It is known by the node's id
+   * before it, so that a number in a path or a name stays as it is.
+   */
+  private static final Pattern JOB_NUMBER =
+      Pattern.compile("([a-z0-9]{8}-\\d+-(?:b|\\d+-))\\d{18}\\b");
 
   private final boolean forFile;
 

@@ -16,6 +16,19 @@ import org.slf4j.LoggerFactory;
 
 class LoggingTest {
   @Test
+  void theConsoleHidesTheEndsOfJobIdsAndNoOtherNumber() {
+    String digits = "471491264985484649";
+    String message = "k3x9q2ab-1-b# k3x9q2ab-12-7-# /tmp/junit-#/cls.ini plan-b#.mps";
+    Logger logger = (Logger) LoggerFactory.getLogger(LoggingTest.class);
+    LoggingEvent event =
+        new LoggingEvent("", logger, Level.INFO, message.replace("#", digits), null, null);
+
+    assertThat(new LogLayout(false).doLayout(event))
+        .contains(
+            "k3x9q2ab-1-b* k3x9q2ab-12-7-* /tmp/junit-#/cls.ini plan-b#.mps".replace("#", digits));
+  }
+
+  @Test
   void rotatesInAFolderWhoseNameLooksLikeAPattern(@TempDir Path parent) {
     Path folder = parent.resolve("100%d %i (x86) & $co");
     Logger logger = (Logger) LoggerFactory.getLogger(LoggingTest.class);
