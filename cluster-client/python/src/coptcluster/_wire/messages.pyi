@@ -44,6 +44,7 @@ class StopKind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     STOP_KIND_ABSENCE: _ClassVar[StopKind]
     STOP_KIND_SHUTDOWN: _ClassVar[StopKind]
     STOP_KIND_OTHER: _ClassVar[StopKind]
+    STOP_KIND_DISPLACED: _ClassVar[StopKind]
 
 class JobVerb(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -88,6 +89,7 @@ STOP_KIND_OWN_LIMIT: StopKind
 STOP_KIND_ABSENCE: StopKind
 STOP_KIND_SHUTDOWN: StopKind
 STOP_KIND_OTHER: StopKind
+STOP_KIND_DISPLACED: StopKind
 JOB_VERB_STATUS: JobVerb
 JOB_VERB_WAIT: JobVerb
 JOB_VERB_CANCEL: JobVerb
@@ -102,7 +104,7 @@ BATCH_STATE_ENDED: BatchState
 BATCH_STATE_FAILED: BatchState
 
 class Frame(_message.Message):
-    __slots__ = ("request_id", "hello", "challenge", "login", "welcome", "heartbeat", "failure", "done", "open_session", "queued", "session_opened", "close_session", "redirect", "resume_session", "session_revoked", "upload", "drop", "solve", "job_started", "job_event", "data", "interrupt", "describe_parameter", "parameter_description", "attach", "submit", "submitted", "ask_jobs", "batch_job", "list_jobs", "read_log", "fetch_solution", "callback_question", "callback_answer", "command", "command_output", "node")
+    __slots__ = ("request_id", "hello", "challenge", "login", "welcome", "heartbeat", "failure", "done", "open_session", "queued", "session_opened", "close_session", "redirect", "resume_session", "session_revoked", "keep_token", "upload", "drop", "solve", "job_started", "job_event", "data", "interrupt", "describe_parameter", "parameter_description", "attach", "submit", "submitted", "ask_jobs", "batch_job", "list_jobs", "read_log", "fetch_solution", "callback_question", "callback_answer", "command", "command_output", "node")
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     HELLO_FIELD_NUMBER: _ClassVar[int]
     CHALLENGE_FIELD_NUMBER: _ClassVar[int]
@@ -118,6 +120,7 @@ class Frame(_message.Message):
     REDIRECT_FIELD_NUMBER: _ClassVar[int]
     RESUME_SESSION_FIELD_NUMBER: _ClassVar[int]
     SESSION_REVOKED_FIELD_NUMBER: _ClassVar[int]
+    KEEP_TOKEN_FIELD_NUMBER: _ClassVar[int]
     UPLOAD_FIELD_NUMBER: _ClassVar[int]
     DROP_FIELD_NUMBER: _ClassVar[int]
     SOLVE_FIELD_NUMBER: _ClassVar[int]
@@ -155,6 +158,7 @@ class Frame(_message.Message):
     redirect: Redirect
     resume_session: ResumeSession
     session_revoked: SessionRevoked
+    keep_token: KeepToken
     upload: Upload
     drop: Drop
     solve: Solve
@@ -177,7 +181,7 @@ class Frame(_message.Message):
     command: Command
     command_output: CommandOutput
     node: bytes
-    def __init__(self, request_id: _Optional[int] = ..., hello: _Optional[_Union[Hello, _Mapping]] = ..., challenge: _Optional[_Union[Challenge, _Mapping]] = ..., login: _Optional[_Union[Login, _Mapping]] = ..., welcome: _Optional[_Union[Welcome, _Mapping]] = ..., heartbeat: _Optional[_Union[Heartbeat, _Mapping]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., done: _Optional[_Union[Done, _Mapping]] = ..., open_session: _Optional[_Union[OpenSession, _Mapping]] = ..., queued: _Optional[_Union[Queued, _Mapping]] = ..., session_opened: _Optional[_Union[SessionOpened, _Mapping]] = ..., close_session: _Optional[_Union[CloseSession, _Mapping]] = ..., redirect: _Optional[_Union[Redirect, _Mapping]] = ..., resume_session: _Optional[_Union[ResumeSession, _Mapping]] = ..., session_revoked: _Optional[_Union[SessionRevoked, _Mapping]] = ..., upload: _Optional[_Union[Upload, _Mapping]] = ..., drop: _Optional[_Union[Drop, _Mapping]] = ..., solve: _Optional[_Union[Solve, _Mapping]] = ..., job_started: _Optional[_Union[JobStarted, _Mapping]] = ..., job_event: _Optional[_Union[JobEvent, _Mapping]] = ..., data: _Optional[_Union[Data, _Mapping]] = ..., interrupt: _Optional[_Union[Interrupt, _Mapping]] = ..., describe_parameter: _Optional[_Union[DescribeParameter, _Mapping]] = ..., parameter_description: _Optional[_Union[ParameterDescription, _Mapping]] = ..., attach: _Optional[_Union[Attach, _Mapping]] = ..., submit: _Optional[_Union[Submit, _Mapping]] = ..., submitted: _Optional[_Union[Submitted, _Mapping]] = ..., ask_jobs: _Optional[_Union[AskJobs, _Mapping]] = ..., batch_job: _Optional[_Union[BatchJob, _Mapping]] = ..., list_jobs: _Optional[_Union[ListJobs, _Mapping]] = ..., read_log: _Optional[_Union[ReadLog, _Mapping]] = ..., fetch_solution: _Optional[_Union[FetchSolution, _Mapping]] = ..., callback_question: _Optional[_Union[CallbackQuestion, _Mapping]] = ..., callback_answer: _Optional[_Union[CallbackAnswer, _Mapping]] = ..., command: _Optional[_Union[Command, _Mapping]] = ..., command_output: _Optional[_Union[CommandOutput, _Mapping]] = ..., node: _Optional[bytes] = ...) -> None: ...
+    def __init__(self, request_id: _Optional[int] = ..., hello: _Optional[_Union[Hello, _Mapping]] = ..., challenge: _Optional[_Union[Challenge, _Mapping]] = ..., login: _Optional[_Union[Login, _Mapping]] = ..., welcome: _Optional[_Union[Welcome, _Mapping]] = ..., heartbeat: _Optional[_Union[Heartbeat, _Mapping]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., done: _Optional[_Union[Done, _Mapping]] = ..., open_session: _Optional[_Union[OpenSession, _Mapping]] = ..., queued: _Optional[_Union[Queued, _Mapping]] = ..., session_opened: _Optional[_Union[SessionOpened, _Mapping]] = ..., close_session: _Optional[_Union[CloseSession, _Mapping]] = ..., redirect: _Optional[_Union[Redirect, _Mapping]] = ..., resume_session: _Optional[_Union[ResumeSession, _Mapping]] = ..., session_revoked: _Optional[_Union[SessionRevoked, _Mapping]] = ..., keep_token: _Optional[_Union[KeepToken, _Mapping]] = ..., upload: _Optional[_Union[Upload, _Mapping]] = ..., drop: _Optional[_Union[Drop, _Mapping]] = ..., solve: _Optional[_Union[Solve, _Mapping]] = ..., job_started: _Optional[_Union[JobStarted, _Mapping]] = ..., job_event: _Optional[_Union[JobEvent, _Mapping]] = ..., data: _Optional[_Union[Data, _Mapping]] = ..., interrupt: _Optional[_Union[Interrupt, _Mapping]] = ..., describe_parameter: _Optional[_Union[DescribeParameter, _Mapping]] = ..., parameter_description: _Optional[_Union[ParameterDescription, _Mapping]] = ..., attach: _Optional[_Union[Attach, _Mapping]] = ..., submit: _Optional[_Union[Submit, _Mapping]] = ..., submitted: _Optional[_Union[Submitted, _Mapping]] = ..., ask_jobs: _Optional[_Union[AskJobs, _Mapping]] = ..., batch_job: _Optional[_Union[BatchJob, _Mapping]] = ..., list_jobs: _Optional[_Union[ListJobs, _Mapping]] = ..., read_log: _Optional[_Union[ReadLog, _Mapping]] = ..., fetch_solution: _Optional[_Union[FetchSolution, _Mapping]] = ..., callback_question: _Optional[_Union[CallbackQuestion, _Mapping]] = ..., callback_answer: _Optional[_Union[CallbackAnswer, _Mapping]] = ..., command: _Optional[_Union[Command, _Mapping]] = ..., command_output: _Optional[_Union[CommandOutput, _Mapping]] = ..., node: _Optional[bytes] = ...) -> None: ...
 
 class Hello(_message.Message):
     __slots__ = ("oldest_version", "newest_version", "role", "capabilities", "user", "machine", "secrets", "nonce", "client_key")
@@ -258,7 +262,7 @@ class Done(_message.Message):
     def __init__(self) -> None: ...
 
 class OpenSession(_message.Message):
-    __slots__ = ("priority", "wait_millis", "engine", "threads", "memory_megabytes", "group", "keep_running", "waited_millis", "ticket", "avoid", "resources", "hold_millis", "allocation_secret", "allocate_tokens", "lsf_job", "lenders", "named_no_engine")
+    __slots__ = ("priority", "wait_millis", "engine", "threads", "memory_megabytes", "group", "keep_running", "waited_millis", "ticket", "avoid", "resources", "hold_millis", "allocation_secret", "allocate_tokens", "lsf_job", "lenders", "named_no_engine", "spare", "displaced")
     PRIORITY_FIELD_NUMBER: _ClassVar[int]
     WAIT_MILLIS_FIELD_NUMBER: _ClassVar[int]
     ENGINE_FIELD_NUMBER: _ClassVar[int]
@@ -276,6 +280,8 @@ class OpenSession(_message.Message):
     LSF_JOB_FIELD_NUMBER: _ClassVar[int]
     LENDERS_FIELD_NUMBER: _ClassVar[int]
     NAMED_NO_ENGINE_FIELD_NUMBER: _ClassVar[int]
+    SPARE_FIELD_NUMBER: _ClassVar[int]
+    DISPLACED_FIELD_NUMBER: _ClassVar[int]
     priority: int
     wait_millis: int
     engine: str
@@ -293,7 +299,13 @@ class OpenSession(_message.Message):
     lsf_job: str
     lenders: _containers.RepeatedCompositeFieldContainer[ResumeSession]
     named_no_engine: bool
-    def __init__(self, priority: _Optional[int] = ..., wait_millis: _Optional[int] = ..., engine: _Optional[str] = ..., threads: _Optional[int] = ..., memory_megabytes: _Optional[int] = ..., group: _Optional[str] = ..., keep_running: _Optional[bool] = ..., waited_millis: _Optional[int] = ..., ticket: _Optional[str] = ..., avoid: _Optional[_Iterable[str]] = ..., resources: _Optional[_Iterable[_Union[ResourceCount, _Mapping]]] = ..., hold_millis: _Optional[int] = ..., allocation_secret: _Optional[str] = ..., allocate_tokens: _Optional[int] = ..., lsf_job: _Optional[str] = ..., lenders: _Optional[_Iterable[_Union[ResumeSession, _Mapping]]] = ..., named_no_engine: _Optional[bool] = ...) -> None: ...
+    spare: bool
+    displaced: bool
+    def __init__(self, priority: _Optional[int] = ..., wait_millis: _Optional[int] = ..., engine: _Optional[str] = ..., threads: _Optional[int] = ..., memory_megabytes: _Optional[int] = ..., group: _Optional[str] = ..., keep_running: _Optional[bool] = ..., waited_millis: _Optional[int] = ..., ticket: _Optional[str] = ..., avoid: _Optional[_Iterable[str]] = ..., resources: _Optional[_Iterable[_Union[ResourceCount, _Mapping]]] = ..., hold_millis: _Optional[int] = ..., allocation_secret: _Optional[str] = ..., allocate_tokens: _Optional[int] = ..., lsf_job: _Optional[str] = ..., lenders: _Optional[_Iterable[_Union[ResumeSession, _Mapping]]] = ..., named_no_engine: _Optional[bool] = ..., spare: _Optional[bool] = ..., displaced: _Optional[bool] = ...) -> None: ...
+
+class KeepToken(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
 
 class ResourceCount(_message.Message):
     __slots__ = ("name", "count")
@@ -342,18 +354,20 @@ class Queued(_message.Message):
     def __init__(self, place: _Optional[int] = ..., queue_size: _Optional[int] = ..., reason: _Optional[str] = ...) -> None: ...
 
 class SessionOpened(_message.Message):
-    __slots__ = ("session_id", "resume_secret", "node", "engine", "engine_version")
+    __slots__ = ("session_id", "resume_secret", "node", "engine", "engine_version", "hardware")
     SESSION_ID_FIELD_NUMBER: _ClassVar[int]
     RESUME_SECRET_FIELD_NUMBER: _ClassVar[int]
     NODE_FIELD_NUMBER: _ClassVar[int]
     ENGINE_FIELD_NUMBER: _ClassVar[int]
     ENGINE_VERSION_FIELD_NUMBER: _ClassVar[int]
+    HARDWARE_FIELD_NUMBER: _ClassVar[int]
     session_id: str
     resume_secret: bytes
     node: str
     engine: str
     engine_version: str
-    def __init__(self, session_id: _Optional[str] = ..., resume_secret: _Optional[bytes] = ..., node: _Optional[str] = ..., engine: _Optional[str] = ..., engine_version: _Optional[str] = ...) -> None: ...
+    hardware: str
+    def __init__(self, session_id: _Optional[str] = ..., resume_secret: _Optional[bytes] = ..., node: _Optional[str] = ..., engine: _Optional[str] = ..., engine_version: _Optional[str] = ..., hardware: _Optional[str] = ...) -> None: ...
 
 class CloseSession(_message.Message):
     __slots__ = ()
@@ -412,7 +426,7 @@ class ParameterSet(_message.Message):
     def __init__(self, values: _Optional[_Iterable[_Union[NamedValue, _Mapping]]] = ...) -> None: ...
 
 class JobOrder(_message.Message):
-    __slots__ = ("action", "file_format", "parameters", "attributes", "file_name", "check_solution", "failed_over", "callback_contexts")
+    __slots__ = ("action", "file_format", "parameters", "attributes", "file_name", "check_solution", "failed_over", "callback_contexts", "files")
     ACTION_FIELD_NUMBER: _ClassVar[int]
     FILE_FORMAT_FIELD_NUMBER: _ClassVar[int]
     PARAMETERS_FIELD_NUMBER: _ClassVar[int]
@@ -421,6 +435,7 @@ class JobOrder(_message.Message):
     CHECK_SOLUTION_FIELD_NUMBER: _ClassVar[int]
     FAILED_OVER_FIELD_NUMBER: _ClassVar[int]
     CALLBACK_CONTEXTS_FIELD_NUMBER: _ClassVar[int]
+    FILES_FIELD_NUMBER: _ClassVar[int]
     action: JobAction
     file_format: str
     parameters: ParameterSet
@@ -429,7 +444,18 @@ class JobOrder(_message.Message):
     check_solution: bool
     failed_over: bool
     callback_contexts: int
-    def __init__(self, action: _Optional[_Union[JobAction, str]] = ..., file_format: _Optional[str] = ..., parameters: _Optional[_Union[ParameterSet, _Mapping]] = ..., attributes: _Optional[_Iterable[str]] = ..., file_name: _Optional[str] = ..., check_solution: _Optional[bool] = ..., failed_over: _Optional[bool] = ..., callback_contexts: _Optional[int] = ...) -> None: ...
+    files: _containers.RepeatedCompositeFieldContainer[ModelFile]
+    def __init__(self, action: _Optional[_Union[JobAction, str]] = ..., file_format: _Optional[str] = ..., parameters: _Optional[_Union[ParameterSet, _Mapping]] = ..., attributes: _Optional[_Iterable[str]] = ..., file_name: _Optional[str] = ..., check_solution: _Optional[bool] = ..., failed_over: _Optional[bool] = ..., callback_contexts: _Optional[int] = ..., files: _Optional[_Iterable[_Union[ModelFile, _Mapping]]] = ...) -> None: ...
+
+class ModelFile(_message.Message):
+    __slots__ = ("name", "format", "size")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    FORMAT_FIELD_NUMBER: _ClassVar[int]
+    SIZE_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    format: str
+    size: int
+    def __init__(self, name: _Optional[str] = ..., format: _Optional[str] = ..., size: _Optional[int] = ...) -> None: ...
 
 class Solve(_message.Message):
     __slots__ = ("retry_key", "order", "model_id", "start_id", "keep_id", "send_incumbents", "after_sequence", "partial_sequence", "partial_bytes", "within_key")
@@ -638,7 +664,7 @@ class AskJobs(_message.Message):
     def __init__(self, verb: _Optional[_Union[JobVerb, str]] = ..., job_ids: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class BatchJob(_message.Message):
-    __slots__ = ("job_id", "name", "sweep", "user", "state", "parameters", "attempts", "submitted_millis", "started_millis", "ended_millis", "node", "engine", "engine_version", "queued", "progress", "summary", "failure", "solution_size", "solution_offset", "action", "explaining_job_id")
+    __slots__ = ("job_id", "name", "sweep", "user", "state", "parameters", "attempts", "submitted_millis", "started_millis", "ended_millis", "node", "engine", "engine_version", "queued", "progress", "summary", "failure", "solution_size", "solution_offset", "action", "explaining_job_id", "tuning", "part")
     JOB_ID_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     SWEEP_FIELD_NUMBER: _ClassVar[int]
@@ -660,6 +686,8 @@ class BatchJob(_message.Message):
     SOLUTION_OFFSET_FIELD_NUMBER: _ClassVar[int]
     ACTION_FIELD_NUMBER: _ClassVar[int]
     EXPLAINING_JOB_ID_FIELD_NUMBER: _ClassVar[int]
+    TUNING_FIELD_NUMBER: _ClassVar[int]
+    PART_FIELD_NUMBER: _ClassVar[int]
     job_id: str
     name: str
     sweep: str
@@ -681,7 +709,13 @@ class BatchJob(_message.Message):
     solution_offset: int
     action: JobAction
     explaining_job_id: str
-    def __init__(self, job_id: _Optional[str] = ..., name: _Optional[str] = ..., sweep: _Optional[str] = ..., user: _Optional[str] = ..., state: _Optional[_Union[BatchState, str]] = ..., parameters: _Optional[_Union[ParameterSet, _Mapping]] = ..., attempts: _Optional[int] = ..., submitted_millis: _Optional[int] = ..., started_millis: _Optional[int] = ..., ended_millis: _Optional[int] = ..., node: _Optional[str] = ..., engine: _Optional[str] = ..., engine_version: _Optional[str] = ..., queued: _Optional[_Union[Queued, _Mapping]] = ..., progress: _Optional[_Union[Figures, _Mapping]] = ..., summary: _Optional[_Union[JobSummary, _Mapping]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., solution_size: _Optional[int] = ..., solution_offset: _Optional[int] = ..., action: _Optional[_Union[JobAction, str]] = ..., explaining_job_id: _Optional[str] = ...) -> None: ...
+    tuning: TuningReport
+    part: bool
+    def __init__(self, job_id: _Optional[str] = ..., name: _Optional[str] = ..., sweep: _Optional[str] = ..., user: _Optional[str] = ..., state: _Optional[_Union[BatchState, str]] = ..., parameters: _Optional[_Union[ParameterSet, _Mapping]] = ..., attempts: _Optional[int] = ..., submitted_millis: _Optional[int] = ..., started_millis: _Optional[int] = ..., ended_millis: _Optional[int] = ..., node: _Optional[str] = ..., engine: _Optional[str] = ..., engine_version: _Optional[str] = ..., queued: _Optional[_Union[Queued, _Mapping]] = ..., progress: _Optional[_Union[Figures, _Mapping]] = ..., summary: _Optional[_Union[JobSummary, _Mapping]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., solution_size: _Optional[int] = ..., solution_offset: _Optional[int] = ..., action: _Optional[_Union[JobAction, str]] = ..., explaining_job_id: _Optional[str] = ..., tuning: _Optional[_Union[TuningReport, _Mapping]] = ..., part: _Optional[bool] = ...) -> None: ...
+
+class TuningReport(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
 
 class ListJobs(_message.Message):
     __slots__ = ("sweep", "search", "states", "limit", "after_job_id")

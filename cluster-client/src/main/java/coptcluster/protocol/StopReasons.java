@@ -24,6 +24,7 @@ public final class StopReasons {
       case OWN_LIMIT -> Wire.StopKind.STOP_KIND_OWN_LIMIT;
       case ABSENCE -> Wire.StopKind.STOP_KIND_ABSENCE;
       case SHUTDOWN -> Wire.StopKind.STOP_KIND_SHUTDOWN;
+      case DISPLACED -> Wire.StopKind.STOP_KIND_DISPLACED;
       case OTHER -> Wire.StopKind.STOP_KIND_OTHER;
     };
   }
@@ -37,6 +38,7 @@ public final class StopReasons {
           case STOP_KIND_OWN_LIMIT -> StopReason.Kind.OWN_LIMIT;
           case STOP_KIND_ABSENCE -> StopReason.Kind.ABSENCE;
           case STOP_KIND_SHUTDOWN -> StopReason.Kind.SHUTDOWN;
+          case STOP_KIND_DISPLACED -> StopReason.Kind.DISPLACED;
           case STOP_KIND_OTHER, UNRECOGNIZED -> StopReason.Kind.OTHER;
         };
     return summary.getStoppedBy().isEmpty()

@@ -19,6 +19,9 @@ public interface BatchSession {
   /** The job is not one of those that end at once, so its events must not wait for its end. */
   default void follow() {}
 
+  /** Makes a spare token one that is not given up to others. It may come from any thread. */
+  default void keepToken() {}
+
   /** Frees the token. Repeating it is harmless. */
   void leave();
 }

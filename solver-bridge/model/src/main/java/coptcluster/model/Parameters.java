@@ -28,6 +28,19 @@ public final class Parameters {
   public static final ParameterInfo OBJECTIVES_PARAMETER_MODE =
       new ParameterInfo("MultiObjParamMode", true, 0, 0, 1);
 
+  /** How many variants of a solve may race. */
+  public static final ParameterInfo RACE = new ParameterInfo("Race", true, 1, 1, 64);
+
+  /** The engines of a race: the sum of 1 for COPT, 2 for HiGHS and 4 for SCIP, or 0 for its own. */
+  public static final ParameterInfo RACE_ENGINES = new ParameterInfo("RaceEngines", true, 0, 0, 7);
+
+  /** The seconds that tuning may take in all, or 0 to let the tuner choose. */
+  public static final ParameterInfo TUNE_TIME_LIMIT =
+      new ParameterInfo("TuneTimeLimit", false, 0, 0, 1e20);
+
+  /** The most trials that tuning runs at once, or 0 for as many as there are free tokens. */
+  public static final ParameterInfo TUNE_TOKENS = new ParameterInfo("TuneTokens", true, 0, 0, 4096);
+
   /**
    * Asks a search only for solutions better than this objective value, so that it ends {@code
    * INFEASIBLE} if there is none. A solver may still return worse ones. Only the server sets it.

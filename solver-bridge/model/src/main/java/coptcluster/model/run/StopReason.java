@@ -19,6 +19,8 @@ public record StopReason(Kind kind, String text) {
     ABSENCE,
     /** Its node is going away, so it may be carried on at another. */
     SHUTDOWN,
+    /** It is a batch job whose token was needed for someone else, so it waits again. */
+    DISPLACED,
     OTHER
   }
 
