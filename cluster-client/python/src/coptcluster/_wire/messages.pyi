@@ -63,6 +63,27 @@ class BatchState(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     BATCH_STATE_RUNNING: _ClassVar[BatchState]
     BATCH_STATE_ENDED: _ClassVar[BatchState]
     BATCH_STATE_FAILED: _ClassVar[BatchState]
+
+class TuningPhase(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    TUNING_PHASE_BASELINE: _ClassVar[TuningPhase]
+    TUNING_PHASE_SEARCH: _ClassVar[TuningPhase]
+    TUNING_PHASE_CONFIRMATION: _ClassVar[TuningPhase]
+    TUNING_PHASE_DONE: _ClassVar[TuningPhase]
+
+class TuningMeasure(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    TUNING_MEASURE_TIME: _ClassVar[TuningMeasure]
+    TUNING_MEASURE_GAP: _ClassVar[TuningMeasure]
+    TUNING_MEASURE_OBJECTIVE: _ClassVar[TuningMeasure]
+    TUNING_MEASURE_BOUND: _ClassVar[TuningMeasure]
+
+class TuningVerdict(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    TUNING_VERDICT_DEFAULTS: _ClassVar[TuningVerdict]
+    TUNING_VERDICT_UNCONFIRMED: _ClassVar[TuningVerdict]
+    TUNING_VERDICT_IMPROVED: _ClassVar[TuningVerdict]
+    TUNING_VERDICT_NOISE: _ClassVar[TuningVerdict]
 ROLE_UNSPECIFIED: Role
 ROLE_CLIENT: Role
 ROLE_TOOL: Role
@@ -102,6 +123,18 @@ BATCH_STATE_QUEUED: BatchState
 BATCH_STATE_RUNNING: BatchState
 BATCH_STATE_ENDED: BatchState
 BATCH_STATE_FAILED: BatchState
+TUNING_PHASE_BASELINE: TuningPhase
+TUNING_PHASE_SEARCH: TuningPhase
+TUNING_PHASE_CONFIRMATION: TuningPhase
+TUNING_PHASE_DONE: TuningPhase
+TUNING_MEASURE_TIME: TuningMeasure
+TUNING_MEASURE_GAP: TuningMeasure
+TUNING_MEASURE_OBJECTIVE: TuningMeasure
+TUNING_MEASURE_BOUND: TuningMeasure
+TUNING_VERDICT_DEFAULTS: TuningVerdict
+TUNING_VERDICT_UNCONFIRMED: TuningVerdict
+TUNING_VERDICT_IMPROVED: TuningVerdict
+TUNING_VERDICT_NOISE: TuningVerdict
 
 class Frame(_message.Message):
     __slots__ = ("request_id", "hello", "challenge", "login", "welcome", "heartbeat", "failure", "done", "open_session", "queued", "session_opened", "close_session", "redirect", "resume_session", "session_revoked", "keep_token", "upload", "drop", "solve", "job_started", "job_event", "data", "interrupt", "describe_parameter", "parameter_description", "attach", "submit", "submitted", "ask_jobs", "batch_job", "list_jobs", "read_log", "fetch_solution", "callback_question", "callback_answer", "command", "command_output", "node")
@@ -714,8 +747,48 @@ class BatchJob(_message.Message):
     def __init__(self, job_id: _Optional[str] = ..., name: _Optional[str] = ..., sweep: _Optional[str] = ..., user: _Optional[str] = ..., state: _Optional[_Union[BatchState, str]] = ..., parameters: _Optional[_Union[ParameterSet, _Mapping]] = ..., attempts: _Optional[int] = ..., submitted_millis: _Optional[int] = ..., started_millis: _Optional[int] = ..., ended_millis: _Optional[int] = ..., node: _Optional[str] = ..., engine: _Optional[str] = ..., engine_version: _Optional[str] = ..., queued: _Optional[_Union[Queued, _Mapping]] = ..., progress: _Optional[_Union[Figures, _Mapping]] = ..., summary: _Optional[_Union[JobSummary, _Mapping]] = ..., failure: _Optional[_Union[Failure, _Mapping]] = ..., solution_size: _Optional[int] = ..., solution_offset: _Optional[int] = ..., action: _Optional[_Union[JobAction, str]] = ..., explaining_job_id: _Optional[str] = ..., tuning: _Optional[_Union[TuningReport, _Mapping]] = ..., part: _Optional[bool] = ...) -> None: ...
 
 class TuningReport(_message.Message):
-    __slots__ = ()
-    def __init__(self) -> None: ...
+    __slots__ = ("phase", "seconds", "allowed_seconds", "trials_done", "trials_running", "settings_tried", "measure", "rows", "best", "verdict", "conclusion")
+    PHASE_FIELD_NUMBER: _ClassVar[int]
+    SECONDS_FIELD_NUMBER: _ClassVar[int]
+    ALLOWED_SECONDS_FIELD_NUMBER: _ClassVar[int]
+    TRIALS_DONE_FIELD_NUMBER: _ClassVar[int]
+    TRIALS_RUNNING_FIELD_NUMBER: _ClassVar[int]
+    SETTINGS_TRIED_FIELD_NUMBER: _ClassVar[int]
+    MEASURE_FIELD_NUMBER: _ClassVar[int]
+    ROWS_FIELD_NUMBER: _ClassVar[int]
+    BEST_FIELD_NUMBER: _ClassVar[int]
+    VERDICT_FIELD_NUMBER: _ClassVar[int]
+    CONCLUSION_FIELD_NUMBER: _ClassVar[int]
+    phase: TuningPhase
+    seconds: float
+    allowed_seconds: float
+    trials_done: int
+    trials_running: int
+    settings_tried: int
+    measure: TuningMeasure
+    rows: _containers.RepeatedCompositeFieldContainer[TuningRow]
+    best: ParameterSet
+    verdict: TuningVerdict
+    conclusion: str
+    def __init__(self, phase: _Optional[_Union[TuningPhase, str]] = ..., seconds: _Optional[float] = ..., allowed_seconds: _Optional[float] = ..., trials_done: _Optional[int] = ..., trials_running: _Optional[int] = ..., settings_tried: _Optional[int] = ..., measure: _Optional[_Union[TuningMeasure, str]] = ..., rows: _Optional[_Iterable[_Union[TuningRow, _Mapping]]] = ..., best: _Optional[_Union[ParameterSet, _Mapping]] = ..., verdict: _Optional[_Union[TuningVerdict, str]] = ..., conclusion: _Optional[str] = ...) -> None: ...
+
+class TuningRow(_message.Message):
+    __slots__ = ("changes", "score", "gain", "trials", "stopped", "remark", "chosen")
+    CHANGES_FIELD_NUMBER: _ClassVar[int]
+    SCORE_FIELD_NUMBER: _ClassVar[int]
+    GAIN_FIELD_NUMBER: _ClassVar[int]
+    TRIALS_FIELD_NUMBER: _ClassVar[int]
+    STOPPED_FIELD_NUMBER: _ClassVar[int]
+    REMARK_FIELD_NUMBER: _ClassVar[int]
+    CHOSEN_FIELD_NUMBER: _ClassVar[int]
+    changes: ParameterSet
+    score: float
+    gain: float
+    trials: int
+    stopped: int
+    remark: str
+    chosen: bool
+    def __init__(self, changes: _Optional[_Union[ParameterSet, _Mapping]] = ..., score: _Optional[float] = ..., gain: _Optional[float] = ..., trials: _Optional[int] = ..., stopped: _Optional[int] = ..., remark: _Optional[str] = ..., chosen: _Optional[bool] = ...) -> None: ...
 
 class ListJobs(_message.Message):
     __slots__ = ("sweep", "search", "states", "limit", "after_job_id")

@@ -11,7 +11,8 @@ import java.util.stream.Stream;
 public enum BatchAction {
   SOLVE(Action.SOLVE, Wire.JobAction.JOB_ACTION_SOLVE),
   IIS(Action.FIND_CONFLICT, Wire.JobAction.JOB_ACTION_FIND_CONFLICT),
-  RELAX(Action.FIND_RELAXATION, Wire.JobAction.JOB_ACTION_FIND_RELAXATION);
+  RELAX(Action.FIND_RELAXATION, Wire.JobAction.JOB_ACTION_FIND_RELAXATION),
+  TUNE(Action.TUNE, Wire.JobAction.JOB_ACTION_TUNE);
 
   private final Action action;
   private final Wire.JobAction wire;
@@ -33,7 +34,8 @@ public enum BatchAction {
         .orElseThrow(
             () ->
                 new Refusal(
-                    ErrorCode.INVALID, "the action is solve, iis or relax, not '" + typed + "'"));
+                    ErrorCode.INVALID,
+                    "the action is solve, iis, relax or tune, not '" + typed + "'"));
   }
 
   public Action action() {

@@ -57,7 +57,12 @@ public final class BatchReport {
 
   /** Says why a job has no conclusion. */
   public static String noConclusion(Wire.BatchJob job) {
-    String why = action(job).explains() ? "its status is " + status(job) : "it is a solve";
+    String why =
+        switch (action(job)) {
+          case SOLVE -> "it is a solve";
+          case TUNE -> "it is a tuning run";
+          case IIS, RELAX -> "its status is " + status(job);
+        };
     return "job " + job.getJobId() + " has no explanation; " + why;
   }
 
@@ -136,6 +141,7 @@ public final class BatchReport {
     fields.put("errorCode", job.hasFailure() ? job.getFailure().getCode() : null);
     fields.put("action", action(job).label());
     fields.put("outcome", conclusion(job).map(came -> came.kind().label()).orElse(null));
+    fields.put("tuning", job.hasTuning() ? TuningFields.of(job.getTuning()) : null);
     return fields;
   }
 

@@ -35,7 +35,7 @@ public final class ExplanationReport {
     return fields;
   }
 
-  private static @Nullable Double known(double figure) {
+  static @Nullable Double known(double figure) {
     return Double.isFinite(figure) ? figure : null;
   }
 }
