@@ -97,6 +97,7 @@ fn count(state: &ModelState, key: &str) -> Option<f64> {
         "hasprimalray" => flag(results.has(Kind::Lp, tag::PRIMAL_RAY)),
         "hassensitivity" => flag(results.has(Kind::Lp, tag::COLUMN_RANGES)),
         "simplexiter" | "barrieriter" | "pdlpiter" => reported(results.last_solve(), key),
+        "racewinner" => reported(results.last_solve(), key),
         "nodecnt" => reported(results.solve(Kind::Mip), key),
         "poolsols" => results.pool_size() as f64,
         "hasiis" => flag(results.iis().is_ok()),

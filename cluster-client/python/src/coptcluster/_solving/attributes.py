@@ -98,6 +98,7 @@ _OF_RESULTS: dict[str, Callable[[Results], float]] = {
     "barrieriter": lambda results: _count(results, SOLVE, "barrieriter"),
     "pdlpiter": lambda results: _count(results, SOLVE, "pdlpiter"),
     "nodecnt": lambda results: _count(results, SOLVE, "nodecnt"),
+    "racewinner": lambda results: _count(results, SOLVE, "racewinner"),
     "poolsols": lambda results: (
         results.solved().arrays[Tag.POOL_OBJECTIVES].size if results.has_solution() else 0
     ),

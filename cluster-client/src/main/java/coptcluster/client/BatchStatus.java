@@ -54,6 +54,11 @@ public final class BatchStatus {
     return BatchReport.engine(job);
   }
 
+  /** The racer that won, from 1; or 0 if the job is no race or has not ended. */
+  public int getRaceWinner() {
+    return summary.raceWinner();
+  }
+
   /** Why the job waits, why it failed or who stopped it; otherwise empty. */
   public String getRemark() {
     return BatchReport.remark(job);

@@ -50,5 +50,8 @@ public final class IntAttr {
   public static final String HasFeasRelaxSol = "HasFeasRelaxSol";
   public static final String TuneResults = "TuneResults";
 
+  /** The cluster's own: the racer that won the last solve, from 1; or 0 if it was no race. */
+  public static final String RaceWinner = "RaceWinner";
+
   private IntAttr() {}
 }

@@ -61,5 +61,14 @@ public final class IntParam {
   public static final String TunePermutes = "TunePermutes";
   public static final String TuneOutputLevel = "TuneOutputLevel";
 
+  /** The cluster's own: how many variants of a solve may race on free tokens. */
+  public static final String Race = "Race";
+
+  /** The engines of a race: the sum of 1 for COPT, 2 for HiGHS and 4 for SCIP, or 0 for its own. */
+  public static final String RaceEngines = "RaceEngines";
+
+  /** The cluster's own: the most trials that tuning runs at once, or 0 for all free tokens. */
+  public static final String TuneTokens = "TuneTokens";
+
   private IntParam() {}
 }

@@ -28,6 +28,9 @@ public final class JobReport {
     fields.put("warnings", summary.warnings());
     fields.put("attempts", result.attempts());
     fields.put("checked", summary.checked().label().orElse(null));
+    if (summary.raceWinner() > 0) {
+      fields.put("raceWinner", summary.raceWinner());
+    }
     return fields;
   }
 

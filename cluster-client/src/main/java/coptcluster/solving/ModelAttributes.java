@@ -122,7 +122,8 @@ public final class ModelAttributes {
       case "bestgap" -> orInfinity(search(results).summary().figures().gap(), 1);
       case "solvingtime" ->
           results.last().map(run -> run.summary().figures().seconds()).orElse(0.0);
-      case "simplexiter", "barrieriter", "pdlpiter", "nodecnt" -> count(results, Action.SOLVE, key);
+      case "simplexiter", "barrieriter", "pdlpiter", "nodecnt", "racewinner" ->
+          count(results, Action.SOLVE, key);
       case "poolsols" -> results.poolSize();
       case "hasiis" -> flag(results.hasIis());
       case "isminiis" -> count(results, Action.COMPUTE_IIS, key);

@@ -26,6 +26,8 @@ final class ParameterMeanings {
           HeurLevel           Effort on finding good solutions early: EFFORT
           CutLevel            Effort on cuts, which tighten the bound: EFFORT
           RandSeed            Another seed gives another search, which shows how much of a result is luck
+          Race                How many variants of the solve may run at once on free tokens; the first to finish wins
+          RaceEngines         Which engines may race: the sum of 1 for COPT, 2 for HiGHS and 4 for SCIP; 0 the job's own
           SolTimeLimit        Stop after this many seconds, but not before there is a solution
           NodeLimit           Stop after this many nodes of the search tree; -1 is no limit
           MemLimit            Stop when the solve takes more than this many megabytes
@@ -85,6 +87,7 @@ final class ParameterMeanings {
           IISMethod           In a search for conflicting rows: -1 automatic, 0 aim for few rows, 1 aim for speed
           FeasRelaxMode       What a relaxation keeps small: 0 the sum of its changes, 2 their number, 4 their squares; 1 more then optimises the model too
           TuneTimeLimit       For tuning only: its seconds in all; 0 automatic
+          TuneTokens          For tuning only: the most trials at once; 0 as many as there are free tokens
           TuneTargetTime      For tuning only: a solving time that is good enough
           TuneTargetRelGap    For tuning only: a gap that is good enough
           TuneMethod          For tuning only: -1 automatic, 0 follow the best settings so far, 1 look widely

@@ -161,6 +161,16 @@ public abstract class EngineContract extends CallbackContract {
   }
 
   @Test
+  void checksWhatDirectsRacesAndTuningButKeepsItFromTheSolver() {
+    Task task = task(SampleProblems.smallMip());
+    Parameters directing =
+        EXACT.with("race", 4).with("RaceEngines", 6).with("TuneTimeLimit", 9).with("TuneTokens", 2);
+
+    assertThat(run(task.withParameters(directing)).status()).isEqualTo(SolveStatus.OPTIMAL);
+    assertRefused(task.withParameters(EXACT.with("Race", 0)), ErrorCode.INVALID, "from 1 to 64");
+  }
+
+  @Test
   void refusesBadArraysBeforeNativeCodeSeesThem() {
     Problem good = SampleProblems.smallMip();
     SparseVectors matrix = new SparseVectors(ints(0, 1, 2), ints(0, 1 << 30), doubles(1, 1));

@@ -86,6 +86,7 @@ public final class BatchOutput {
     summary.checked().label().ifPresent(label -> line.add("Checked: " + label));
     if (BatchReport.isOver(job)) {
       BatchReport.engine(job).ifPresent(engine -> line.add("Engine: " + engine));
+      ResultPrinter.winner(summary).ifPresent(line::add);
     }
     String remark = BatchReport.remark(job);
     return (remark.isEmpty() ? line : line.add("(" + remark + ")")).toString();

@@ -40,6 +40,8 @@ final class SolveCommand implements Callable<Integer> {
   @Option(names = "--set", paramLabel = "Name=Value", description = "Set a solver parameter.")
   List<String> assignments = new ArrayList<>();
 
+  @Mixin RaceOptions race = new RaceOptions();
+
   @Option(names = "--sol", paramLabel = "FILE", description = "Write the solution to this file.")
   @Nullable Path solutionFile;
 
@@ -50,7 +52,7 @@ final class SolveCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    var parameters = ParameterAssignments.parse(assignments);
+    var parameters = race.addTo(ParameterAssignments.parse(assignments));
     SolutionTarget target = solutionFile == null ? null : SolutionTarget.check(solutionFile, file);
     ModelInput input = ModelInput.read(file);
     ModelSource model = input.source();

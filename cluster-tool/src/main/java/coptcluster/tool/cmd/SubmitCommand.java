@@ -59,6 +59,8 @@ final class SubmitCommand implements Callable<Integer> {
   @Option(names = "--set", paramLabel = "Name=Value", description = "Set a solver parameter.")
   List<String> assignments = new ArrayList<>();
 
+  @Mixin RaceOptions race = new RaceOptions();
+
   @Option(
       names = "--action",
       paramLabel = "solve|iis|relax",
@@ -102,7 +104,8 @@ final class SubmitCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    List<Parameters> grid = ParameterGrid.expand(ParameterAssignments.parse(assignments), axes);
+    List<Parameters> grid =
+        ParameterGrid.expand(race.addTo(ParameterAssignments.parse(assignments)), axes);
     BatchAction action = BatchAction.parse(actionName);
     if (solutionFile != null && action.explains()) {
       throw new Refusal(

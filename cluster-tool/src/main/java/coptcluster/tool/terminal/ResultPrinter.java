@@ -18,6 +18,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Prints a job's result, for a person or for a program. */
@@ -50,10 +51,18 @@ public final class ResultPrinter {
     out.println(line);
     StringBuilder origin = new StringBuilder("Engine: ").append(result.engine());
     origin.append("  Node: ").append(result.node());
+    winner(summary).ifPresent(winner -> origin.append("  ").append(winner));
     if (result.stoppedBy() != null) {
       origin.append("  Stopped by: ").append(result.stoppedBy());
     }
     out.println(Text.printable(origin.toString()));
+  }
+
+  /** Empty unless the result is that of a race. */
+  public static Optional<String> winner(Summary summary) {
+    return summary.raceWinner() > 0
+        ? Optional.of("Winner: racer " + summary.raceWinner())
+        : Optional.empty();
   }
 
   private static void write(@Nullable Object value, JsonGenerator json) throws IOException {

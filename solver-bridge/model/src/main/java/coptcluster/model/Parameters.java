@@ -50,7 +50,14 @@ public final class Parameters {
   public static final Parameters NONE = of(Map.of());
 
   private static final List<ParameterInfo> OBEYED_BY_SERVER =
-      List.of(CONFIRM_TIME, OBJECTIVES_TIME_LIMIT, OBJECTIVES_PARAMETER_MODE);
+      List.of(
+          CONFIRM_TIME,
+          OBJECTIVES_TIME_LIMIT,
+          OBJECTIVES_PARAMETER_MODE,
+          RACE,
+          RACE_ENGINES,
+          TUNE_TIME_LIMIT,
+          TUNE_TOKENS);
 
   private final SortedMap<String, Double> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
@@ -90,6 +97,14 @@ public final class Parameters {
     Parameters changed = new Parameters(values);
     changed.values.remove(name);
     return changed;
+  }
+
+  /** The same without those that direct a race or a tuning run, which one solve has no use for. */
+  public Parameters forOneSolve() {
+    return without(RACE.name())
+        .without(RACE_ENGINES.name())
+        .without(TUNE_TIME_LIMIT.name())
+        .without(TUNE_TOKENS.name());
   }
 
   /** The same, with what is left of any time limit. */

@@ -22,6 +22,9 @@ public record Summary(
     Checked checked,
     String engine) {
 
+  /** The attribute that only the result of a race has. */
+  public static final String RACE_WINNER = "RaceWinner";
+
   public Summary {
     attributes = Attributes.of(attributes);
     tuned = List.copyOf(tuned);
@@ -44,6 +47,11 @@ public record Summary(
 
   public boolean hasSolution() {
     return !Double.isNaN(figures.objective());
+  }
+
+  /** The number of the racer whose result this is, from 1; or 0 if there was no race. */
+  public int raceWinner() {
+    return attributes.getOrDefault(RACE_WINNER, 0.0).intValue();
   }
 
   /** What backed the old status does not back a new one, but a checked solution stays checked. */

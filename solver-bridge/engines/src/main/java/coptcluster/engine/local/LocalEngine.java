@@ -35,6 +35,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 
 /** Runs a solver in this process, and does for it all that is the same for every solver. */
@@ -65,7 +66,7 @@ public final class LocalEngine implements Engine {
 
   @Override
   public Outcome run(Task task, Monitor monitor, StopSignal stop) {
-    Task checked = task.withParameters(checked(task.parameters()));
+    Task checked = task.withParameters(forSolver(task));
     try {
       if (task.action().isConversion()) {
         return FileConversion.run(checked, solver);
@@ -90,8 +91,18 @@ public final class LocalEngine implements Engine {
     }
   }
 
+  /** A solver that is asked to tune has a tuner of its own, and that needs its time limit. */
+  private Parameters forSolver(Task task) {
+    Parameters checked = checked(task.parameters());
+    String name = Parameters.TUNE_TIME_LIMIT.name();
+    OptionalDouble limit = task.parameters().get(name);
+    return task.action() == Action.TUNE && limit.isPresent() && solver.parameter(name).isPresent()
+        ? checked.with(name, limit.getAsDouble())
+        : checked;
+  }
+
   private Parameters checked(Parameters parameters) {
-    return ParameterCheck.checked(parameters, version(), this::parameter);
+    return ParameterCheck.checked(parameters, version(), this::parameter).forOneSolve();
   }
 
   private Outcome runArrays(Task task, Monitor monitor, StopSignal stop) throws IOException {

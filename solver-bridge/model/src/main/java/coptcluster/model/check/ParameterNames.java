@@ -22,7 +22,7 @@ public final class ParameterNames {
       LazyConstraints LinearizeIndicators LinearizeSos NonConvex NLPMuUpdate NLPLinScale SDPMethod
       GPUMode IISMethod FeasRelaxMode TuneTimeLimit TuneTargetTime TuneTargetRelGap TuneMethod
       TuneMode TuneMeasure TunePermutes TuneOutputLevel WriteDualProb MultiObjParamMode RandSeed
-      ConfirmTime
+      ConfirmTime Race RaceEngines TuneTokens
       """)
           .toList();
 
