@@ -45,10 +45,11 @@ class Client(JobMonitor):
         self.lines = []
         self._model = RemoteModel(self.session)
 
-    def solve(self, direction=1, action=messages.JOB_ACTION_SOLVE):
+    def solve(self, direction=1, action=messages.JOB_ACTION_SOLVE, **parameters):
         self.stop = StopSignal()
         order = messages.JobOrder(action=action)
-        order.parameters.values.add(name="TimeLimit", value=1000)
+        for name, value in {"TimeLimit": 1000, **parameters}.items():
+            order.parameters.values.add(name=name, value=value)
         model = Bundle({Tag.OBJECTIVE: np.array([direction, 0.0]), Tag.COSTS: np.ones(40_000)})
         return self._model.run(Task(order, model), False, self, self.stop)
 
@@ -182,6 +183,15 @@ def test_a_solve_that_was_stopped_for_absence_goes_on_in_a_new_session(connect):
         "close_session",
         "open_session",
     ]
+
+
+@pytest.mark.parametrize(("given", "left"), [(100, 70), (30, 0.01), (0, 0)])
+def test_tuning_goes_on_with_the_rest_of_its_time_and_the_same_trial_limit(connect, given, left):
+    cluster = FakeCluster([absence(30, 10)], [result(1, COPT.OPTIMAL, 8)])
+
+    connect(cluster).solve(action=messages.JOB_ACTION_TUNE, TuneTimeLimit=given)
+
+    assert [each.value for each in cluster.jobs[1].solve.order.parameters.values] == [1000, left]
 
 
 def test_a_solve_that_finds_no_session_after_an_absence_is_unfinished(connect):

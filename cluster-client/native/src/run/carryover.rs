@@ -8,7 +8,7 @@ use super::jobs::{JobResult, Task};
 use super::next_step::Disruption;
 use super::questions::LazyRows;
 use crate::wire::bundle::Bundle;
-use crate::wire::messages::JobOrder;
+use crate::wire::messages::{JobAction, JobOrder};
 
 const AGAIN: &str = "the solve was started again after";
 
@@ -72,9 +72,15 @@ impl<'a> Carryover<'a> {
         let mut order = self.task.order.clone();
         if !self.setbacks.is_empty() {
             order.failed_over = self.failovers() > 0;
-            let parameters = order.parameters.iter_mut().flat_map(|set| &mut set.values);
-            for limit in parameters.filter(|each| each.name.eq_ignore_ascii_case("TimeLimit")) {
-                limit.value = (limit.value - self.spent_seconds()).max(0.0);
+            // In tuning, TimeLimit is that of each trial, and 0 would let the tuner choose.
+            let (name, least) = match order.action() {
+                JobAction::Tune => ("TuneTimeLimit", 0.01),
+                _ => ("TimeLimit", 0.0),
+            };
+            for limit in order.parameters.iter_mut().flat_map(|set| &mut set.values) {
+                if limit.name.eq_ignore_ascii_case(name) && limit.value > 0.0 {
+                    limit.value = (limit.value - self.spent_seconds()).max(least);
+                }
             }
         }
         order

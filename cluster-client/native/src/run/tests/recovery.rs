@@ -3,8 +3,8 @@
 use crate::error::code;
 use crate::run::status::{INTERRUPTED, OPTIMAL, TIMEOUT, UNFINISHED};
 use crate::session::fakes::*;
-use crate::wire::messages::Body;
 use crate::wire::messages::job_event::Kind;
+use crate::wire::messages::{Body, JobAction};
 
 pub const AGAIN: &str = "the solve was started again after";
 const CRASHED: i32 = code::ENGINE_CRASHED;
@@ -162,6 +162,21 @@ fn a_result_that_outlives_its_nodes_restart_is_fetched() {
     let cluster = failing([script], Reach::Closed, 60.0);
     let ended = Client::new(&cluster, "Cluster=a").solve().unwrap();
     assert_eq!((outcome(&ended), cluster.jobs().len()), ((OPTIMAL, 8.0), 1));
+}
+
+#[test]
+fn tuning_goes_on_with_the_rest_of_its_time_and_the_same_limit_for_each_trial() {
+    for (given, left) in [(100.0, 70.0), (30.0, 0.01), (0.0, 0.0)] {
+        let cluster = FakeCluster::new([vec![absence(30, 10.0)], quick(8.0)]);
+        let mut client = Client::new(&cluster, "");
+        client.task.order.set_action(JobAction::Tune);
+        client.set("TuneTimeLimit", given);
+
+        client.solve().unwrap();
+
+        let sent = cluster.jobs()[1].order().parameters.clone().unwrap().values;
+        assert_eq!((sent[0].value, sent[1].value), (1000.0, left));
+    }
 }
 
 #[test]

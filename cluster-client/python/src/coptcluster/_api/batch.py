@@ -52,6 +52,8 @@ class BatchStatus:
     checked: str | None = None
     # The engine that gave the result or, until then, that of the latest attempt, if any.
     engine: str | None = None
+    # The racer that won, from 1; or 0 if the job is no race or has not ended.
+    racewinner: int = 0
 
 
 def _status_of(job: messages.BatchJob) -> BatchStatus:
@@ -61,6 +63,7 @@ def _status_of(job: messages.BatchJob) -> BatchStatus:
     stopper = job.summary.stopped_by and f"stopped by {job.summary.stopped_by}"
     place = f"place {job.queued.place}: " if job.queued.place else ""
     ending = "FEASIBLE" if outcome_of(job) == "feasible" else status_name(job.summary.status)
+    reported = {each.name.lower(): each.value for each in job.summary.attributes}
     return BatchStatus(
         status=_STATES.get(job.state, ending),
         done=job.state in (messages.BATCH_STATE_ENDED, messages.BATCH_STATE_FAILED),
@@ -71,6 +74,7 @@ def _status_of(job: messages.BatchJob) -> BatchStatus:
         warnings=tuple(job.summary.warnings),
         checked=checked_of(job.summary),
         engine=f"{job.engine}:{job.engine_version}" if job.engine else None,
+        racewinner=int(reported.get("racewinner", 0)),
     )
 
 

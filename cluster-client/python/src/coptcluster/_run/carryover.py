@@ -7,8 +7,13 @@ from typing import NamedTuple
 from coptcluster._run.best_solution import BestSolution, Solution
 from coptcluster._run.jobs import JobResult, Task
 from coptcluster._run.next_step import Disruption
+from coptcluster._wire import messages
 
 _AGAIN = "the solve was started again after"
+# The limit that all attempts share, and the least that is left of it. In tuning, TimeLimit is that
+# of each trial, and a TuneTimeLimit of 0 would let the tuner choose.
+_LIMIT = ("timelimit", 0.0)
+_TUNING_LIMIT = ("tunetimelimit", 0.01)
 
 
 class Setback(NamedTuple):
@@ -55,9 +60,10 @@ class Carryover:
             return self._task
         order, best = copy.deepcopy(self._task.order), self._best.kept
         order.failed_over = self.failovers > 0
+        name, least = _TUNING_LIMIT if order.action == messages.JOB_ACTION_TUNE else _LIMIT
         for parameter in order.parameters.values:
-            if parameter.name.lower() == "timelimit":
-                parameter.value = max(0, parameter.value - self._spent_seconds())
+            if parameter.name.lower() == name and parameter.value > 0:
+                parameter.value = max(least, parameter.value - self._spent_seconds())
         return Task(order, self._task.model, best.arrays if best else self._task.start)
 
     def describe_next(self, node: str) -> str:

@@ -83,7 +83,10 @@ final class Carryover {
 
   Task nextTask() {
     Task next = best == null ? task : task.withStart(best.arrays());
-    return next.withParameters(task.parameters().afterSpending(spentSeconds))
+    return next.withParameters(
+            task.action() == Action.TUNE
+                ? task.parameters().afterTuningFor(spentSeconds)
+                : task.parameters().afterSpending(spentSeconds))
         .withFailedOver(setbacks.stream().anyMatch(each -> each.disruption.isFailover()));
   }
 

@@ -20,6 +20,8 @@ import coptcluster.model.run.Task;
 import coptcluster.testing.DenseProblem;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CarryoverTest {
   private static final Problem PLAIN = DenseProblem.minimize().column('I', 1, 0, 9).build();
@@ -43,6 +45,17 @@ class CarryoverTest {
             solution -> true);
     carryover.add(Disruption.CRASH, result(SolveStatus.INTERRUPTED, 3));
     return carryover.merge(result(SolveStatus.OPTIMAL, 4)).summary();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"10, 9", "1, 0.01", "0, 0"})
+  void tuningGoesOnWithWhatIsLeftOfItsTimeAndTheSameLimitForEachTrial(double given, double left) {
+    Parameters limits = Parameters.NONE.with("TimeLimit", 5).with("TuneTimeLimit", given);
+    Carryover carryover = new Carryover(Task.of(Action.TUNE, Bundle.EMPTY, limits), any -> true);
+
+    carryover.add(Disruption.NODE_LOST, result(SolveStatus.UNFINISHED, Double.NaN));
+
+    assertThat(carryover.nextTask().parameters()).isEqualTo(limits.with("TuneTimeLimit", left));
   }
 
   @Test

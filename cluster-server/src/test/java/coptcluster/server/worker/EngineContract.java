@@ -164,7 +164,7 @@ public abstract class EngineContract extends CallbackContract {
   void checksWhatDirectsRacesAndTuningButKeepsItFromTheSolver() {
     Task task = task(SampleProblems.smallMip());
     Parameters directing =
-        EXACT.with("race", 4).with("RaceEngines", 6).with("TuneTimeLimit", 9).with("TuneTokens", 2);
+        EXACT.with("race", 4).with("RaceEngines", 6).with("TuneMode", 1).with("TuneTokens", 2);
 
     assertThat(run(task.withParameters(directing)).status()).isEqualTo(SolveStatus.OPTIMAL);
     assertRefused(task.withParameters(EXACT.with("Race", 0)), ErrorCode.INVALID, "from 1 to 64");

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Solver parameters under COPT's names, which ignore case. Immutable. */
@@ -49,15 +50,27 @@ public final class Parameters {
 
   public static final Parameters NONE = of(Map.of());
 
-  private static final List<ParameterInfo> OBEYED_BY_SERVER =
+  /** These direct a race or a tuning run. Those that COPT has too have COPT's ranges. */
+  private static final List<ParameterInfo> FOR_MANY_SOLVES =
       List.of(
-          CONFIRM_TIME,
-          OBJECTIVES_TIME_LIMIT,
-          OBJECTIVES_PARAMETER_MODE,
           RACE,
           RACE_ENGINES,
           TUNE_TIME_LIMIT,
-          TUNE_TOKENS);
+          TUNE_TOKENS,
+          new ParameterInfo("TuneMode", true, -1, -1, 3),
+          new ParameterInfo("TunePermutes", true, 0, 0, Integer.MAX_VALUE),
+          new ParameterInfo("TuneTargetTime", false, 0.01, 0, Double.MAX_VALUE),
+          new ParameterInfo("TuneTargetRelGap", false, 1e-4, 0, Double.MAX_VALUE),
+          new ParameterInfo("TuneOutputLevel", true, 2, 0, 3));
+
+  private static final List<ParameterInfo> OBEYED_BY_SERVER =
+      Stream.concat(
+              Stream.of(CONFIRM_TIME, OBJECTIVES_TIME_LIMIT, OBJECTIVES_PARAMETER_MODE),
+              FOR_MANY_SOLVES.stream())
+          .toList();
+
+  /** What is left of a tuning run that has used up its time, since 0 would mean no set limit. */
+  private static final double LEAST_TUNING_SECONDS = 0.01;
 
   private final SortedMap<String, Double> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
@@ -101,15 +114,24 @@ public final class Parameters {
 
   /** The same without those that direct a race or a tuning run, which one solve has no use for. */
   public Parameters forOneSolve() {
-    return without(RACE.name())
-        .without(RACE_ENGINES.name())
-        .without(TUNE_TIME_LIMIT.name())
-        .without(TUNE_TOKENS.name());
+    Parameters left = this;
+    for (ParameterInfo info : FOR_MANY_SOLVES) {
+      left = left.without(info.name());
+    }
+    return left;
   }
 
   /** The same, with what is left of any time limit. */
   public Parameters afterSpending(double seconds) {
     return lessened(TIME_LIMIT, seconds).lessened(OBJECTIVES_TIME_LIMIT.name(), seconds);
+  }
+
+  /** Likewise for tuning, where TimeLimit is that of each trial and so stays as it is. */
+  public Parameters afterTuningFor(double seconds) {
+    double limit = get(TUNE_TIME_LIMIT.name()).orElse(0);
+    return limit == 0
+        ? this
+        : with(TUNE_TIME_LIMIT.name(), Math.max(LEAST_TUNING_SECONDS, limit - seconds));
   }
 
   private Parameters lessened(String name, double seconds) {

@@ -34,8 +34,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.Set;
 
 /** Runs a solver in this process, and does for it all that is the same for every solver. */
@@ -91,14 +91,16 @@ public final class LocalEngine implements Engine {
     }
   }
 
-  /** A solver that is asked to tune has a tuner of its own, and that needs its time limit. */
+  /** A solver that tunes by itself also gets those of the tuner's parameters that it has. */
   private Parameters forSolver(Task task) {
-    Parameters checked = checked(task.parameters());
-    String name = Parameters.TUNE_TIME_LIMIT.name();
-    OptionalDouble limit = task.parameters().get(name);
-    return task.action() == Action.TUNE && limit.isPresent() && solver.parameter(name).isPresent()
-        ? checked.with(name, limit.getAsDouble())
-        : checked;
+    Parameters kept = checked(task.parameters());
+    if (task.action() == Action.TUNE) {
+      for (Map.Entry<String, Double> given : task.parameters().asMap().entrySet()) {
+        Optional<ParameterInfo> own = solver.parameter(given.getKey());
+        kept = own.isPresent() ? kept.with(own.get().name(), given.getValue()) : kept;
+      }
+    }
+    return kept;
   }
 
   private Parameters checked(Parameters parameters) {
