@@ -34,7 +34,6 @@ public final class BestSolution {
     SolveStatus status = last.status();
     Progress figures = last.figures();
     int sign = sign(figures, kept);
-    double slack = ROUNDING * Math.max(1, Math.abs(kept.objective()));
     double lead =
         last.hasSolution()
             ? sign * (figures.objective() - kept.objective())
@@ -42,11 +41,11 @@ public final class BestSolution {
     if (Double.isNaN(kept.objective())
         || status == SolveStatus.UNBOUNDED
         || status == SolveStatus.INF_OR_UNB
-        || lead <= (status == SolveStatus.OPTIMAL ? slack : 0)) {
+        || lead <= (status == SolveStatus.OPTIMAL ? slack(kept.objective()) : 0)) {
       return Optional.empty();
     }
     boolean boundHolds =
-        Double.isFinite(figures.bound()) && sign * (figures.bound() - kept.objective()) <= slack;
+        Double.isFinite(figures.bound()) && !contradicts(kept.objective(), figures.bound(), sign);
     boolean contradicted =
         status == SolveStatus.INFEASIBLE || (status == SolveStatus.OPTIMAL && !boundHolds);
     double bound = boundHolds && !contradicted ? figures.bound() : Double.NaN;
@@ -68,6 +67,15 @@ public final class BestSolution {
                             + ", which the last attempt's "
                             + status
                             + " contradicts")));
+  }
+
+  /** Whether a solution is better than a bound allows. {@code sign} is that of the direction. */
+  public static boolean contradicts(double objective, double bound, int sign) {
+    return sign * (bound - objective) > slack(objective);
+  }
+
+  private static double slack(double objective) {
+    return ROUNDING * Math.max(1, Math.abs(objective));
   }
 
   private static int sign(Progress one, Progress other) {

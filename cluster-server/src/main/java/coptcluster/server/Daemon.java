@@ -15,6 +15,7 @@ import coptcluster.server.batch.BatchContext;
 import coptcluster.server.batch.BatchJobs;
 import coptcluster.server.batch.BatchService;
 import coptcluster.server.batch.ClusterJobs;
+import coptcluster.server.batch.CompoundRunner;
 import coptcluster.server.command.Commands;
 import coptcluster.server.command.ToolConversation;
 import coptcluster.server.config.DataFolder;
@@ -58,6 +59,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.slf4j.Logger;
@@ -130,11 +132,15 @@ final class Daemon implements AutoCloseable {
     Database database = own(new Database(data.path().resolve("store")));
     History history = own(new History(database, History.Retention.of(settings.store()), blocking));
     own(Routine.start("usage", History.FLUSH_PAUSE, History.FLUSH_PAUSE, history::flush));
+    // Sessions and batch jobs need each other, and no session opens before both are there.
+    CompletableFuture<BatchJobs> homeOfParts = new CompletableFuture<>();
     JobRunner runner =
-        new HistoryRecorder(
-            new JobHooks(limits, settings.hooks(), desk::address, spool),
-            desk::address,
-            elasticity.historyKeeper(history));
+        new CompoundRunner(
+            new HistoryRecorder(
+                new JobHooks(limits, settings.hooks(), desk::address, spool),
+                desk::address,
+                elasticity.historyKeeper(history)),
+            homeOfParts::join);
     Sessions sessions =
         own(
             new Sessions(
@@ -162,6 +168,7 @@ final class Daemon implements AutoCloseable {
             spool,
             blocking);
     BatchJobs batchJobs = own(new BatchJobs(home, database, history));
+    homeOfParts.complete(batchJobs);
     BatchService batch = new BatchService(batchJobs, home, tree.queries());
 
     Commands commands = new Commands();

@@ -65,11 +65,22 @@ final class AttemptRunner implements AutoCloseable {
   private final JobStore store;
   private final Spool spool;
   private final Clock clock;
+  private final Compounds compounds;
   private final Map<StopSignal, CompletableFuture<Boolean>> running = new ConcurrentHashMap<>();
   private final Set<UnderWay> underWay = ConcurrentHashMap.newKeySet();
   private volatile boolean closing;
 
-  AttemptRunner(JobStore store, Spool spool, Clock clock) {
+  /** What takes over the jobs that are not one plain solve in one session. */
+  interface Compounds {
+    /** The session that an attempt at this job runs in, given that of its token. */
+    BatchSession sessionFor(LiveJob job, BatchSession own);
+
+    /** Blocks until a part that has been given this session has ended. */
+    void runPart(LiveJob part, BatchSession session);
+  }
+
+  AttemptRunner(JobStore store, Spool spool, Clock clock, Compounds compounds) {
+    this.compounds = compounds;
     this.store = store;
     this.spool = spool;
     this.clock = clock;
@@ -130,7 +141,12 @@ final class AttemptRunner implements AutoCloseable {
     }
   }
 
-  private void attempt(LiveJob job, BatchSession session, String node, StopSignal stop) {
+  private void attempt(LiveJob job, BatchSession own, String node, StopSignal stop) {
+    if (job.record().getStatus().getPart()) {
+      compounds.runPart(job, own);
+      return;
+    }
+    BatchSession session = compounds.sessionFor(job, own);
     try {
       if (job.begin(session.opened(), stop)) {
         boolean first = job.record().getStatus().getAttempts() == 1;
@@ -146,7 +162,9 @@ final class AttemptRunner implements AutoCloseable {
     StoringSink sink = new StoringSink(job, store, log, spool, clock, stop);
     UnderWay attempt = new UnderWay(session, log, clock.millis());
     underWay.add(attempt);
-    try (TokenMeter.Hold unusedHold = store.meterToken(job.record());
+    // A compound job gives its token back before its end, and so meters that itself.
+    try (TokenMeter.Hold unusedHold =
+            session instanceof CompoundSession ? null : store.meterToken(job.record());
         Start start = start(job, log)) {
       AttemptEnd end = session.run(start.task, sink, stop);
       session.leave();
@@ -217,6 +235,9 @@ final class AttemptRunner implements AutoCloseable {
       if (disruption.isPresent()) {
         sink.keepIfBetter(summary.getFigures(), summary.getEngine(), arrays);
         log.release();
+        if (summary.getStopKind() == Wire.StopKind.STOP_KIND_DISPLACED) {
+          job.change(JobRecords::displaced);
+        }
         lose(job, seconds, false, disruption.get());
         job.enqueue();
       } else {
@@ -234,6 +255,14 @@ final class AttemptRunner implements AutoCloseable {
     if (stop.reason().equals(Optional.of(StopReason.SHUTDOWN))
         && summary.getStatus() == SolveStatus.INTERRUPTED.code()) {
       return Optional.of("its home was shut down");
+    }
+    return disruption(summary);
+  }
+
+  /** The same, as far as the result itself tells. */
+  static Optional<String> disruption(Wire.JobSummary summary) {
+    if (summary.getStopKind() == Wire.StopKind.STOP_KIND_DISPLACED) {
+      return Optional.of("it was stopped by " + summary.getStoppedBy());
     }
     return Disruption.of(summary)
         .map(

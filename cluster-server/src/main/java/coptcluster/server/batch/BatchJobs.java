@@ -40,15 +40,25 @@ public final class BatchJobs implements AutoCloseable {
   private final JobStore store;
   private final Dispatcher dispatcher;
   private final SubmissionCheck check;
-  private final Object submitting = new Object();
   private final CompletableFuture<Boolean> recovered = new CompletableFuture<>();
   private final CompletableFuture<Routine> expiry = new CompletableFuture<>();
 
   public BatchJobs(BatchContext context, Database database, History history) {
     this.context = context;
     store = new JobStore(database, history, context.settings());
-    dispatcher = new Dispatcher(context, store);
     check = new SubmissionCheck(context);
+    dispatcher = new Dispatcher(context, store, this::partRefusal);
+  }
+
+  /** Recovery would take a new part for one of the daemon's last run. */
+  private Optional<String> partRefusal() {
+    return recovered.isDone() && !recovered.isCompletedExceptionally()
+        ? check.whyNoHome()
+        : Optional.of("this node's batch jobs are not running");
+  }
+
+  CompoundJobs compounds() {
+    return dispatcher.compounds();
   }
 
   /**
@@ -143,14 +153,11 @@ public final class BatchJobs implements AutoCloseable {
             .map(StoredJob::getModelChecksum)
             .filter(known -> !known.isEmpty())
             .orElseGet(model::checksum);
-    // Lists over several homes rely on each home storing its jobs in the order of their times.
-    synchronized (submitting) {
-      StoredJob job = JobRecords.submitted(id, owner, submit, System.currentTimeMillis());
-      return dispatcher.submit(
-          job.toBuilder().setOrigin(origin).setModelChecksum(checksum).build(),
-          submit.getKey(),
-          model);
-    }
+    StoredJob job = JobRecords.submitted(id, owner, submit, 0);
+    return dispatcher.submit(
+        job.toBuilder().setOrigin(origin).setModelChecksum(checksum).build(),
+        submit.getKey(),
+        model);
   }
 
   /** For the classes beside this one, each of which asks {@link #find} first. */

@@ -36,15 +36,19 @@ final class DerivedJobs {
     this.jobs = jobs;
   }
 
-  /** A solve with the key, sweep, engine and parameters that are {@code wanted}. */
+  /**
+   * A solve, or a tuning run, with the key, sweep, engine and parameters that are {@code wanted}.
+   */
   Wire.Submitted copy(Caller caller, String jobId, Wire.Submit wanted) {
-    JobStore.Kept original = open(caller, jobId);
-    Wire.JobAction action = original.job().getOrder().getAction();
-    Wire.Submit.Builder submit =
-        like(
-            original.job(),
-            BatchAction.of(action).explains() ? Wire.JobAction.JOB_ACTION_SOLVE : action,
-            wanted.getOrder().getParameters());
+    boolean tunes = wanted.getOrder().getAction() == Wire.JobAction.JOB_ACTION_TUNE;
+    JobStore.Kept original = open(caller, jobId, tunes);
+    Wire.JobAction action =
+        tunes
+            ? Wire.JobAction.JOB_ACTION_TUNE
+            : BatchReport.action(original.job().getStatus()) == BatchAction.SOLVE
+                ? original.job().getOrder().getAction()
+                : Wire.JobAction.JOB_ACTION_SOLVE;
+    Wire.Submit.Builder submit = like(original.job(), action, wanted.getOrder().getParameters());
     submit
         .setKey(wanted.getKey())
         .setSweep(wanted.getSweep())
@@ -54,7 +58,7 @@ final class DerivedJobs {
 
   /** The caller's job that explains this one. A new one replaces one that failed or was stopped. */
   Wire.Submitted explain(Caller caller, String jobId, BatchAction action) {
-    JobStore.Kept original = open(caller, jobId);
+    JobStore.Kept original = open(caller, jobId, false);
     Parameters given = Messages.fromWire(original.job().getOrder().getParameters());
     Map<String, Double> inherited = new HashMap<>();
     INHERITED.forEach(name -> given.get(name).ifPresent(value -> inherited.put(name, value)));
@@ -81,8 +85,8 @@ final class DerivedJobs {
     return "\n" + action.label() + " " + jobId;
   }
 
-  private JobStore.Kept open(Caller caller, String jobId) {
-    jobs.find(caller, jobId);
+  private JobStore.Kept open(Caller caller, String jobId, boolean severalWillDo) {
+    PartRecords.requireOwnModel(jobs.find(caller, jobId), severalWillDo);
     return jobs.store().open(jobId);
   }
 

@@ -16,6 +16,7 @@ import coptcluster.server.routine.Routine;
 import coptcluster.server.scheduling.Effect;
 import coptcluster.server.scheduling.Lease;
 import coptcluster.server.scheduling.Request;
+import coptcluster.server.session.BatchSession;
 import coptcluster.server.store.Content;
 import coptcluster.server.store.Database;
 import coptcluster.settings.Notice;
@@ -23,6 +24,7 @@ import coptcluster.settings.ServerAddress;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -57,19 +59,31 @@ final class Dispatcher implements LiveJob.Home, AutoCloseable {
   private final JobStore store;
   private final Executor later;
   private final AttemptRunner attempts;
+  private final CompoundJobs compounds;
   private final Routine follower;
+  private final Object submitting = new Object();
   private final long startMillis = System.currentTimeMillis();
 
   /** It has every job that is stored and has not ended. */
   private final Map<String, LiveJob> live = new ConcurrentHashMap<>();
 
-  Dispatcher(BatchContext context, JobStore store) {
+  /** {@code partRefusal} says why this node can be no home of parts at present. */
+  Dispatcher(BatchContext context, JobStore store, Supplier<Optional<String>> partRefusal) {
     this.context = context;
     this.store = store;
     later = CompletableFuture.delayedExecutor(RETRY_MILLIS, MILLISECONDS, context.blocking());
-    attempts = new AttemptRunner(store, context.spool(), SystemClock.INSTANCE);
-    follower =
-        Routine.start("attempts", AttemptRunner.SHORT, AttemptRunner.SHORT, attempts::followLong);
+    compounds = new CompoundJobs(context, store, this, partRefusal);
+    attempts = new AttemptRunner(store, context.spool(), SystemClock.INSTANCE, compounds);
+    follower = Routine.start("attempts", AttemptRunner.SHORT, AttemptRunner.SHORT, this::follow);
+  }
+
+  private void follow() {
+    attempts.followLong();
+    compounds.following().forEach(BatchSession::follow);
+  }
+
+  CompoundJobs compounds() {
+    return compounds;
   }
 
   @Nullable LiveJob find(String jobId) {
@@ -95,7 +109,15 @@ final class Dispatcher implements LiveJob.Home, AutoCloseable {
 
   /** Takes up the jobs of the daemon's last run. One that was running then has crashed with it. */
   void recover() {
-    List<StoredJob> unfinished = store.recover();
+    List<StoredJob> unfinished = new ArrayList<>();
+    for (StoredJob record : store.recover()) {
+      if (record.getStatus().getPart()) {
+        // Its job, if that goes on, makes new ones.
+        var unused = store.discard(record.getStatus().getJobId());
+      } else {
+        unfinished.add(record);
+      }
+    }
     for (StoredJob record : unfinished) {
       LiveJob job = new LiveJob(record, this);
       job.admit();
@@ -116,7 +138,26 @@ final class Dispatcher implements LiveJob.Home, AutoCloseable {
 
   /** Stores and queues a new job. One that the scheduler refuses outright is not kept. */
   CompletableFuture<Wire.Submitted> submit(StoredJob record, String key, Content model) {
-    LiveJob job = new LiveJob(record, this);
+    // Lists over several homes rely on each home storing its jobs in the order of their times.
+    synchronized (submitting) {
+      return submit(stamped(record), key, model);
+    }
+  }
+
+  /** The same for a part, which is given once it has been queued. */
+  CompletableFuture<LiveJob> submitPart(StoredJob record) {
+    synchronized (submitting) {
+      LiveJob part = stamped(record);
+      return submit(part, "", Content.of(Bundle.EMPTY)).thenApply(unused -> part);
+    }
+  }
+
+  private LiveJob stamped(StoredJob record) {
+    return new LiveJob(JobRecords.submittedAt(record, System.currentTimeMillis()), this);
+  }
+
+  private CompletableFuture<Wire.Submitted> submit(LiveJob job, String key, Content model) {
+    StoredJob record = job.record();
     live.put(job.id(), job);
     return store
         .insert(record, key, model)

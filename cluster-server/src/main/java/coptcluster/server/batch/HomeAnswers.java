@@ -92,8 +92,12 @@ final class HomeAnswers {
 
   private JobView view(Caller caller, StoredJob job) {
     String id = job.getStatus().getJobId();
-    return jobs.view(caller, job).toBuilder()
-        .setIisJob(derived.explaining(caller, id, BatchAction.IIS))
+    JobView.Builder view = jobs.view(caller, job).toBuilder();
+    if (job.getCompound().hasRace()) {
+      view.setRace(job.getCompound().getRace());
+    }
+    job.getOrder().getFilesList().forEach(file -> view.addModelFiles(file.getName()));
+    return view.setIisJob(derived.explaining(caller, id, BatchAction.IIS))
         .setRelaxJob(derived.explaining(caller, id, BatchAction.RELAX))
         .build();
   }

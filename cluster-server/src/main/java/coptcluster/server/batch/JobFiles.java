@@ -81,7 +81,7 @@ final class JobFiles {
 
   /** A file as it was sent, and arrays as MPS or, if that cannot hold them, as LP. */
   NamedFile model(Caller caller, String jobId) {
-    jobs.find(caller, jobId);
+    PartRecords.requireOwnModel(jobs.find(caller, jobId), false);
     JobStore.Kept kept = jobs.store().open(jobId);
     String path = kept.job().getStatus().getName();
     String last = path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);

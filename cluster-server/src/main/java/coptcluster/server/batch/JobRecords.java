@@ -18,10 +18,12 @@ import coptcluster.protocol.StopReasons;
 import coptcluster.protocol.Wire;
 import coptcluster.run.BestSolution;
 import coptcluster.server.batch.StoreWire.StoredJob;
+import coptcluster.server.compound.CompoundWire.CompoundState;
 import coptcluster.server.history.HistoryEntry;
 import coptcluster.server.history.Work;
 import coptcluster.server.network.Caller;
 import coptcluster.server.network.Owner;
+import coptcluster.server.racing.Race;
 import coptcluster.server.scheduling.Who;
 import java.time.Instant;
 import java.util.Optional;
@@ -71,13 +73,52 @@ final class JobRecords {
             .clearAvoid()
             .clearAllocationSecret()
             .clearLsfJob()
-            .clearAllocateTokens();
+            .clearAllocateTokens()
+            .clearSpare()
+            .clearDisplaced();
+    Parameters parameters = Messages.fromWire(submit.getOrder().getParameters());
     OptionalDouble limit =
-        Messages.fromWire(submit.getOrder().getParameters()).get(Parameters.TIME_LIMIT);
+        tunes(submit.getOrder())
+            ? parameters.get(Parameters.TUNE_TIME_LIMIT.name()).stream()
+                .filter(time -> time > 0)
+                .findAny()
+            : parameters.get(Parameters.TIME_LIMIT);
     if (request.getHoldMillis() == 0 && limit.isPresent()) {
-      request.setHoldMillis((long) (1e3 * (limit.getAsDouble() + OVERHEAD_SECONDS)));
+      request.setHoldMillis(holdMillis(limit.getAsDouble()));
     }
     return request.build();
+  }
+
+  static long holdMillis(double solvingSeconds) {
+    return (long) (1e3 * (solvingSeconds + OVERHEAD_SECONDS));
+  }
+
+  private static boolean tunes(Wire.JobOrder order) {
+    return order.getAction() == Wire.JobAction.JOB_ACTION_TUNE;
+  }
+
+  /** Whether it is a race or a tuning run. */
+  static boolean isCompound(StoredJob job) {
+    return tunes(job.getOrder())
+        || Race.isAskedFor(Messages.fromWire(job.getOrder(), Bundle.EMPTY, null));
+  }
+
+  static StoredJob showing(StoredJob job, CompoundState state) {
+    StoredJob changed = job.toBuilder().setCompound(state).build();
+    return state.hasTuning()
+        ? with(changed, job.getStatus().toBuilder().setTuning(state.getTuning()))
+        : changed;
+  }
+
+  /** It has been stopped for a reservation, which must not happen to it again. */
+  static StoredJob displaced(StoredJob job) {
+    return job.toBuilder().setWishes(job.getWishes().toBuilder().setDisplaced(true)).build();
+  }
+
+  static StoredJob submittedAt(StoredJob job, long now) {
+    return with(
+        job.toBuilder().setQueuedMillis(now).build(),
+        job.getStatus().toBuilder().setSubmittedMillis(now));
   }
 
   static Who owner(StoredJob job) {
@@ -104,7 +145,8 @@ final class JobRecords {
   /** The order for the next attempt, which gets only the time that is left. */
   static Wire.JobOrder nextOrder(StoredJob job) {
     Wire.JobOrder.Builder order = job.getOrder().toBuilder().setFailedOver(job.getCrashes() > 0);
-    if (job.getSpentSeconds() == 0) {
+    // The TimeLimit of a tuning run is that of each trial.
+    if (job.getSpentSeconds() == 0 || tunes(job.getOrder())) {
       return order.build();
     }
     Parameters parameters = Messages.fromWire(job.getOrder().getParameters());

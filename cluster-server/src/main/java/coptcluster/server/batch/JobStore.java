@@ -107,7 +107,10 @@ final class JobStore {
           if (model.wasStored() && !shared) {
             throw deleted(job.getOrigin());
           }
-          requireRoom(sql, job, shared ? 0 : model.bytes().size());
+          // A part takes no room to speak of, and its job has been accepted.
+          if (!status.getPart()) {
+            requireRoom(sql, job, shared ? 0 : model.bytes().size());
+          }
           if (!shared) {
             contents.addNew(sql, model);
           }
@@ -200,8 +203,8 @@ final class JobStore {
   }
 
   /**
-   * Ends a job and enters it in the history, in one step. Repeating it changes nothing, as a commit
-   * that was reported to have failed may have held.
+   * Ends a job, or deletes a part, and enters it in the history, in one step. Repeating it changes
+   * nothing, as a commit that was reported to have failed may have held.
    */
   CompletableFuture<Integer> end(Ending ending, Database.Pace pace) {
     StoredJob job = ending.job();
@@ -220,8 +223,11 @@ final class JobStore {
             return 0;
           }
           sql.afterCommit(() -> fresh.drop(id));
-          history.insert(sql, List.of(entry));
-          return end(sql, found.get(0), ending);
+          boolean part = job.getStatus().getPart();
+          if (!part || job.getStatus().getAttempts() > 0) {
+            history.insert(sql, List.of(entry));
+          }
+          return part ? deleteWhere(sql, "id = ?", id) : end(sql, found.get(0), ending);
         });
   }
 

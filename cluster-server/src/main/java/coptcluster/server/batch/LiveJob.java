@@ -10,12 +10,14 @@ import coptcluster.model.run.StopReason;
 import coptcluster.model.run.StopSignal;
 import coptcluster.protocol.Wire;
 import coptcluster.server.batch.StoreWire.StoredJob;
+import coptcluster.server.compound.CompoundWire.CompoundState;
 import coptcluster.server.store.Content;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -189,6 +191,25 @@ final class LiveJob {
     record = JobRecords.withBest(record, best);
   }
 
+  /** A change that is stored with the next move. */
+  synchronized void change(UnaryOperator<StoredJob> step) {
+    record = step.apply(record);
+  }
+
+  /** Takes the state of a race or a tuning run. */
+  synchronized void show(CompoundState state, boolean store) {
+    record = JobRecords.showing(record, state);
+    if (store && !ending) {
+      var unused = save(record);
+    }
+  }
+
+  /** Ends a part that has given its token back without a result. */
+  synchronized void abandon() {
+    StoredJob cancelling = JobRecords.cancelling(record, StopReason.CLIENT);
+    finish(new Ending(JobRecords.cancelled(cancelling, System.currentTimeMillis())));
+  }
+
   synchronized void waitForDisk(Throwable failure) {
     fault = "its result is held until it can be stored: " + failure.getMessage();
   }
@@ -206,7 +227,8 @@ final class LiveJob {
     }
   }
 
-  synchronized void conclude(Wire.JobSummary result, Content arrays, ByteString shortLog) {
+  synchronized void conclude(
+      Wire.JobSummary result, @Nullable Content arrays, ByteString shortLog) {
     StoredJob ended = JobRecords.ended(record, result, System.currentTimeMillis());
     finish(new Ending(ended, arrays, shortLog));
   }

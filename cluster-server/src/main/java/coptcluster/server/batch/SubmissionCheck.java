@@ -33,6 +33,7 @@ final class SubmissionCheck {
       EnumSet.of(
           Wire.JobAction.JOB_ACTION_SOLVE,
           Wire.JobAction.JOB_ACTION_SOLVE_LP,
+          Wire.JobAction.JOB_ACTION_TUNE,
           Wire.JobAction.JOB_ACTION_FIND_CONFLICT,
           Wire.JobAction.JOB_ACTION_FIND_RELAXATION);
 
@@ -51,6 +52,10 @@ final class SubmissionCheck {
 
   void refuseAll(String why) {
     noHome = why;
+  }
+
+  Optional<String> whyNoHome() {
+    return Optional.of(noHome).filter(why -> !why.isEmpty());
   }
 
   private void requireHome() {
@@ -88,7 +93,7 @@ final class SubmissionCheck {
     } else if (!ACTIONS.contains(order.getAction())) {
       throw new Refusal(
           ErrorCode.UNSUPPORTED,
-          "a batch job can only be a solve, or find a conflict or a relaxation");
+          "a batch job can only solve, tune, or find a conflict or a relaxation");
     } else if (order.getCallbackContexts() != 0) {
       throw new Refusal(
           ErrorCode.UNSUPPORTED,
@@ -97,6 +102,9 @@ final class SubmissionCheck {
       throw new Refusal(ErrorCode.FILE, "the model is empty");
     } else if (!order.getFileFormat().isEmpty()) {
       var unused = FileUse.SOLVE.fromWire(order.getFileFormat());
+    }
+    if (order.getFilesCount() > 0) {
+      requireFiles(order, model);
     }
     if (BatchAction.of(order.getAction()).explains()) {
       Messages.fromWire(order, model, null).requireExplainable();
@@ -114,6 +122,19 @@ final class SubmissionCheck {
                     Messages.fromWire(order.getParameters()),
                     engine,
                     !requirements.engine().isEmpty()));
+  }
+
+  private static void requireFiles(Wire.JobOrder order, Payload model) {
+    long left = model.size();
+    for (Wire.ModelFile file : order.getFilesList()) {
+      var unused = FileUse.SOLVE.fromWire(file.getFormat());
+      left = file.getSize() > 0 && file.getSize() <= left ? left - file.getSize() : -1;
+    }
+    if (order.getAction() != Wire.JobAction.JOB_ACTION_TUNE || left != 0) {
+      throw new Refusal(
+          ErrorCode.INVALID,
+          "only a tuning run can have several files; none may be empty, and their sizes must add up to that of its model");
+    }
   }
 
   private void checkParameters(Parameters parameters, EngineVersion engine, boolean named) {

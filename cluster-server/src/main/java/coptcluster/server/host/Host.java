@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.OptionalLong;
+import java.util.stream.Collectors;
 import oshi.SystemInfo;
 import oshi.hardware.GlobalMemory;
 import oshi.software.os.OSProcess;
@@ -50,6 +51,19 @@ public final class Host {
   private static MemoryReading machineMemory() {
     GlobalMemory memory = system().getHardware().getMemory();
     return new MemoryReading(memory.getTotal() - memory.getAvailable(), memory.getTotal());
+  }
+
+  /** The processor's model. On Linux it avoids OSHI, whose first use is slow. */
+  public static String processor() {
+    if (!HAS_PROC) {
+      return system().getHardware().getProcessor().getProcessorIdentifier().getName();
+    }
+    // An ARM processor has no name there, but a maker and a part.
+    return CgroupHierarchy.lines(Path.of("/proc/cpuinfo")).stream()
+        .filter(line -> line.matches("(model name|CPU implementer|CPU part)\\s*:.*"))
+        .map(line -> line.substring(line.indexOf(':') + 1).strip())
+        .distinct()
+        .collect(Collectors.joining(" "));
   }
 
   /** Has Linux kill this process before the daemon, should memory run out in spite of the guard. */

@@ -183,7 +183,7 @@ final class ClientConversation implements Conversation {
     // A follower is never asked.
     pump =
         new EventPump(peer, id, job.events(), null, EventPump.Start.of(attach), context.blocking());
-    Wire.SessionOpened.Builder where = owner.identity().describe(context.desk().address());
+    Wire.SessionOpened.Builder where = owner.identity().describe(context.desk());
     start(id, Wire.JobStarted.newBuilder().setJobId(jobId).setSession(where), pump);
   }
 

@@ -33,7 +33,7 @@ final class OwnBatchSession implements BatchSession {
 
   @Override
   public Wire.SessionOpened opened() {
-    return session.identity().describe(context.desk().address()).build();
+    return session.identity().describe(context.desk()).build();
   }
 
   @Override

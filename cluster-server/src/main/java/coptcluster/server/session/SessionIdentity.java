@@ -2,6 +2,7 @@ package coptcluster.server.session;
 
 import com.google.protobuf.ByteString;
 import coptcluster.protocol.Wire;
+import coptcluster.server.admission.TokenDesk;
 import coptcluster.server.network.Caller;
 import coptcluster.server.scheduling.Lease;
 
@@ -20,10 +21,11 @@ record SessionIdentity(Lease lease, Caller caller, SessionSecret secret) {
   }
 
   /** The session as a client is told of it, but for the secret. */
-  Wire.SessionOpened.Builder describe(String nodeAddress) {
+  Wire.SessionOpened.Builder describe(TokenDesk node) {
     return Wire.SessionOpened.newBuilder()
         .setSessionId(id())
-        .setNode(nodeAddress)
+        .setNode(node.address())
+        .setHardware(isBatch() ? Hardware.of(lease, node.inventory()) : "")
         .setEngine(lease.engine().name())
         .setEngineVersion(lease.engine().version());
   }

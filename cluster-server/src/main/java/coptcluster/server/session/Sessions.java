@@ -170,8 +170,7 @@ public final class Sessions implements AutoCloseable {
   private Linked link(Session session, Peer peer, ByteString secret) {
     session.link(peer);
     return new Linked(
-        session,
-        session.identity().describe(context.desk().address()).setResumeSecret(secret).build());
+        session, session.identity().describe(context.desk()).setResumeSecret(secret).build());
   }
 
   /** Ends a session for its client, so that nothing of it is kept. */

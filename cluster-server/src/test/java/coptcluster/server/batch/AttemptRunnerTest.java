@@ -24,6 +24,7 @@ import coptcluster.server.batch.JobsWire.Followed;
 import coptcluster.server.batch.StoreWire.StoredJob;
 import coptcluster.server.history.History;
 import coptcluster.server.network.Caller;
+import coptcluster.server.session.BatchSession;
 import coptcluster.server.store.Content;
 import coptcluster.server.store.Database;
 import coptcluster.server.store.StoreSettings;
@@ -43,6 +44,19 @@ import org.junit.jupiter.api.io.TempDir;
 /** A home with a real store, on fake links. */
 class AttemptRunnerTest extends CutLinkContract implements LiveJob.Home {
   private static final Duration KEEP = Duration.ofDays(1);
+
+  private static final AttemptRunner.Compounds NO_COMPOUNDS =
+      new AttemptRunner.Compounds() {
+        @Override
+        public BatchSession sessionFor(LiveJob job, BatchSession own) {
+          return own;
+        }
+
+        @Override
+        public void runPart(LiveJob part, BatchSession session) {
+          throw new AssertionError("no job here is a part");
+        }
+      };
 
   @TempDir Path folder;
   private Database database;
@@ -84,7 +98,7 @@ class AttemptRunnerTest extends CutLinkContract implements LiveJob.Home {
   }
 
   private Wire.BatchJob run(LiveJob job, FakeNode node, FakeClock clock) {
-    AttemptRunner runner = new AttemptRunner(store, spool, clock);
+    AttemptRunner runner = new AttemptRunner(store, spool, clock, NO_COMPOUNDS);
     while (waiting) {
       waiting = false;
       String address = node.address.toString();

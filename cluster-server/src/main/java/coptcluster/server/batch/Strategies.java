@@ -1,0 +1,119 @@
+package coptcluster.server.batch;
+
+import coptcluster.engine.Engine;
+import coptcluster.model.Action;
+import coptcluster.model.ParameterInfo;
+import coptcluster.model.Parameters;
+import coptcluster.model.check.ParameterCheck;
+import coptcluster.model.packed.Payload;
+import coptcluster.model.packed.PayloadWriter;
+import coptcluster.model.packed.Spool;
+import coptcluster.model.run.EngineVersion;
+import coptcluster.model.run.StopReason;
+import coptcluster.model.run.StopSignal;
+import coptcluster.model.run.Task;
+import coptcluster.protocol.Protocol;
+import coptcluster.protocol.Wire;
+import coptcluster.server.batch.StoreWire.StoredJob;
+import coptcluster.server.compound.Crew;
+import coptcluster.server.compound.ModelKind;
+import coptcluster.server.compound.ModelKinds;
+import coptcluster.server.compound.Strategy;
+import coptcluster.server.compound.Subject;
+import coptcluster.server.config.DataFolder;
+import coptcluster.server.racing.Race;
+import coptcluster.server.tuning.Tuning;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the strategy of one attempt at a compound job, and holds what that needs until it is
+ * closed.
+ */
+final class Strategies implements AutoCloseable {
+  private final Engine reader;
+  private final Spool spool;
+  private final Executor threads;
+  private final List<Payload> files = new ArrayList<>();
+
+  /** Ends the reading of a model with the job. */
+  private final StopSignal reading = new StopSignal();
+
+  private @Nullable CompletableFuture<ModelKind> kind;
+
+  Strategies(Engine reader, Spool spool, Executor threads, StopSignal stop) {
+    this.reader = reader;
+    this.spool = spool;
+    this.threads = threads;
+    stop.whenRaised(() -> reading.raise(StopReason.CLIENT));
+  }
+
+  /** It may block, to read the models that are to be tuned. */
+  Strategy of(StoredJob job, Task task, EngineVersion engine, Crew crew) {
+    for (ParameterInfo info :
+        List.of(
+            Parameters.RACE,
+            Parameters.RACE_ENGINES,
+            Parameters.TUNE_TIME_LIMIT,
+            Parameters.TUNE_TOKENS)) {
+      task.parameters()
+          .get(info.name())
+          .ifPresent(value -> ParameterCheck.requireAllowed(info, value, engine));
+    }
+    String name = job.getStatus().getName();
+    if (task.action() != Action.TUNE) {
+      return new Race(name, task, () -> kindMeanwhile(task), crew);
+    }
+    Task solve = task.withAction(Action.SOLVE).withStart(null);
+    List<Subject> subjects = new ArrayList<>();
+    long offset = 0;
+    for (Wire.ModelFile file : job.getOrder().getFilesList()) {
+      Task ofFile =
+          Task.of(Action.SOLVE, cut(task.model(), offset, file.getSize()), task.parameters())
+              .withFile(file.getFormat(), file.getName());
+      subjects.add(subject(file.getName(), ofFile));
+      offset += file.getSize();
+    }
+    return new Tuning(
+        subjects.isEmpty() ? List.of(subject(name, solve)) : subjects, job.getCompound(), crew);
+  }
+
+  private Subject subject(String name, Task solve) {
+    return new Subject(name, solve, ModelKinds.of(solve, reader, reading));
+  }
+
+  /** The first racer does not wait for this. */
+  private Optional<ModelKind> kindMeanwhile(Task task) {
+    if (kind == null) {
+      Payload model = task.model().retain();
+      kind =
+          CompletableFuture.supplyAsync(() -> ModelKinds.of(task, reader, reading), threads)
+              .exceptionally(unused -> ModelKind.UNKNOWN)
+              .whenComplete((unused, failure) -> model.close());
+    }
+    return kind.isDone() ? Optional.of(kind.join()) : Optional.empty();
+  }
+
+  private Payload cut(Payload all, long start, long size) {
+    try (PayloadWriter file = spool.writer(size)) {
+      for (long done = 0; done < size; done += Protocol.CHUNK_BYTES) {
+        file.write(all.copy(start + done, (int) Math.min(Protocol.CHUNK_BYTES, size - done)));
+      }
+      files.add(file.finish());
+      return files.get(files.size() - 1);
+    } catch (IOException e) {
+      throw DataFolder.writeFailure(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    reading.raise(StopReason.CLIENT);
+    files.forEach(Payload::close);
+  }
+}

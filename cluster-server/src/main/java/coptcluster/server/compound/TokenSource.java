@@ -1,0 +1,19 @@
+package coptcluster.server.compound;
+
+import coptcluster.server.compound.Strategy.Wish;
+
+/** Where a compound job gets tokens beyond its own. No call may block. */
+@FunctionalInterface
+public interface TokenSource {
+  /** Hears once how a request has turned out, and never from within a call of its own. */
+  interface Taker {
+    /** It may block until it is done with the token. */
+    void take(Token token);
+
+    /** The cluster has refused the request, or someone has cancelled it. */
+    void denied(String cause);
+  }
+
+  /** Queues a request, and returns what withdraws it. */
+  Runnable request(Wish wish, Taker taker);
+}

@@ -1,0 +1,201 @@
+package coptcluster.server.racing;
+
+import coptcluster.model.Checked;
+import coptcluster.model.Direction;
+import coptcluster.model.Progress;
+import coptcluster.model.SolveStatus;
+import coptcluster.model.Summary;
+import coptcluster.model.format.text.Numbers;
+import coptcluster.run.BestSolution;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Judges what the racers have found, at one moment. */
+final class Standings {
+  private static final Set<SolveStatus> PROOFS =
+      Set.of(
+          SolveStatus.OPTIMAL,
+          SolveStatus.INFEASIBLE,
+          SolveStatus.UNBOUNDED,
+          SolveStatus.INF_OR_UNB);
+
+  /** Those of a solver's own attributes that a result made of several racers' would belie. */
+  private static final List<String> OF_STATUS_AND_BOUND =
+      List.of("Status", "MipStatus", "LpStatus", "ObjBound", "BestBnd", "BestGap");
+
+  /** The race's result has the arrays of {@code source}. */
+  record Result(Racer winner, Racer source, Summary summary) {}
+
+  private final List<Racer> ended;
+  private final List<Racer> withFinding;
+
+  /** {@code ended} is in the order in which they did. */
+  Standings(List<Racer> all, List<Racer> ended) {
+    this.ended = ended;
+    withFinding =
+        Stream.concat(ended.stream(), all.stream())
+            .distinct()
+            .filter(racer -> racer.finding().isPresent())
+            .toList();
+  }
+
+  private static Summary summary(Racer racer) {
+    return racer.finding().orElseThrow().summary();
+  }
+
+  /** The first racer to end with a proof that no solution contradicts. */
+  Optional<Racer> prover() {
+    return ended.stream()
+        .filter(racer -> PROOFS.contains(summary(racer).status()) && overturner(racer).isEmpty())
+        .findFirst();
+  }
+
+  /** The racer whose solution shows that this one's proof is wrong. */
+  Optional<Racer> overturner(Racer racer) {
+    return ended.contains(racer) && PROOFS.contains(summary(racer).status())
+        ? leader()
+            .filter(
+                other ->
+                    betterSolution(racer, other)
+                        .filter(revised -> revised.status() != summary(racer).status())
+                        .isPresent())
+        : Optional.empty();
+  }
+
+  /** Says how this racer's proof has been overturned, if it has. */
+  Optional<String> overturning(Racer racer) {
+    return overturner(racer)
+        .map(
+            by ->
+                "%s ended %s, which racer %d has overturned with a solution of %s"
+                    .formatted(
+                        racer.describe(),
+                        summary(racer).status(),
+                        by.number,
+                        Numbers.format(summary(by).figures().objective())));
+  }
+
+  /** What a proof comes to beside another racer's solution; empty if that changes nothing. */
+  private static Optional<Summary> betterSolution(Racer prover, Racer other) {
+    // A certificate is the server's own arithmetic, which a solver's tolerances cannot overturn.
+    return summary(prover).checked() == Checked.CERTIFICATE
+        ? Optional.empty()
+        : BestSolution.insteadOf(
+            summary(prover), summary(other).figures(), summary(other).engine());
+  }
+
+  /** The racer with the best solution. Of equals, the one that ended first. */
+  private Optional<Racer> leader() {
+    return withFinding.stream()
+        .filter(racer -> summary(racer).hasSolution())
+        .reduce(
+            (best, next) ->
+                BestSolution.replaces(summary(next).figures(), summary(best).figures())
+                    ? next
+                    : best);
+  }
+
+  /**
+   * The race's result as things stand; empty if no racer has anything.
+   *
+   * @param limit the status if there is no proof and no racer's own tells why the race has ended
+   */
+  Optional<Result> result(Optional<SolveStatus> limit) {
+    Optional<Racer> prover = prover();
+    if (prover.isPresent()) {
+      return Optional.of(proven(prover.get()));
+    }
+    return leader()
+        .or(() -> withFinding.stream().findFirst())
+        .map(leader -> new Result(leader, leader, unproven(leader, limit)));
+  }
+
+  /** A solution may be better than the prover's, and still within the gap that it has proved. */
+  private Result proven(Racer prover) {
+    Summary proof = summary(prover);
+    return leader()
+        .filter(leader -> betterSolution(prover, leader).isPresent())
+        .map(
+            leader ->
+                new Result(
+                    prover,
+                    leader,
+                    revised(summary(leader), proof.status(), proof.figures().bound())))
+        .orElse(new Result(prover, prover, proof));
+  }
+
+  private Summary unproven(Racer leader, Optional<SolveStatus> limit) {
+    Summary best = summary(leader);
+    List<Summary> sound =
+        ended.stream()
+            .filter(racer -> overturner(racer).isEmpty())
+            .map(Standings::summary)
+            .toList();
+    SolveStatus status =
+        limit
+            .or(
+                () ->
+                    sound.stream()
+                        .map(Summary::status)
+                        .filter(own -> own != SolveStatus.INTERRUPTED)
+                        .findFirst())
+            .orElse(sound.size() < ended.size() ? SolveStatus.NUMERICAL : SolveStatus.INTERRUPTED);
+    List<Progress> figures = new ArrayList<>(List.of(best.figures()));
+    sound.forEach(each -> figures.add(each.figures()));
+    // The leader's own bound counts only if it is sound, and so is among the others too.
+    figures.set(
+        0, new Progress(0, best.figures().objective(), Double.NaN, best.figures().direction()));
+    double bound = together(figures).bound();
+    return status == best.status() && Double.compare(bound, best.figures().bound()) == 0
+        ? best
+        : revised(best, status, bound);
+  }
+
+  private static Summary revised(Summary solved, SolveStatus status, double bound) {
+    Map<String, Double> attributes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    attributes.putAll(solved.attributes());
+    OF_STATUS_AND_BOUND.forEach(attributes::remove);
+    Progress own = solved.figures();
+    return new Summary(
+        status,
+        new Progress(own.seconds(), own.objective(), bound, own.direction()),
+        attributes,
+        List.of(),
+        solved.warnings(),
+        solved.withStatus(status).checked(),
+        solved.engine());
+  }
+
+  /**
+   * The best objective of all, with the best of the bounds that it does not contradict. Without a
+   * direction, which a solution brings, the first known bound is taken.
+   */
+  static Progress together(List<Progress> all) {
+    Direction direction =
+        all.stream()
+            .map(Progress::direction)
+            .filter(known -> known != Direction.UNKNOWN)
+            .findFirst()
+            .orElse(Direction.UNKNOWN);
+    int sign = direction.sign();
+    double objective = Double.NaN;
+    for (Progress each : all) {
+      if (Double.isNaN(objective) || sign * each.objective() < sign * objective) {
+        objective = each.objective();
+      }
+    }
+    double bound = Double.NaN;
+    for (Progress each : all) {
+      if (!BestSolution.contradicts(objective, each.bound(), sign)
+          && (Double.isNaN(bound) || sign * each.bound() > sign * bound)) {
+        bound = each.bound();
+      }
+    }
+    return new Progress(0, objective, bound, direction);
+  }
+}
