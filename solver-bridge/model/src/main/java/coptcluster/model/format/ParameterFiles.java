@@ -31,14 +31,17 @@ public final class ParameterFiles {
   private ParameterFiles() {}
 
   public static void write(Path file, Parameters parameters) {
-    TextTarget.write(
-        file,
-        out -> {
-          for (Map.Entry<String, Double> parameter : parameters.asMap().entrySet()) {
-            out.write(WrittenNames.padded(WrittenNames.oneField(parameter.getKey()), NAME_WIDTH));
-            out.write("  " + Numbers.format(parameter.getValue()) + "\n");
-          }
-        });
+    TextTarget.write(file, out -> out.write(text(parameters)));
+  }
+
+  /** What {@link #write} puts into the file. */
+  public static String text(Parameters parameters) {
+    StringBuilder text = new StringBuilder();
+    for (Map.Entry<String, Double> parameter : parameters.asMap().entrySet()) {
+      text.append(WrittenNames.padded(WrittenNames.oneField(parameter.getKey()), NAME_WIDTH));
+      text.append("  ").append(Numbers.format(parameter.getValue())).append('\n');
+    }
+    return text.toString();
   }
 
   /** Reads the parameters. Where a name repeats, the last value holds. */
