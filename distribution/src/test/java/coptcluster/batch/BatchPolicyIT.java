@@ -29,7 +29,7 @@ class BatchPolicyIT {
   @TempDir Path folder;
 
   @Test
-  void onlyAJobWhoseTimeLimitFitsTheGapUsesWhatIsReserved() {
+  void onlyAJobWhoseTimeLimitFitsTheGapUsesWhatIsEarmarked() {
     try (TestDaemon daemon =
         TestDaemon.start(
             folder,
@@ -43,8 +43,7 @@ class BatchPolicyIT {
       try (ClusterSession unusedSeat = daemon.open("Use=seat", "HoldTime=3600", "WaitTime=30")) {
         String large = submit(client(daemon, "Use=seat=2"), scenarioJob("", 1));
         Program.eventually(
-            "the reservation",
-            () -> BatchReport.remark(status(client, large)).contains("reserved"));
+            "the earmark", () -> BatchReport.remark(status(client, large)).contains("earmarked"));
         held = List.of(large, submit(client, scenarioJob("", 2)), submit(client, limited(7200)));
         assertThat(objective(end(client, submit(client, limited(600))))).isEqualTo(11);
         assertThat(held).allMatch(id -> status(client, id).getAttempts() == 0);

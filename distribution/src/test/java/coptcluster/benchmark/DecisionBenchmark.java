@@ -10,6 +10,7 @@ import coptcluster.server.scheduling.SimulatedCluster;
 import coptcluster.server.scheduling.Who;
 import coptcluster.server.scheduling.node.Scheduler;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.Random;
@@ -40,6 +41,7 @@ final class DecisionBenchmark implements Benchmark {
               SimulatedCluster.inventory(TOKENS, TOKENS),
               SchedulerSettings.DEFAULTS.withPolicy(policy),
               () -> now,
+              () -> Instant.EPOCH,
               random,
               effect -> {
                 if (effect instanceof Effect.Granted granted) {

@@ -60,6 +60,14 @@ public final class SessionRequests {
         open.getLsfJob());
   }
 
+  /**
+   * A home's request for one of its jobs. Only here do {@code spare} and {@code displaced} count.
+   */
+  public static Request forBatchJob(String id, Who who, Wire.OpenSession open, String jobId) {
+    return fromWire(id, who, open)
+        .forBatchJob(new RequestKind.BatchJob(jobId, open.getSpare(), !open.getDisplaced()));
+  }
+
   private static RequestKind kind(Wire.OpenSession open) {
     if (open.getAllocationSecret().isEmpty()) {
       return RequestKind.SESSION;

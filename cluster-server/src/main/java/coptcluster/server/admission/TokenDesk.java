@@ -14,6 +14,7 @@ import coptcluster.server.scheduling.node.Scheduler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -57,6 +58,7 @@ public final class TokenDesk implements AutoCloseable {
             inventory,
             settings,
             () -> NANOSECONDS.toMillis(System.nanoTime() - origin),
+            InstantSource.system(),
             new SecureRandom(),
             this::dispatch);
     defaultEngine = scheduler.defaultEngine();

@@ -238,11 +238,11 @@ final class Dispatcher implements LiveJob.Home, AutoCloseable {
     // A new job claims no seniority: the milliseconds of two clocks would shuffle a sweep.
     long queuedMillis = job.isAdmitted() ? record.getQueuedMillis() : Long.MAX_VALUE;
     Request request =
-        SessionRequests.fromWire(
-                context.desk().newRequestId(),
-                JobRecords.owner(record),
-                record.getWishes().toBuilder().addAllAvoid(avoided).build())
-            .forBatchJob(job.id());
+        SessionRequests.forBatchJob(
+            context.desk().newRequestId(),
+            JobRecords.owner(record),
+            record.getWishes().toBuilder().addAllAvoid(avoided).build(),
+            job.id());
     context
         .desk()
         .submit(

@@ -20,6 +20,9 @@ public sealed interface Effect {
   /** Write this down, and pass it to {@code recallDefaultEngine} at the next start. */
   record SaveDefaultEngine(DefaultEngine learnt) implements Effect {}
 
+  /** Write this down, and pass it to {@code recallReservations} at the next start. */
+  record SaveReservations(ReservationBook book) implements Effect {}
+
   record Refused(String requestId, ErrorCode code, String message) implements Effect {}
 
   /** The request waits. It comes again when the place has changed much, or the reason at all. */

@@ -148,7 +148,11 @@ public record Inventory(
   }
 
   public boolean isInGroup(Requirements requirements) {
-    return requirements.group().isEmpty()
-        || groups.stream().anyMatch(requirements.group()::equalsIgnoreCase);
+    return isInGroup(requirements.group());
+  }
+
+  /** Every node is in the group with no name. */
+  boolean isInGroup(String group) {
+    return group.isEmpty() || groups.stream().anyMatch(group::equalsIgnoreCase);
   }
 }

@@ -8,7 +8,7 @@ import java.time.Duration;
  *
  * @param ageingMillis the waiting time that is worth one step of priority; 0 for no ageing
  * @param maxStarveMillis how long a request may be passed by those behind it; 0 for ever
- * @param backfill whether what is reserved may be used by a request that will be done in time
+ * @param backfill whether what is earmarked may be used by a request that will be done in time
  */
 public record QueuePolicy(
     FairShare fairShare,

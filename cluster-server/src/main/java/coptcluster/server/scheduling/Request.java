@@ -35,9 +35,24 @@ public record Request(
    * This request as a home makes it for a batch job. The id ends with the job's, which is how
    * {@code getjobs} shows it and how the tree carries it.
    */
-  public Request forBatchJob(String jobId) {
-    Requirements ofJob = requirements.withKind(new RequestKind.BatchJob(jobId));
-    return new Request(id + "/" + jobId, who, priority, ofJob, avoid, holdMillis, lsfJob);
+  public Request forBatchJob(RequestKind.BatchJob job) {
+    return new Request(
+        id + "/" + job.jobId(),
+        who,
+        priority,
+        requirements.withKind(job),
+        avoid,
+        holdMillis,
+        lsfJob);
+  }
+
+  public boolean isSpare() {
+    return requirements.kind() instanceof RequestKind.BatchJob job && job.spare();
+  }
+
+  /** Whether it may be stopped for a reservation. */
+  public boolean isMovable() {
+    return requirements.kind() instanceof RequestKind.BatchJob job && job.movable();
   }
 
   /** What administrators call it. The parts of an allocation share one such id on all nodes. */

@@ -7,8 +7,14 @@ public sealed interface RequestKind {
   /** One token for a client's session. */
   record Session() implements RequestKind {}
 
-  /** One token for a batch job, whose home claims it with a ticket wherever it is. */
-  record BatchJob(String jobId) implements RequestKind {}
+  /**
+   * One token for a batch job, whose home claims it with a ticket wherever it is.
+   *
+   * @param spare whether it wants only a token that nobody else does, and gives way to all who wait
+   * @param movable whether it may be stopped for a reservation. Only its home can say so, since one
+   *     that does not know of reservations would take the stop for the job's end
+   */
+  record BatchJob(String jobId, boolean spare, boolean movable) implements RequestKind {}
 
   /** So many tokens for later sessions, each with the request's threads and memory. */
   record Allocation(String name, int tokens) implements RequestKind {}

@@ -43,6 +43,8 @@ final class StatusCodec {
         .setAllocation(requirements.allocationName().orElse(""))
         .setAllocate(requirements.isAllocation() ? requirements.tokens() : 0)
         .setHoldMillis(request.holdMillis())
+        .setSpare(request.isSpare())
+        .setMovable(request.isMovable())
         .build();
   }
 
@@ -66,7 +68,8 @@ final class StatusCodec {
   private static RequestKind kind(String id, TreeWire.RequestMessage request) {
     int slash = id.indexOf('/');
     if (slash >= 0) {
-      return new RequestKind.BatchJob(id.substring(slash + 1));
+      return new RequestKind.BatchJob(
+          id.substring(slash + 1), request.getSpare(), request.getMovable());
     } else if (request.getAllocate() > 0) {
       return new RequestKind.Allocation(
           request.getAllocation(), Math.min(request.getAllocate(), Protocol.MAX_ALLOCATED_TOKENS));

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import coptcluster.model.run.EngineVersion;
 import coptcluster.server.scheduling.node.Scheduler;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -27,6 +28,7 @@ class ExpectedNodesTest {
         inventory,
         SchedulerSettings.DEFAULTS,
         () -> 0,
+        () -> Instant.EPOCH,
         new Random(1),
         effects::add);
   }

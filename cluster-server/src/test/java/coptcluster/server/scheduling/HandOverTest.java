@@ -3,6 +3,7 @@ package coptcluster.server.scheduling;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import coptcluster.server.scheduling.node.Scheduler;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,7 @@ class HandOverTest {
                   Map.of("gpu", new Stock(0, true, false), "seat", new Stock(1, false, true))),
           SchedulerSettings.DEFAULTS,
           () -> 0,
+          () -> Instant.EPOCH,
           new Random(1),
           effect -> {
             if (effect instanceof Effect.Granted grant) {

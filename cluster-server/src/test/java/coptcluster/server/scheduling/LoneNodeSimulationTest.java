@@ -3,6 +3,7 @@ package coptcluster.server.scheduling;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import coptcluster.server.scheduling.node.Scheduler;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -40,6 +41,7 @@ class LoneNodeSimulationTest {
             SimulatedCluster.inventory(tokens, 1),
             SchedulerSettings.DEFAULTS,
             () -> now,
+            () -> Instant.EPOCH,
             random,
             effects::add);
     int granted = 0;

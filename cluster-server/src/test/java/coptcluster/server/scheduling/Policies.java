@@ -14,7 +14,7 @@ public final class Policies {
     return new QueuePolicy(fairShare, ageingMillis, USUAL.maxStarveMillis(), true, USUAL.limits());
   }
 
-  static QueuePolicy reserving(long maxStarveMillis, boolean backfill) {
+  static QueuePolicy earmarking(long maxStarveMillis, boolean backfill) {
     return new QueuePolicy(USUAL.fairShare(), 0, maxStarveMillis, backfill, USUAL.limits());
   }
 

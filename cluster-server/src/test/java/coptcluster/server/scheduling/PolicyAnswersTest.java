@@ -3,6 +3,7 @@ package coptcluster.server.scheduling;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import coptcluster.server.scheduling.node.Scheduler;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
@@ -29,6 +30,7 @@ class PolicyAnswersTest {
         inventory,
         SchedulerSettings.DEFAULTS.withPolicy(policy),
         () -> now,
+        () -> Instant.EPOCH,
         new Random(1),
         this::note);
   }
@@ -104,14 +106,14 @@ class PolicyAnswersTest {
   }
 
   @Test
-  void bothSidesOfAReservationAreTold() {
+  void bothSidesOfAnEarmarkAreTold() {
     ask("ann1", 0, Requirements.ANY);
     assertThat(ask("bob1", 0, new Requirements("", "", 4, 0)))
         .isEqualTo("1: not enough threads are free");
     now += QueuePolicy.DEFAULTS.maxStarveMillis();
     scheduler.tick();
-    assertThat(answer("bob1")).endsWith("reserved for it as that comes free");
-    assertThat(ask("ann2", 0, Requirements.ANY)).startsWith("2: what is free is reserved");
+    assertThat(answer("bob1")).endsWith("earmarked for it as that comes free");
+    assertThat(ask("ann2", 0, Requirements.ANY)).startsWith("2: what is free is earmarked");
     scheduler.release("bob1");
     assertThat(answer("ann2")).isEqualTo("granted");
   }
@@ -137,7 +139,8 @@ class PolicyAnswersTest {
         .forEach(
             job ->
                 scheduler.request(
-                    request("ann" + job, 0, new Requirements("", "", 3, 0)).forBatchJob(secret),
+                    request("ann" + job, 0, new Requirements("", "", 3, 0))
+                        .forBatchJob(new RequestKind.BatchJob(secret, false, true)),
                     Long.MAX_VALUE,
                     0));
     now += QueuePolicy.DEFAULTS.maxStarveMillis();

@@ -3,6 +3,7 @@ package coptcluster.server.scheduling;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.run.EngineVersion;
 import coptcluster.server.scheduling.node.Scheduler;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -22,6 +23,7 @@ import java.util.function.LongToDoubleFunction;
  */
 public final class SimulatedCluster {
   public static final Who SOMEONE = new Who("127.0.0.1", "ann", "laptop");
+  static final Instant EPOCH = Instant.parse("2027-01-04T12:00:00Z");
   static final long RECLAIM_MILLIS = 600_000;
   private static final long TICK_MILLIS = 100;
 
@@ -88,6 +90,7 @@ public final class SimulatedCluster {
                 inventory(node.hardware.cores, node.hardware.cores).withResources(node.stocks)),
             settings,
             () -> now,
+            () -> EPOCH.plusMillis(now),
             random,
             effect -> carryOut(node, effect));
     node.scheduler.openLoanBook(node.disk, RECLAIM_MILLIS);

@@ -117,9 +117,9 @@ class TurnsSimulationTest {
   /** The small ones can also run on the second child, so their people keep having turns. */
   @ParameterizedTest
   @MethodSource("seeds")
-  void turnsDoNotTakeWhatIsReservedForALargeRequest(int seed) {
+  void turnsDoNotTakeWhatIsEarmarkedForALargeRequest(int seed) {
     Random random = new Random(seed);
-    SimulatedCluster cluster = Policies.cluster(seed, Policies.reserving(10_000, true), 0, 4, 2);
+    SimulatedCluster cluster = Policies.cluster(seed, Policies.earmarking(10_000, true), 0, 4, 2);
     for (int job = 0; job < 300; job++) {
       submit(cluster, ROOT, Requirements.ANY, 5 + 10 * random.nextDouble());
     }

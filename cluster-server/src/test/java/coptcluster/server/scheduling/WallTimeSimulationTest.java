@@ -46,8 +46,8 @@ class WallTimeSimulationTest {
   }
 
   @Test
-  void nothingIsReservedOnANodeThatEndsTooSoon() {
-    SimulatedCluster cluster = Policies.cluster(1, Policies.reserving(1, true), 0, 1);
+  void nothingIsEarmarkedOnANodeThatEndsTooSoon() {
+    SimulatedCluster cluster = Policies.cluster(1, Policies.earmarking(1, true), 0, 1);
     leave(cluster, 1, 2);
     ask(cluster, 3);
     assertThat(ask(cluster, 1).node).isOne();

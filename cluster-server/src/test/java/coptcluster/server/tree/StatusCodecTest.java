@@ -3,6 +3,7 @@ package coptcluster.server.tree;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import coptcluster.server.scheduling.Request;
+import coptcluster.server.scheduling.RequestKind;
 import coptcluster.server.scheduling.Requirements;
 import coptcluster.server.scheduling.SimulatedCluster;
 import java.util.Set;
@@ -25,7 +26,10 @@ class StatusCodecTest {
   @Test
   void eachKindOfRequestKeepsItsReleasedForm() {
     assertWireForm(request(Requirements.ANY), "n-1-7", "", 0);
-    assertWireForm(request(Requirements.ANY).forBatchJob("n-1-b5"), "n-1-7/n-1-b5", "", 0);
+    for (boolean spare : new boolean[] {false, true}) {
+      RequestKind.BatchJob job = new RequestKind.BatchJob("n-1-b5", spare, !spare);
+      assertWireForm(request(Requirements.ANY).forBatchJob(job), "n-1-7/n-1-b5", "", 0);
+    }
     assertWireForm(request(Requirements.ANY.forAllocation("a", 3)), "n-1-7", "a", 3);
     assertWireForm(request(Requirements.ANY.inAllocation("a")), "n-1-7", "a", 0);
   }

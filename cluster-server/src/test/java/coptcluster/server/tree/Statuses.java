@@ -6,6 +6,7 @@ import coptcluster.server.scheduling.Pause;
 import coptcluster.server.scheduling.SchedulerSettings;
 import coptcluster.server.scheduling.SimulatedCluster;
 import coptcluster.server.scheduling.node.Scheduler;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
@@ -22,6 +23,7 @@ public final class Statuses {
                 SimulatedCluster.inventory(total, 8),
                 SchedulerSettings.DEFAULTS,
                 () -> 0,
+                () -> Instant.EPOCH,
                 new Random(1),
                 effect -> {})
             .status();

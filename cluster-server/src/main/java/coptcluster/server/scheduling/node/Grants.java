@@ -66,7 +66,7 @@ final class Grants {
   boolean grantAlone(Request request, String engine) {
     Optional<Ledger.Ticket> ticket =
         ledger.decidesAlone(request.requirements())
-            ? ledger.reserve(request, engine, now())
+            ? ledger.issue(request, engine, now())
             : Optional.empty();
     return ticket.isPresent() && grant(ticket.get().secret(), request);
   }

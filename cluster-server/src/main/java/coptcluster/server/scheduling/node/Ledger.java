@@ -50,7 +50,7 @@ final class Ledger {
   }
 
   /** Sets a token aside and returns its ticket: the same one if asked again, or none if full. */
-  Optional<Ticket> reserve(Request request, String defaultEngine, long now) {
+  Optional<Ticket> issue(Request request, String defaultEngine, long now) {
     Requirements requirements = request.requirements().orEngine(defaultEngine);
     Ticket existing = ticketsByRequest.get(request.id());
     if (existing != null) {

@@ -1,5 +1,8 @@
 package coptcluster.server.scheduling.node;
 
+import coptcluster.model.ErrorCode;
+import coptcluster.model.Refusal;
+import coptcluster.server.scheduling.BookCopy;
 import coptcluster.server.scheduling.DefaultEngine;
 import coptcluster.server.scheduling.Effect;
 import coptcluster.server.scheduling.ExpectedNodes;
@@ -11,6 +14,9 @@ import coptcluster.server.scheduling.NodeStatus;
 import coptcluster.server.scheduling.Pause;
 import coptcluster.server.scheduling.QueueEntry;
 import coptcluster.server.scheduling.Request;
+import coptcluster.server.scheduling.Reservation;
+import coptcluster.server.scheduling.ReservationBook;
+import coptcluster.server.scheduling.ReservationState;
 import coptcluster.server.scheduling.SchedulerSettings;
 import coptcluster.server.scheduling.TimeLeft;
 import coptcluster.server.scheduling.TreeMessage;
@@ -28,9 +34,11 @@ import coptcluster.server.scheduling.TreeMessage.Up;
 import coptcluster.server.scheduling.TreeMessage.Withdraw;
 import coptcluster.server.scheduling.Who;
 import coptcluster.server.scheduling.root.Planner;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
@@ -49,6 +57,8 @@ public final class Scheduler {
   private final LongSupplier clockMillis;
   private final Consumer<Effect> effects;
   private final Ledger ledger;
+  private final BookCopy book;
+  private final Random random;
   private final LoanBook loanBook = new LoanBook();
   private final LocalQueue queue = new LocalQueue();
   private final MessageRouter router;
@@ -65,13 +75,16 @@ public final class Scheduler {
       Inventory inventory,
       SchedulerSettings settings,
       LongSupplier clockMillis,
+      InstantSource wallClock,
       Random random,
       Consumer<Effect> effects) {
     this.id = id;
     this.settings = settings;
     this.clockMillis = clockMillis;
     this.effects = effects;
+    this.random = random;
     this.ledger = new Ledger(inventory, random);
+    book = new BookCopy(wallClock);
     router = new MessageRouter(id, clockMillis, effects, this::handle);
     reporter = new StatusReporter(id, address, ledger, loanBook, settings, clockMillis, router);
     grants = new Grants(ledger, reporter, clockMillis, effects);
@@ -139,6 +152,71 @@ public final class Scheduler {
     defaultEngine = earlier;
     reviewDefaultEngine();
     settle();
+  }
+
+  /** Takes up the book of an earlier start. Call it before any request or link. */
+  public void recallReservations(ReservationBook earlier) {
+    book.merge(earlier);
+    settle();
+  }
+
+  /** Sets the names that have a personal key. */
+  public void setKeyedNames(Set<String> names) {
+    book.setKeyedNames(names);
+    settle();
+  }
+
+  /** At a root, books a reservation. Returns why not, if it is refused. */
+  public Optional<Refusal> addReservation(Reservation added) {
+    try {
+      Planner planner = router.planner();
+      if (planner == null) {
+        throw new Refusal(ErrorCode.UNREACHABLE, "this node is not the root now; try again");
+      } else if (book.book().find(added.name()).isPresent()) {
+        throw new Refusal(ErrorCode.INVALID, "there is a reservation " + added.name() + " already");
+      } else if (book.book().entries().size() >= ReservationBook.MAX_RESERVATIONS) {
+        throw new Refusal(
+            ErrorCode.LIMIT_EXCEEDED,
+            "a cluster has at most "
+                + ReservationBook.MAX_RESERVATIONS
+                + " reservations; delete one first");
+      }
+      planner.requireRoom(book.book(), added, book.now());
+    } catch (Refusal refusal) {
+      return Optional.of(refusal);
+    }
+    book.merge(
+        book.book()
+            .with(new ReservationBook.Entry(random.nextLong(), book.now().toEpochMilli(), added)));
+    settle();
+    return Optional.empty();
+  }
+
+  /** Returns the reservation that had this name, if any. */
+  public Optional<Reservation> deleteReservation(String name) {
+    Optional<ReservationBook.Entry> found = book.book().find(name);
+    found.ifPresent(entry -> book.merge(book.book().without(entry, book.now())));
+    settle();
+    return found.map(ReservationBook.Entry::reservation);
+  }
+
+  /**
+   * The reservations that are not over, oldest first. Only a root knows their use and their lack.
+   */
+  public List<ReservationState> reservations() {
+    return book.book().entries().stream()
+        .map(ReservationBook.Entry::reservation)
+        .flatMap(
+            each ->
+                each
+                    .occurrenceAt(book.now())
+                    .map(occurrence -> new ReservationState(each, occurrence, 0, 0))
+                    .stream())
+        .toList();
+  }
+
+  public ReservationBook reservationBook() {
+    return book.book();
   }
 
   /** The engine that a request gets if it names none: the same at every node of a tree. */
@@ -295,7 +373,7 @@ public final class Scheduler {
       Ledger.Ticket ticket =
           filtered
               ? Ledger.Ticket.NONE
-              : ledger.reserve(request, offer.defaultEngine(), now()).orElse(Ledger.Ticket.NONE);
+              : ledger.issue(request, offer.defaultEngine(), now()).orElse(Ledger.Ticket.NONE);
       router.toRoot(
           new Answer(
               request.id(),
@@ -324,6 +402,9 @@ public final class Scheduler {
 
   private void settle() {
     router.settle(this::reviewDefaultEngine);
+    if (book.pollChanged()) {
+      effects.accept(new Effect.SaveReservations(book.book()));
+    }
   }
 
   private long now() {

@@ -26,9 +26,9 @@ final class PendingRequest {
   boolean accepted;
 
   /** Once it has starved: the nodes that keep tokens for it, and when those were last chosen. */
-  Map<NodeView, Integer> reservedOn = Map.of();
+  Map<NodeView, Integer> earmarkedOn = Map.of();
 
-  long reservedMillis = Long.MIN_VALUE;
+  long earmarkedMillis = Long.MIN_VALUE;
 
   /** What its entry node was last told. */
   int toldPlace;

@@ -83,12 +83,12 @@ final class PersonQueue {
   }
 
   /**
-   * Lets a request with a reservation stay where it is while its person's smaller requests take
-   * turns. Otherwise each of those turns would put others ahead of it, who would take what is
-   * reserved. Only one request at a time does so, or its person would get several turns in a row.
+   * Lets a request with an earmark stay where it is while its person's smaller requests take turns.
+   * Otherwise each of those turns would put others ahead of it, who would take what is earmarked.
+   * Only one request at a time does so, or its person would get several turns in a row.
    */
   void keepTurn(PendingRequest pending) {
-    if (turnKeeper == null || turnKeeper.reservedOn.isEmpty()) {
+    if (turnKeeper == null || turnKeeper.earmarkedOn.isEmpty()) {
       keptSince = since(pending);
       turnKeeper = pending;
     }

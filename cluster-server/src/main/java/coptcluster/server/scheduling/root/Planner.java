@@ -5,6 +5,8 @@ import coptcluster.server.scheduling.Inventory;
 import coptcluster.server.scheduling.NodeStatus;
 import coptcluster.server.scheduling.Request;
 import coptcluster.server.scheduling.Requirements;
+import coptcluster.server.scheduling.Reservation;
+import coptcluster.server.scheduling.ReservationBook;
 import coptcluster.server.scheduling.SchedulerSettings;
 import coptcluster.server.scheduling.TreeMessage.Acknowledged;
 import coptcluster.server.scheduling.TreeMessage.Answer;
@@ -17,6 +19,7 @@ import coptcluster.server.scheduling.TreeMessage.ToNode;
 import coptcluster.server.scheduling.TreeMessage.ToRoot;
 import coptcluster.server.scheduling.TreeMessage.Unclaimed;
 import coptcluster.server.scheduling.TreeMessage.Withdraw;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -290,6 +293,14 @@ public final class Planner {
 
   public void expect(ExpectedNodes expected) {
     replies.expect(expected);
+  }
+
+  /** Refuses a reservation that the nodes, with those that may come, have no room for. */
+  public void requireRoom(ReservationBook book, Reservation added, Instant time) {
+    Fit fit = new Fit(book, added);
+    nodes.all().forEach(node -> fit.count(node.status.inventory(), 1));
+    fit.count(replies.expected().inventory(), replies.expected().nodes());
+    fit.require(time);
   }
 
   public List<NodeStatus> statuses() {

@@ -52,6 +52,10 @@ final class QueueReplies {
     expected = changed;
   }
 
+  ExpectedNodes expected() {
+    return expected;
+  }
+
   /** Names a default engine that only another node may have, or none. */
   void expectEngine(String engine) {
     engineElsewhere = engine;
@@ -195,9 +199,9 @@ final class QueueReplies {
           + settings.policy().limits().running().of(pending.user())
           + " tokens (MaxRunning)";
     }
-    return pending.reservedOn.isEmpty()
+    return pending.earmarkedOn.isEmpty()
         ? shortage
-        : shortage + "; what it needs is reserved for it as that comes free";
+        : shortage + "; what it needs is earmarked for it as that comes free";
   }
 
   /** Call it only after all that fits has been offered. */
@@ -230,7 +234,7 @@ final class QueueReplies {
             < requirements.tokens()) {
       return "fewer than " + requirements.tokens() + " tokens are free";
     }
-    return "what is free is reserved for a request that has waited longer than MaxStarve";
+    return "what is free is earmarked for a request that has waited longer than MaxStarve";
   }
 
   private void tell(PendingRequest pending, int place, String reason) {

@@ -11,21 +11,21 @@ import org.jspecify.annotations.Nullable;
 
 /** The next request to be offered tokens, and how many on which nodes. */
 record Selection(PendingRequest pending, Map<NodeView, Integer> site) {
-  /** The first in the queue that fits, without taking what is reserved for one before it. */
+  /** The first in the queue that fits, without taking what is earmarked for one before it. */
   static @Nullable Selection next(
       WaitQueue queue, NodeTable nodes, Accounts accounts, SchedulerSettings settings, long now) {
     if (!nodes.hasEligible()) {
       return null;
     }
-    Reservations reservations = new Reservations(nodes, settings.policy(), now);
+    Earmarks earmarks = new Earmarks(nodes, settings.policy(), now);
     for (PendingRequest pending : queue.heads(now)) {
       if (accounts.allow(pending.request)) {
-        Map<NodeView, Integer> site = site(pending, nodes, reservations, settings);
+        Map<NodeView, Integer> site = site(pending, nodes, earmarks, settings);
         if (!site.isEmpty()) {
           return new Selection(pending, site);
         }
-        reservations.passed(pending);
-        if (!pending.reservedOn.isEmpty()) {
+        earmarks.passed(pending);
+        if (!pending.earmarkedOn.isEmpty()) {
           queue.keepTurn(pending);
         }
       }
@@ -34,21 +34,15 @@ record Selection(PendingRequest pending, Map<NodeView, Integer> site) {
   }
 
   private static Map<NodeView, Integer> site(
-      PendingRequest pending,
-      NodeTable nodes,
-      Reservations reservations,
-      SchedulerSettings settings) {
+      PendingRequest pending, NodeTable nodes, Earmarks earmarks, SchedulerSettings settings) {
     Request request = pending.request;
     Requirements requirements = request.requirements();
-    Amounts withheldInCluster = reservations.withheldInCluster(request);
+    Amounts withheldInCluster = earmarks.withheldInCluster(request);
     Predicate<NodeView> fits =
         node ->
             node.status.timeLeft().isEnoughFor(request)
                 && nodes.obstacle(
-                        node,
-                        pending.shape,
-                        reservations.withheld(node, request),
-                        withheldInCluster)
+                        node, pending.shape, earmarks.withheld(node, request), withheldInCluster)
                     == Obstacle.NONE;
     if (requirements.isAllocation()) {
       return Subtrees.fit(
@@ -57,7 +51,7 @@ record Selection(PendingRequest pending, Map<NodeView, Integer> site) {
           nodes.all(),
           node ->
               fits.test(node)
-                  ? node.room(requirements, node.used().plus(reservations.withheld(node, request)))
+                  ? node.room(requirements, node.used().plus(earmarks.withheld(node, request)))
                   : 0);
     }
     NodeView node = Placement.choose(requirements, nodes, settings, fits);

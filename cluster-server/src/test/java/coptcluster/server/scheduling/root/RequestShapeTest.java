@@ -15,7 +15,7 @@ class RequestShapeTest {
   /** Or each plan would look at every job of a sweep. */
   @Test
   void batchJobsShareTheShapeOfASession() {
-    assertThat(of(new RequestKind.BatchJob("a")))
+    assertThat(of(new RequestKind.BatchJob("a", false, true)))
         .isEqualTo(of(RequestKind.SESSION))
         .isNotEqualTo(of(new RequestKind.InAllocation("a")));
   }

@@ -16,9 +16,9 @@ import java.util.Map;
  * What is kept for the starving requests met so far on one walk down the queue. Those further back
  * get only what these do not need, or what they will have given back in time.
  */
-final class Reservations {
+final class Earmarks {
   /** Each costs a look at every node now and then, and leaves tokens idle. */
-  private static final int MAX_RESERVATIONS = 16;
+  private static final int MAX_EARMARKS = 16;
 
   private static final long RECONSIDER_MILLIS = 1_000;
 
@@ -31,7 +31,7 @@ final class Reservations {
   private final Map<NodeView, List<Claim>> onNodes = new HashMap<>();
   private final List<Claim> inCluster = new ArrayList<>();
 
-  Reservations(NodeTable nodes, QueuePolicy policy, long now) {
+  Earmarks(NodeTable nodes, QueuePolicy policy, long now) {
     this.nodes = nodes;
     this.policy = policy;
     this.now = now;
@@ -64,17 +64,17 @@ final class Reservations {
     return withheld;
   }
 
-  /** Takes note of a request that does not fit, and reserves for it if it has waited too long. */
+  /** Takes note of a request that does not fit, and earmarks for it if it has waited too long. */
   void passed(PendingRequest pending) {
     Requirements requirements = pending.request.requirements();
     if (policy.maxStarveMillis() == 0
         || now - pending.arrival.millis() < policy.maxStarveMillis()
         || requirements.isInAllocation()
-        || inCluster.size() >= MAX_RESERVATIONS) {
+        || inCluster.size() >= MAX_EARMARKS) {
       return;
     }
     chooseSite(pending);
-    Map<NodeView, Integer> site = pending.reservedOn;
+    Map<NodeView, Integer> site = pending.earmarkedOn;
     if (!site.isEmpty()) {
       long start = startMillis(requirements, site);
       site.forEach(
@@ -88,27 +88,25 @@ final class Reservations {
     }
   }
 
-  /**
-   * A reservation that moved about would never fill, so it moves only to a known, earlier start.
-   */
+  /** An earmark that moved about would never fill, so it moves only to a known, earlier start. */
   private void chooseSite(PendingRequest pending) {
     Requirements requirements = pending.request.requirements();
     boolean holds =
-        pending.reservedOn.entrySet().stream()
+        pending.earmarkedOn.entrySet().stream()
             .allMatch(part -> capacity(part.getKey(), pending) >= part.getValue());
-    if (holds && pending.reservedMillis > now - RECONSIDER_MILLIS) {
+    if (holds && pending.earmarkedMillis > now - RECONSIDER_MILLIS) {
       return;
     }
-    pending.reservedMillis = now;
+    pending.earmarkedMillis = now;
     Map<NodeView, Integer> best =
         requirements.isAllocation()
             ? Subtrees.fit(
                 requirements.tokens(), nodes.all(), nodes.all(), node -> capacity(node, pending))
             : soonestNode(pending);
     if (!holds
-        || pending.reservedOn.isEmpty()
-        || startMillis(requirements, best) < startMillis(requirements, pending.reservedOn)) {
-      pending.reservedOn = best;
+        || pending.earmarkedOn.isEmpty()
+        || startMillis(requirements, best) < startMillis(requirements, pending.earmarkedOn)) {
+      pending.earmarkedOn = best;
     }
   }
 
@@ -122,7 +120,9 @@ final class Reservations {
     return able ? node.room(shape.requirements(), Amounts.NONE) : 0;
   }
 
-  /** Of nodes where no start is known, one that is not reserved yet and has the fewest sessions. */
+  /**
+   * Of nodes where no start is known, one that is not earmarked yet and has the fewest sessions.
+   */
   private Map<NodeView, Integer> soonestNode(PendingRequest pending) {
     return nodes.all().stream()
         .filter(node -> capacity(node, pending) > 0)

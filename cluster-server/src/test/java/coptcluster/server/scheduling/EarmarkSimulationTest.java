@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A request for all four of something, among requests for one. */
-class ReservationSimulationTest {
+class EarmarkSimulationTest {
   private static final int MAX_STARVE_SECONDS = 60;
   private static final int LONGEST_SMALL_SECONDS = 20;
 
@@ -52,7 +52,7 @@ class ReservationSimulationTest {
 
   private static double waitUnderAStream(Scarce scarce, int seed, long maxStarveMillis) {
     Random random = new Random(seed);
-    SimulatedCluster cluster = scarce.cluster(seed, Policies.reserving(maxStarveMillis, true));
+    SimulatedCluster cluster = scarce.cluster(seed, Policies.earmarking(maxStarveMillis, true));
     SimulatedSolve large = null;
     for (int step = 0; step < 200; step++) {
       cluster.submit(
@@ -78,7 +78,7 @@ class ReservationSimulationTest {
   /** {@code stated} turns the time that a job of the stream takes into the time that it names. */
   private static Outcome backfill(Scarce scarce, int seed, boolean on, LongUnaryOperator stated) {
     Random random = new Random(seed);
-    SimulatedCluster cluster = scarce.cluster(seed, Policies.reserving(1, on));
+    SimulatedCluster cluster = scarce.cluster(seed, Policies.earmarking(1, on));
     for (int seconds : new int[] {3, 10, 40 + random.nextInt(30), 100 + random.nextInt(30)}) {
       cluster.submit(
           SimulatedSolve.request("ann", 0, scarce.small, seconds * 1000L + 200), seconds);
@@ -121,13 +121,13 @@ class ReservationSimulationTest {
 
   @Test
   void whatItDoesNotNeedIsNotHeldBack() {
-    SimulatedCluster cluster = LICENCES.cluster(1, Policies.reserving(1, true));
+    SimulatedCluster cluster = LICENCES.cluster(1, Policies.earmarking(1, true));
     cluster.submit(SimulatedSolve.request("ann", 0, LICENCES.small, 0), 100);
     cluster.run(1_000);
     cluster.submit(SimulatedSolve.request("bob", 0, LICENCES.large, 0), 1);
     cluster.run(1_000);
     IntStream.range(0, 10).forEach(job -> cluster.submit(0, 500));
     cluster.run(1_000);
-    assertThat(cluster.running()).as("all of six tokens but the reserved one").hasSize(5);
+    assertThat(cluster.running()).as("all of six tokens but the earmarked one").hasSize(5);
   }
 }
