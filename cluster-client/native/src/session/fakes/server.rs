@@ -272,6 +272,7 @@ impl World {
             node: ["a", "b"][self.links[link].node].into(),
             engine: "highs".into(),
             engine_version: "1".into(),
+            ..Default::default()
         })
     }
 
