@@ -144,7 +144,7 @@ class ClusterPagesIT {
       agree("Resume the node", node + " is no longer draining.", node);
       alloc.awaitOutput("(?m)^in$");
       browser.visit("Queue");
-      browser.awaitRow(HOLDERS, node, "Allocation", "Reserved");
+      browser.awaitRow(HOLDERS, node, "Allocation", "Allocated");
       browser.awaitText(WAITERS, "Nothing is waiting.");
 
       browser.pressInRow(HOLDERS, node, "End allocation");

@@ -6,6 +6,7 @@ import coptcluster.server.web.api.HistoryRoutes;
 import coptcluster.server.web.api.JobRoutes;
 import coptcluster.server.web.api.LiveEvents;
 import coptcluster.server.web.api.ParameterRoutes;
+import coptcluster.server.web.api.ReservationRoutes;
 import coptcluster.server.web.api.Router;
 import coptcluster.server.web.api.SiteRules;
 import coptcluster.server.web.api.WebLogin;
@@ -35,6 +36,7 @@ public final class WebService implements AutoCloseable {
     new Assets().register(router);
     new ClusterRoutes(watch, metrics, context.desk(), context.console(), context.commands())
         .register(router);
+    new ReservationRoutes(context.commands(), context.console()).register(router);
     new HistoryRoutes(context.clusterHistory()).register(router);
     new ParameterRoutes(context.parameters()).register(router);
     new JobRoutes(context.jobs(), context.spool()).register(router);

@@ -64,8 +64,9 @@ paths:
       operationId: submitJob
       summary: Stores a model as a batch job, whose home is this node
       parameters:
-        - {name: name, in: query, required: true, schema: {type: string}, description: "Its ending gives the format and compression, as in model.lp or model.mps.gz. If it names no format, the text is read as MPS or LP by how it starts"}
-        - {name: set, in: query, schema: {type: array, items: {type: string}}, description: "Solver parameters, such as TimeLimit=60"}
+        - {name: name, in: query, required: true, schema: {type: array, items: {type: string}}, description: "Its ending gives the format and compression, as in model.lp or model.mps.gz. If it names no format, the text is read as MPS or LP by how it starts. Only a tuning run may have several"}
+        - {name: size, in: query, schema: {type: array, items: {type: integer}}, description: "With several names, the bytes of each file. The body holds the files one after another"}
+        - {name: set, in: query, schema: {type: array, items: {type: string}}, description: "Solver parameters, such as TimeLimit=60. Race=4 makes a race, and TuneTimeLimit and TuneTokens limit a tuning run"}
         - {name: engine, in: query, schema: {type: string}, description: "copt, copt:8.0.5, highs or scip"}
         - {name: priority, in: query, schema: {type: integer, minimum: 0, maximum: 99}}
         - {name: group, in: query, schema: {type: string}, description: A pool of nodes}
@@ -140,11 +141,19 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Text"}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/jobs/{id}/par:
+    parameters: [{$ref: "#/components/parameters/Id"}]
+    get:
+      operationId: getBestSettings
+      summary: A tuning run's best settings, or the best so far, as a .par file; 404 for another job, and before the run has begun
+      responses:
+        "200": {$ref: "#/components/responses/Text", description: "A name and a value on each line. It is empty if the defaults are best"}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/jobs/{id}/cancel:
     parameters: [{$ref: "#/components/parameters/Id"}]
     post:
       operationId: cancelJob
-      summary: Stops a job, which keeps its best solution. A running one ends a moment later
+      summary: Stops a job, which keeps its best solution or settings. A running one ends a moment later
       responses:
         "200": {$ref: "#/components/responses/Job"}
         default: {$ref: "#/components/responses/Error"}
@@ -160,8 +169,9 @@ paths:
     parameters: [{$ref: "#/components/parameters/Id"}]
     post:
       operationId: copyJob
-      summary: Solves a job's model again as a new job of yours, at the same home
+      summary: Solves or tunes a job's model as a new job of yours, at the same home
       parameters:
+        - {name: action, in: query, schema: {type: string, enum: [solve, tune], default: solve}, description: A tuning run on several files can only be tuned again}
         - {name: set, in: query, schema: {type: array, items: {type: string}}, description: "All of the new job's solver parameters. None is taken from the old job"}
         - {name: engine, in: query, schema: {type: string}, description: "Without it, the cluster's default"}
         - {name: sweep, in: query, schema: {type: string}}
@@ -311,6 +321,76 @@ paths:
                   queue: {type: array, items: {$ref: "#/components/schemas/QueueEntry"}}
                   more: {type: boolean}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/reservations:
+    get:
+      operationId: listReservations
+      summary: The advance reservations of the whole tree, the earliest first
+      responses:
+        "200":
+          description: The reservations
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [time, zone, reservations]
+                properties:
+                  time: {type: string, format: date-time, description: At the root}
+                  zone: {type: string, description: "The root's, which a new reservation gets unless it names one"}
+                  reservations: {type: array, items: {$ref: "#/components/schemas/Reservation"}}
+                  warnings: {type: array, items: {type: string}, description: "Such as that the root did not answer, so that the list may be old"}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: addReservation
+      summary: Reserves tokens for some users, for an administrator. A reservation that cannot fit is refused
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [name, tokens, start, duration, users]
+              additionalProperties: false
+              properties:
+                name: {type: string}
+                tokens: {type: integer, minimum: 1}
+                start: {type: string, description: "now, +30m, 2027-01-31T22:00Z, or a time on the zone's clock, as in 2027-01-31T22:00 or 22:00"}
+                duration: {type: string, description: "Such as 2h, 90m or 1h30m"}
+                users: {type: array, items: {type: string}}
+                group: {type: string, description: "A pool of nodes; any node unless given"}
+                repeat: {type: string, enum: [once, daily, weekly], default: once}
+                zone: {type: string, description: "Such as Europe/Berlin; the root's unless given"}
+                lead: {type: string, default: 1h}
+      responses:
+        "201":
+          description: It is made
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [reservation, survivesRestart]
+                properties:
+                  reservation: {$ref: "#/components/schemas/Reservation"}
+                  survivesRestart: {type: boolean}
+                  warnings: {type: array, items: {type: string}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/reservations/{name}:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    delete:
+      operationId: deleteReservation
+      summary: Deletes a reservation with all its repeats, for an administrator. No job is stopped
+      responses:
+        "200":
+          description: It is gone
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [deleted, survivesRestart]
+                properties:
+                  deleted: {type: string}
+                  survivesRestart: {type: boolean}
+                  warnings: {type: array, items: {type: string}}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/history:
     get:
       operationId: listHistory
@@ -416,6 +496,7 @@ paths:
         `status` (a Status) comes every second. With a job there are also `log` ({text}) and
         `progress` ({points: [{seconds, objective, bound}]}), both from the job's start, and `job`
         (a Job) every second until it has `ended`. The points are those of the job's latest run.
+        A race's curves and a tuning run's report are in the Job.
         `restart` ({}) says that the job is run again: forget its log and points, which are sent again.
         `gone` ({}) says that it was deleted. `unreachable` ({message}) says that its home is lost or
         silent; the next `job` event says that it is back. The stream goes on until you close it or your
@@ -499,10 +580,101 @@ components:
         direction: {type: [string, "null"], enum: [minimize, maximize, null], description: Known once there is a solution}
         iisJob: {type: [string, "null"], description: "Your latest job that finds this one's conflict. Absent in lists"}
         relaxJob: {type: [string, "null"], description: "Your latest job that finds this one's relaxation. Absent in lists"}
+        part: {type: boolean, description: "Whether it is a racer or a trial of another job. Such a job is deleted when it ends, and has no model to download, copy or explain"}
+        files: {type: array, items: {type: string}, description: "The names of a tuning run's models if it has several, and otherwise empty. Absent in lists"}
+        raceWinner: {type: integer, description: "The winner's number. Only the result of a race has it"}
+        race: {oneOf: [{$ref: "#/components/schemas/Race"}, {type: "null"}], description: "Null unless it is a race that has begun. Absent in lists"}
+        tuning: {oneOf: [{$ref: "#/components/schemas/Tuning"}, {type: "null"}], description: Null unless it is a tuning run that has begun}
     Action:
       type: string
-      enum: [solve, iis, relax]
-      description: A job with the action iis or relax explains why its model is infeasible. It never has a solution, objective, bound or gap
+      enum: [solve, iis, relax, tune]
+      description: >-
+        A job with the action iis or relax explains why its model is infeasible, and one with tune searches for
+        better parameters. Only a solve has a solution, objective, bound or gap
+    Settings: {type: object, additionalProperties: {type: number}, description: Parameters by name}
+    Race:
+      type: object
+      required: [winner, racers]
+      properties:
+        winner: {type: [integer, "null"], description: The number of the racer whose result is the job's}
+        racers: {type: array, items: {$ref: "#/components/schemas/Racer"}}
+    Racer:
+      type: object
+      required: [number, engine, variant, node, status, points]
+      properties:
+        number: {type: integer, description: Racer 1 is the solve as it was asked for}
+        engine: {type: [string, "null"], description: Null while it waits for the default}
+        variant: {$ref: "#/components/schemas/Settings", description: What it sets beyond the job's parameters}
+        node: {type: [string, "null"]}
+        status: {type: string, description: "WAITING, RUNNING, LOST, FAILED, UNSTARTED, a solver's status, or OVERTURNED if another racer's solution disproved its verdict"}
+        points:
+          type: array
+          description: At most 100, of which the last is the latest
+          items:
+            type: object
+            required: [seconds, objective, bound]
+            properties:
+              seconds: {type: number, description: Since the race began}
+              objective: {type: [number, "null"]}
+              bound: {type: [number, "null"]}
+    Tuning:
+      type: object
+      required: [phase, seconds, allowedSeconds, trialsDone, trialsRunning, settingsTried, measure, rows, best, verdict, conclusion]
+      properties:
+        phase: {type: string, enum: [baseline, search, confirmation, done]}
+        seconds: {type: number}
+        allowedSeconds: {type: number}
+        trialsDone: {type: integer}
+        trialsRunning: {type: integer}
+        settingsTried: {type: integer, description: Beside the defaults}
+        measure: {type: string, enum: [time, gap, objective, bound], description: "What the scores are. A time is in seconds, and the others are taken at a trial's time limit"}
+        rows: {type: array, items: {$ref: "#/components/schemas/TuningRow"}, description: "The defaults, then the other settings from the best down; 20 at most"}
+        best: {$ref: "#/components/schemas/Settings", description: What /par holds}
+        verdict:
+          type: string
+          enum: [defaults, unconfirmed, improved, noise]
+          description: >-
+            `defaults`: no setting is ahead of them. `unconfirmed`: one is ahead, but may only have been lucky.
+            `improved`: it has also won on fresh seeds. `noise`: there its gain was within the noise, so the defaults are kept
+        conclusion: {type: string, description: The verdict in sentences}
+    TuningRow:
+      type: object
+      required: [changes, score, gain, trials, stopped, remark, chosen]
+      properties:
+        changes: {$ref: "#/components/schemas/Settings"}
+        score: {type: [number, "null"]}
+        gain: {type: [number, "null"], description: "The share by which it beats the defaults on the same seeds. A loss is negative"}
+        trials: {type: integer}
+        stopped: {type: integer, description: "Trials that were stopped as hopeless. With any, the true time is longer than the score"}
+        remark: {type: [string, "null"]}
+        chosen: {type: boolean}
+    Reservation:
+      type: object
+      required: [name, tokens, users, userCount, group, repeat, zone, start, durationSeconds, leadSeconds, state, usedTokens, lackingTokens, occurrences]
+      properties:
+        name: {type: string}
+        tokens: {type: integer}
+        users: {type: array, items: {type: string}, description: "All of them for an administrator. Anyone else finds only their own name here, if it is theirs"}
+        userCount: {type: integer}
+        group: {type: string, description: Empty for any node}
+        repeat: {type: string, enum: [once, daily, weekly]}
+        zone: {type: string, description: The one whose clock the repeats follow}
+        start: {type: string, format: date-time, description: The first ever}
+        durationSeconds: {type: number}
+        leadSeconds: {type: number}
+        state: {type: string, enum: [pending, lead, active]}
+        usedTokens: {type: integer, description: "Held by its users; 0 unless it is active"}
+        lackingTokens: {type: integer, description: "Still held by others, or on no node; 0 unless it is active"}
+        occurrences:
+          type: array
+          description: The present or next one, then all that start within 14 days
+          items:
+            type: object
+            required: [leadStart, start, end]
+            properties:
+              leadStart: {type: string, format: date-time}
+              start: {type: string, format: date-time}
+              end: {type: string, format: date-time}
     Outcome:
       type: [string, "null"]
       enum: [found, feasible, impossible, unknown, null]

@@ -24,6 +24,15 @@ public record ApiRequest(
     return caller.isAdministrator();
   }
 
+  /** {@code rule} starts the refusal. */
+  void requireAdministrator(String rule) {
+    if (!isAdministrator()) {
+      throw new Refusal(
+          ErrorCode.FORBIDDEN,
+          rule + ": log in with the tool's password, from an address on [ToolList]");
+    }
+  }
+
   /** Refuses any other parameter, so that a misspelt one is not silently without effect. */
   void allow(String... names) {
     for (String name : query.keySet()) {

@@ -126,11 +126,7 @@ public final class ClusterRoutes {
 
   private void command(ApiRequest request) {
     request.allow("node");
-    if (!request.isAdministrator()) {
-      throw new Refusal(
-          ErrorCode.FORBIDDEN,
-          "commands are for administrators: log in with the tool's password, from an address on [ToolList]");
-    }
+    request.requireAdministrator("commands are for administrators");
     // In the body, since one may be a password, and proxies log addresses.
     String body = request.call().readText(MAX_COMMAND_BYTES);
     Map<String, Object> given = body.isBlank() ? Map.of() : Json.readObject(body);

@@ -3,10 +3,15 @@ package coptcluster.server.web.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
+import coptcluster.batch.BatchAction;
+import coptcluster.batch.BatchReport;
 import coptcluster.batch.ExplanationReport;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
+import coptcluster.model.format.ParameterFiles;
+import coptcluster.protocol.Messages;
 import coptcluster.protocol.Protocol;
+import coptcluster.protocol.Wire;
 import coptcluster.server.batch.ClusterJob;
 import coptcluster.server.batch.ClusterJobs;
 import coptcluster.server.batch.JobsWire.Downloadable;
@@ -20,7 +25,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The routes that read what a batch job holds: its log, model, solution and explanation. */
+/** The routes that read what a batch job holds: its log, its model and what it has found. */
 final class JobContentRoutes {
   private static final String TEXT = "text/plain; charset=utf-8";
 
@@ -40,6 +45,7 @@ final class JobContentRoutes {
         "GET",
         "/api/v1/jobs/*/model",
         request -> download(request, Downloadable.DOWNLOADABLE_MODEL, "application/octet-stream"));
+    router.add("GET", "/api/v1/jobs/*/par", this::bestSettings);
     router.add("GET", "/api/v1/jobs/*/values", this::values);
     router.add("GET", "/api/v1/jobs/*/explanation", this::explanation);
   }
@@ -84,6 +90,20 @@ final class JobContentRoutes {
               }
             });
     call.finish();
+  }
+
+  private void bestSettings(ApiRequest request) {
+    request.allow();
+    Wire.BatchJob job = job(request).found().getJob();
+    if (!job.hasTuning()) {
+      String why =
+          BatchReport.action(job) == BatchAction.TUNE ? "it has not begun" : "it is no tuning run";
+      throw new Refusal(
+          ErrorCode.NOT_FOUND, "job " + job.getJobId() + " has no best settings; " + why);
+    }
+    String text = ParameterFiles.text(Messages.fromWire(job.getTuning().getBest()));
+    request.call().setHeader("Content-Disposition", attachment("best.par"));
+    request.call().answer(200, TEXT, text.getBytes(UTF_8));
   }
 
   /** A user chose the name, so the header holds it only in plain letters or escaped (RFC 6266). */

@@ -3,12 +3,10 @@ package coptcluster.server.web.api;
 import coptcluster.batch.BatchReport;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
-import coptcluster.protocol.Wire;
 import coptcluster.server.batch.ClusterJob;
 import coptcluster.server.batch.JobFacts;
 import coptcluster.server.batch.JobsWire.Followed;
 import coptcluster.server.batch.JobsWire.JobAnswer;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -75,20 +73,12 @@ final class JobFollower {
     if (news.getPointsCount() > 0) {
       events.accept(
           "progress",
-          Map.of("points", news.getPointsList().stream().map(JobFollower::facts).toList()));
+          Map.of("points", news.getPointsList().stream().map(JobFacts::point).toList()));
     }
     sent =
         sent.toBuilder()
             .setLogBytes(sent.getLogBytes() + news.getData().size())
             .setPoints(sent.getPoints() + news.getPointsCount())
             .build();
-  }
-
-  private static Map<String, @Nullable Object> facts(Wire.Figures point) {
-    Map<String, @Nullable Object> facts = new LinkedHashMap<>();
-    facts.put("seconds", point.getSeconds());
-    facts.put("objective", Double.isFinite(point.getObjective()) ? point.getObjective() : null);
-    facts.put("bound", Double.isFinite(point.getBound()) ? point.getBound() : null);
-    return facts;
   }
 }

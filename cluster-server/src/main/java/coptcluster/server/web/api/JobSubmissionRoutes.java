@@ -4,8 +4,6 @@ import coptcluster.batch.BatchAction;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Parameters;
 import coptcluster.model.Refusal;
-import coptcluster.model.format.kind.FileFormat;
-import coptcluster.model.format.kind.FileUse;
 import coptcluster.model.packed.Payload;
 import coptcluster.model.packed.Spool;
 import coptcluster.protocol.Messages;
@@ -47,6 +45,7 @@ final class JobSubmissionRoutes {
   private void submit(ApiRequest request) {
     request.allow(
         "name",
+        "size",
         "set",
         "engine",
         "priority",
@@ -56,18 +55,13 @@ final class JobSubmissionRoutes {
         "sweep",
         "key",
         "action");
-    BatchAction action =
-        request.text("action").isEmpty()
-            ? BatchAction.SOLVE
-            : BatchAction.parse(request.text("action"));
-    String name = request.text("name");
-    if (name.isBlank()) {
-      throw new Refusal(ErrorCode.INVALID, "give the file's name, as in ?name=model.lp");
-    }
-    FileFormat format = FileUse.SOLVE.require(FileFormat.of(name), name, ErrorCode.INVALID);
+    Wire.JobOrder order =
+        UploadedFiles.order(request, action(request))
+            .setParameters(Messages.toWire(parameters(request)))
+            .build();
     Wire.Submit submit =
         Wire.Submit.newBuilder()
-            .setName(name)
+            .setName(UploadedFiles.jobName(order))
             .setKey(request.text("key"))
             .setSweep(request.text("sweep"))
             .setWishes(
@@ -77,12 +71,7 @@ final class JobSubmissionRoutes {
                     .setPriority(request.number("priority", 0, 0, 99))
                     .setThreads(request.number("threads", 0, 0, Integer.MAX_VALUE))
                     .setMemoryMegabytes(request.number("memoryMB", 0, 0, Integer.MAX_VALUE)))
-            .setOrder(
-                Wire.JobOrder.newBuilder()
-                    .setAction(action.toWire())
-                    .setFileFormat(format.toWire())
-                    .setFileName(name)
-                    .setParameters(Messages.toWire(parameters(request))))
+            .setOrder(order)
             .build();
     Caller owner = request.caller().inRole(Wire.Role.ROLE_CLIENT);
     try (Payload model = uploads.receive(request.call())) {
@@ -93,14 +82,22 @@ final class JobSubmissionRoutes {
   }
 
   private void copy(ApiRequest request) {
-    request.allow("set", "engine", "sweep", "key");
+    request.allow("set", "engine", "sweep", "key", "action");
+    BatchAction action = action(request);
+    if (action.explains()) {
+      throw new Refusal(
+          ErrorCode.INVALID,
+          "a copy's action is solve or tune; POST to the job's /" + action.label() + " instead");
+    }
     Wire.Submit wanted =
         Wire.Submit.newBuilder()
             .setKey(request.text("key"))
             .setSweep(request.text("sweep"))
             .setWishes(Wire.OpenSession.newBuilder().setEngine(request.text("engine")))
             .setOrder(
-                Wire.JobOrder.newBuilder().setParameters(Messages.toWire(parameters(request))))
+                Wire.JobOrder.newBuilder()
+                    .setAction(action.toWire())
+                    .setParameters(Messages.toWire(parameters(request))))
             .build();
     ClusterJob original = jobs.find(request.caller(), request.subject());
     answer(request.call(), () -> original.copy(wanted));
@@ -125,6 +122,11 @@ final class JobSubmissionRoutes {
     }
     call.setHeader("Location", "/api/v1/jobs/" + stored.getJobId());
     call.answerJson(stored.getRepeatedKey() ? 200 : 201, Map.of("job", stored.getJobId()));
+  }
+
+  private static BatchAction action(ApiRequest request) {
+    String action = request.text("action");
+    return action.isEmpty() ? BatchAction.SOLVE : BatchAction.parse(action);
   }
 
   private static Parameters parameters(ApiRequest request) {

@@ -10,6 +10,7 @@ import {loginPage} from './login.js';
 import {nodesPage} from './nodes.js';
 import {overviewPage} from './overview.js';
 import {queuePage} from './queue.js';
+import {reservationsPage} from './reservations.js';
 import {acceptDrops, askForModel} from './solve.js';
 import {sweepPage} from './sweep.js';
 import {usagePage} from './usage.js';
@@ -25,6 +26,7 @@ const PAGES = {
   '/jobs/*': jobPage,
   '/sweeps/*': sweepPage,
   '/queue': queuePage,
+  '/reservations': reservationsPage,
   '/history': historyPage,
   '/history/*': historyPage,
   '/usage': usagePage,
@@ -94,6 +96,7 @@ function show() {
       leaving.abort();
       setTitle(title);
       main.replaceChildren(...deadEnd(title, data.message));
+      if (data.status === 404) page.on?.notFound?.(data);
     } else {
       page.on?.[name]?.(data);
     }

@@ -4,9 +4,12 @@ import uPlot from './uplot.js';
 const FONT = '11px Inter, system-ui, sans-serif';
 const WHOLE_STEPS = [1, 2, 5].flatMap(step => [1, 10, 100, 1e3, 1e4, 1e5, 1e6].map(scale => step * scale)).sort((a, b) => a - b);
 
-/** How many colours style.css has for the series of a bar chart. */
+/** How many colours style.css has for series. The last is grey. */
 const MAX_SERIES = 8;
 const MAX_BAR_LABELS = 5;
+
+/** @param {number} place From 0. The series that have no colour left share the last. */
+export const seriesTone = place => `series-${Math.min(place, MAX_SERIES - 1)}`;
 
 /** @param {string} name */
 const color = name => () => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
@@ -17,10 +20,17 @@ const clock = (seconds, step) => new Date(1000 * seconds).toLocaleTimeString([],
 /** @type {{range: uPlot.Scale.Range, incrs: number[]}} A scale for counts: from zero, in whole steps. */
 export const COUNTS = {range: (plot, least, most) => [0, Math.max(1, most) * 1.1], incrs: WHOLE_STEPS};
 
+/** @type {(plot: uPlot, line: number) => number[] | null} */
+function lastPoint({data}, line) {
+  const last = Array.from(data[line]).findLastIndex(value => value != null);
+  return last < 0 ? null : [last];
+}
+
 /**
  * @typedef {object} Chart
  * @property {string} label
- * @property {{label: string, tone: string, dashed?: boolean, filled?: boolean, stepped?: boolean}[]} lines
+ * @property {{label: string, tone: string, dashed?: boolean, filled?: boolean, stepped?: boolean, width?: number, endsInDot?: boolean}[]} lines
+ * @property {boolean} [legend] False if the page has its own.
  * @property {number} [height]
  * @property {(value: number) => string} [format]
  * @property {uPlot.Scale.Range} [range]
@@ -33,15 +43,15 @@ export const COUNTS = {range: (plot, least, most) => [0, Math.max(1, most) * 1.1
  * @param {Chart} description
  * @param {AbortSignal} signal
  */
-export function chart({label, lines, height = 170, format = String, range, incrs, elapsed}, signal) {
+export function chart({label, lines, legend = true, height = 170, format = String, range, incrs, elapsed}, signal) {
   const element = itself(h('div.chart', {role: 'img', ariaLabel: label}));
   const axis = {stroke: color('muted'), font: FONT, ticks: {show: false}, grid: {stroke: color('line'), width: 1}};
   const plot = new uPlot({
     width: 200,
     height,
     padding: [8, 26, 0, 0],
-    cursor: {y: false, drag: {x: false}},
-    legend: {markers: {stroke: (self, index) => `var(--${lines[index - 1].tone})`}},
+    cursor: {show: legend, y: false, drag: {x: false}},
+    legend: {show: legend, markers: {stroke: (self, index) => `var(--${lines[index - 1].tone})`}},
     scales: {x: {time: !elapsed}, y: range ? {range} : {}},
     axes: [
       {...axis, grid: {show: false}, size: 28, space: 80, values: (self, ticks, index, space, step) => ticks.map(tick => elapsed ? elapsed(tick) : clock(tick, step))},
@@ -50,11 +60,11 @@ export function chart({label, lines, height = 170, format = String, range, incrs
     series: [{}, ...lines.map(/** @returns {uPlot.Series} */ line => ({
       label: line.label,
       stroke: color(line.tone),
-      width: line.dashed ? 1 : 2,
+      width: line.width ?? (line.dashed ? 1 : 2),
       dash: line.dashed ? [5, 4] : [],
       fill: line.filled ? () => color(line.tone)() + '22' : undefined,
       paths: line.stepped ? uPlot.paths.stepped?.({align: 1}) : undefined,
-      points: {show: self => self.data[0].length === 1, size: 7},
+      points: {show: self => self.data[0].length === 1, size: 7, ...(line.endsInDot && {filter: lastPoint, fill: color(line.tone)})},
       value: (self, value) => value == null ? '–' : format(value),
     }))],
   }, [[], ...lines.map(() => [])], element);

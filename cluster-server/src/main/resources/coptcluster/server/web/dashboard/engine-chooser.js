@@ -25,7 +25,7 @@ function choicesAmong(engines) {
 
 /**
  * @param {string} initial '' for the cluster's default
- * @param {(parameters: Schema<'EngineParameter'>[]) => unknown} onParameters gets none while the engine cannot be asked
+ * @param {(parameters: Schema<'EngineParameter'>[], engines: string[]) => unknown} onParameters gets no parameters while the engine cannot be asked
  */
 export function engineChooser(initial, onParameters) {
   const select = h('select', {name: 'engine', onchange: () => asking = ask(select.value)});
@@ -52,7 +52,7 @@ export function engineChooser(initial, onParameters) {
     draw(engine);
     if (answer instanceof ApiError) fill(problem, answer.code === 'ENGINE_UNAVAILABLE' ? 'No node has this engine. Choose another.' : 'The engine’s parameters could not be loaded, so they are not checked here.');
     else fill(problem, !answer.engine && 'No node with this engine answers at present, so a job may have to wait.');
-    onParameters(answer instanceof ApiError ? [] : answer.parameters);
+    onParameters(answer instanceof ApiError ? [] : answer.parameters, cluster?.engines ?? []);
   }
 
   draw(initial);

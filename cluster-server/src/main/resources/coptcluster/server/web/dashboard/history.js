@@ -102,6 +102,7 @@ const details = entry => facts([
 
 /** @param {Entry} entry */
 async function logCard(entry) {
+  if (choices().has('deleted')) return card('Log', empty('This job has been deleted, with its log. A racer or a trial is deleted as soon as it ends.'));
   if (entry.kind === 'batch') return card('Log', empty(['A batch job\'s log is on ', jobLink(entry.job, 'its own page'), '.']));
   if (!entry.hasLog) return card('Log', empty('No log is kept. Only a solve of 3 seconds or more leaves one, unless it ran with Logging = 0, and old logs are deleted.'));
   const path = `history/${encodeURIComponent(entry.job)}/log`;

@@ -18,19 +18,24 @@ const elapsed = seconds => seconds < 120 ? `${figure(seconds)} s` : seconds < 72
 /** @type {uPlot.Range.Function} The first solutions are often so poor that they would flatten the rest, so they may lie off the chart. */
 function settledRange({data: [allTimes, ...lines]}) {
   const times = Array.from(allTimes);
-  const since = Math.max(0, times.findLastIndex(time => time <= (times.at(-1) ?? 0) / 5));
-  const values = lines.flatMap(line => Array.from(line).slice(since)).filter(value => value != null);
+  const values = lines.flatMap(line => {
+    const figures = Array.from(line);
+    // A racer that starts late has its first solutions late.
+    const start = times[figures.findIndex(value => value != null)] ?? 0;
+    const settled = start + ((times.at(-1) ?? 0) - start) / 5;
+    return figures.slice(Math.max(0, times.findLastIndex(time => time <= settled)));
+  }).filter(value => value != null);
   return values.length ? uPlot.rangeNum(values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b)), 0.1, true) : [0, 1];
 }
+
+/** The axes of a chart of solutions and bounds over a job's time. */
+export const PROGRESS_AXES = {height: 230, format: figure, range: settledRange, elapsed};
 
 /** @param {AbortSignal} signal */
 export function progressPlot(signal) {
   const plot = chart({
+    ...PROGRESS_AXES,
     label: 'Best solution and bound over time',
-    height: 230,
-    format: figure,
-    range: settledRange,
-    elapsed,
     lines: [{label: 'Best solution', tone: 'accent', stepped: true}, {label: 'Bound', tone: 'good', stepped: true}],
   }, signal);
   const nothing = empty('No solution or bound has been reported.');

@@ -1,5 +1,5 @@
 import {setTitle} from './address.js';
-import {download, post, request} from './api.js';
+import {download, get, post, request} from './api.js';
 import {attempt, confirmAction} from './dialogs.js';
 import {fill, h, itself} from './dom.js';
 import {engineTitle} from './engine-chooser.js';
@@ -8,10 +8,12 @@ import {logView, progressPlot} from './job-progress.js';
 import {sweepLink} from './jobs.js';
 import {nameParts} from './model-chooser.js';
 import {settingTexts} from './parameter-values.js';
-import {ACTION_TITLES, isLooselyOptimal, resultBadge} from './result.js';
+import {raceCard} from './race.js';
+import {isLooselyOptimal, resultBadge} from './result.js';
 import {solutionValues} from './solution-values.js';
-import {askToRunAgain} from './solve.js';
+import {askToRunAgain, askToSolveWithBest, askToTune} from './solve.js';
 import {noteServerTime, solvingTime} from './solving-time.js';
+import {tuningCard, tuningTiles} from './tuning.js';
 import {card, empty, facts, jobLink, notice, tile} from './view.js';
 import {duration, figure, fileName, gap, moment, sentence} from './words.js';
 
@@ -21,11 +23,20 @@ import {duration, figure, fileName, gap, moment, sentence} from './words.js';
 const nameOf = job => job.name || job.job;
 
 /** @param {Job} job */
-const explains = job => Boolean(ACTION_TITLES[job.action ?? '']);
+const explains = job => job.action === 'iis' || job.action === 'relax';
+
+/** @param {Job} job */
+const tunes = job => job.action === 'tune';
+
+/** @param {Job} job A part's solutions go to its race or tuning run. */
+const keepsSolution = job => !explains(job) && !tunes(job) && !job.part;
+
+/** @param {Job} job */
+const stemOf = job => nameParts(fileName(job.files?.[0] ?? job.name ?? '')).stem || job.job;
 
 /** @param {Job} job */
 function confirmStop(job) {
-  const outcome = job.status === 'QUEUED' ? ' leaves the queue.' : ' ends with the best that it has found so far.';
+  const outcome = job.status === 'QUEUED' ? ' leaves the queue.' : job.part ? ' ends. The job that it is part of goes on.' : ' ends with the best that it has found so far.';
   confirmAction({title: 'Stop this job?', text: [nameOf(job), outcome], verb: 'Stop the job', cancel: 'Keep it'}, async () => {
     await post(`jobs/${job.job}/cancel`);
     return `${nameOf(job)} is being stopped.`;
@@ -43,25 +54,32 @@ function confirmDeletion(job) {
 
 /** @param {Job} job */
 function actions(job) {
-  const stem = nameParts(fileName(job.name ?? '')).stem || job.job;
+  const stem = stemOf(job);
   /** @type {(part: string, name?: string) => HTMLElement} */
   const saver = (part, name) => h('button', {key: part, disabled: part === 'solution' && !job.hasSolution, onclick: () => attempt(download(`jobs/${job.job}/${part}`, name))}, `Download ${part}`);
   const resume = () => attempt(post(`jobs/${job.job}/rerun`), `${nameOf(job)} is back in the queue.`);
   // Resume takes the place of the button that stopped the job, and with it the focus. Delete never does.
   const stopOrResume = job.ended
-    ? Boolean(job.stoppedBy || job.error) && h('button', {key: 'course', title: 'Queue this very job again, from its best solution so far', onclick: resume}, job.error ? 'Retry' : 'Resume')
+    ? Boolean(job.stoppedBy || job.error) && h('button', {key: 'course', title: 'Queue this very job again, from the best that it has found so far', onclick: resume}, job.error ? 'Retry' : 'Resume')
     : h('button.danger', {key: 'course', onclick: () => confirmStop(job)}, job.status === 'QUEUED' ? 'Cancel' : 'Interrupt');
   return h('div.row.job-actions', {role: 'group', ariaLabel: 'Actions'},
-    h('button', {key: 'again', title: 'Solve this model as a new job, with settings that you can change', onclick: () => askToRunAgain(job)}, 'Run again'),
-    saver('model'),
+    !job.part && !tunes(job) && h('button', {key: 'again', title: 'Solve this model as a new job, with settings that you can change', onclick: () => askToRunAgain(job)}, 'Run again'),
+    !job.part && !explains(job) && h('button', {key: 'tune', title: 'Search for parameters that solve this model sooner', onclick: () => askToTune(job)}, tunes(job) ? 'Tune again' : 'Tune'),
+    !job.part && !job.files?.length && saver('model'),
     saver('log', `${stem}.log`),
-    !explains(job) && saver('solution', `${stem}.sol`),
-    stopOrResume,
-    job.ended && h('button.danger', {key: 'delete', onclick: () => confirmDeletion(job)}, 'Delete'));
+    keepsSolution(job) && saver('solution', `${stem}.sol`),
+    !(job.part && job.ended) && stopOrResume,
+    job.ended && !job.part && h('button.danger', {key: 'delete', onclick: () => confirmDeletion(job)}, 'Delete'));
 }
 
 /** @param {Job} job */
+const tuningActions = job => h('div.row',
+  h(`button.${job.ended ? 'primary' : ''}`, {key: 'solve', onclick: () => askToSolveWithBest(job)}, 'Solve with the best settings'),
+  h('button', {key: 'par', onclick: () => attempt(download(`jobs/${job.job}/par`, `${stemOf(job)}.par`))}, 'Download .par'));
+
+/** @param {Job} job */
 const notices = job => [
+  job.part && notice('busy', 'This is a racer or a trial of another job, which gets its result. It is deleted when it ends.'),
   job.reason && notice('busy', `Waiting${job.place ? ` in place ${job.place}` : ''}: ${job.reason}`),
   job.error && notice('bad', sentence(job.error, job.name, fileName(job.name ?? ''))),
   isLooselyOptimal(job) && notice('warn', `This solution may not be the best. The solver stopped at a gap of ${gap(job.gap)}, which the job’s parameters allow. Run it again with a smaller RelGap or AbsGap to get closer.`),
@@ -78,6 +96,7 @@ function details(job) {
     ['Node', job.node],
     ['Engine', job.engine && engineTitle(`${job.engine}:${job.engineVersion}`)],
     ['Checked', job.checked],
+    ['Models', job.files?.length ? job.files.map(name => h('div', name)) : null],
     ['Sweep', job.sweep && sweepLink(job.sweep)],
     [explains(job) ? 'Explains' : 'Model from', job.origin && jobLink(job.origin)],
     ['Submitted', moment(job.submitted)],
@@ -98,6 +117,7 @@ export function jobPage(signal, id) {
   const factSheet = h('div');
   const plot = progressPlot(signal);
   const progress = card('Progress', plot.content);
+  const race = raceCard(shownSignal);
   const log = logView();
   const logCard = card('Log', log.element);
   // Until the job is known, its empty plot and log would say what may not be true.
@@ -112,10 +132,11 @@ export function jobPage(signal, id) {
   /** @param {Job} job */
   function drawResults(job) {
     if (!explanation && explains(job)) explanation = itself(ownFindings(job, shownSignal));
-    if (!explanation && needsExplanation(job)) explanation = itself(explanationCard(job, shownSignal));
-    fill(results, explanation);
-    results.hidden = !explanation;
-    if (!values && job.hasSolution) {
+    if (!explanation && keepsSolution(job) && needsExplanation(job)) explanation = itself(explanationCard(job, shownSignal));
+    fill(results, explanation, job.race && race, job.tuning && tuningCard(job.tuning, tuningActions(job)));
+    results.hidden = !results.hasChildNodes();
+    if (job.race) race.draw(job.race);
+    if (!values && job.hasSolution && keepsSolution(job)) {
       values = solutionValues(() => latest ?? job, shownSignal);
       // A log that someone is watching must not be pushed out of sight.
       if (body.hidden && job.ended) logCard.before(values);
@@ -128,15 +149,16 @@ export function jobPage(signal, id) {
   /** @type {(job: Job, absent?: boolean) => void} While its home is absent, nobody knows whether the job still runs. */
   function drawSummary(job, absent = false) {
     const time = absent ? duration(job.seconds) : solvingTime(job);
-    const hasFigures = !explains(job) && !needsExplanation(job);
+    const hasFigures = keepsSolution(job) && !needsExplanation(job);
     fill(summary,
       h('div.row', h('div.row.grow', h('h1', nameOf(job)), resultBadge(job)), actions(job)),
       absent && notice('warn', `The node that keeps this job, ${job.home}, does not answer. This is the job as it was last heard of.`),
       notices(job),
       hasFigures && h('div.tiles.figures', tile('Best solution', figure(job.objective)), tile('Bound', figure(job.bound)), tile('Gap', gap(job.gap)), tile('Solving time', time)),
-      !hasFigures && h('p.muted', 'Solving time: ', time));
-    progress.hidden = !hasFigures;
-    progress.parentElement?.classList.toggle('columns', hasFigures);
+      job.tuning && tuningTiles(job.tuning, job.status),
+      !hasFigures && !tunes(job) && h('p.muted', 'Solving time: ', time));
+    progress.hidden = !hasFigures || Boolean(job.race);
+    progress.parentElement?.classList.toggle('columns', !progress.hidden);
   }
 
   /** @param {Job} job */
@@ -160,7 +182,15 @@ export function jobPage(signal, id) {
 
   function gone() {
     deleted.abort();
-    fill(page, h('h1', latest ? nameOf(latest) : id), h('section.card', empty(['This job has been deleted.', h('br'), h('a', {href: '#/jobs'}, 'Go to the jobs')])));
+    const why = latest?.part ? 'This racer or trial has ended. Its result has gone to its race or tuning run.' : 'This job has been deleted.';
+    fill(page, h('h1', latest ? nameOf(latest) : id), h('section.card', empty([why, h('br'), h('a', {href: '#/jobs'}, 'Go to the jobs')])));
+  }
+
+  /** The history links to racers and trials, which are all deleted by then, so it shows what it has kept. */
+  async function notFound() {
+    const address = location.hash;
+    const kept = await get('history', {job: id, limit: 1}).catch(() => null);
+    if (kept?.history.length && location.hash === address) location.replace(`#/history/${encodeURIComponent(id)}?deleted=yes`);
   }
 
   function unreachable() {
@@ -173,6 +203,6 @@ export function jobPage(signal, id) {
     title: 'Job',
     query: {job: id},
     content: page,
-    on: {status: noteServerTime, open: forgetRun, restart: forgetRun, job: draw, log: log.add, progress: plot.add, gone, unreachable},
+    on: {status: noteServerTime, open: forgetRun, restart: forgetRun, job: draw, log: log.add, progress: plot.add, gone, notFound, unreachable},
   };
 }

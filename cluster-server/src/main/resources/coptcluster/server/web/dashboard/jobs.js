@@ -3,6 +3,7 @@ import {h} from './dom.js';
 import {filterButtons, PAGE_SIZE, paged, searchField} from './live.js';
 import {settingTexts} from './parameter-values.js';
 import {ACTION_TITLES, resultBadge} from './result.js';
+import {askToTune} from './solve.js';
 import {noteServerTime, solvingTime} from './solving-time.js';
 import {sweepAddress} from './sweep-results.js';
 import {empty, jobLink, missing, table} from './view.js';
@@ -24,7 +25,7 @@ export const sweepLink = sweep => h('a', {href: sweepAddress(sweep)}, sweep);
 
 /** @param {Job} job The jobs of a sweep differ only in their parameters. */
 function model(job) {
-  const settings = [ACTION_TITLES[job.action ?? ''], ...settingTexts(job.parameters)].filter(Boolean).join(', ');
+  const settings = [job.part && 'Part of another job', ACTION_TITLES[job.action ?? ''], ...settingTexts(job.parameters)].filter(Boolean).join(', ');
   return [modelLink(job), settings && h('small.muted', settings), job.sweep && h('small.muted', 'Sweep ', sweepLink(job.sweep))];
 }
 
@@ -54,5 +55,5 @@ export function jobsPage(signal) {
     const nothing = filtered ? 'No job matches.' : 'No jobs yet. Drop a model file anywhere on this page to solve it.';
     return {content: [missing(page.missing, 'jobs'), page.jobs.length ? jobTable(page.jobs) : empty(nothing)], next: page.more && page.jobs.at(-1)?.job};
   }, signal);
-  return {title: 'Jobs', content: [h('h1', 'Batch jobs'), h('div.row.spread', shown, search), h('section.card', list)], on: {status: noteServerTime}};
+  return {title: 'Jobs', content: [h('div.row.spread', h('h1', 'Batch jobs'), h('button', {onclick: () => askToTune()}, 'Tune a model')), h('div.row.spread', shown, search), h('section.card', list)], on: {status: noteServerTime}};
 }

@@ -21,7 +21,7 @@ const STATES = {
   orphaned: ['Client gone', 'warn'],
   stopping: ['Stopping', 'warn'],
   stuck: ['Stuck', 'bad'],
-  allocation: ['Reserved', ''],
+  allocation: ['Allocated', ''],
 };
 
 /** @param {Holder} holder */

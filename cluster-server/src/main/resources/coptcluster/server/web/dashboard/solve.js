@@ -1,4 +1,4 @@
-// The dialog that submits models, and the dropping of files that opens it.
+// The dialog that submits models to be solved or tuned, and the dropping of files that opens it.
 import {account, ApiError} from './api.js';
 import {closeButton, dialog, toastFailure} from './dialogs.js';
 import {fill, h, setDisabled} from './dom.js';
@@ -6,7 +6,8 @@ import {engineChooser} from './engine-chooser.js';
 import {modelChooser, nameParts} from './model-chooser.js';
 import {parameterFields} from './parameter-fields.js';
 import {combinations} from './parameter-values.js';
-import {refusalText, Submission} from './submission.js';
+import {isAboutRacing} from './race-engines.js';
+import {joined, refusalText, Submission} from './submission.js';
 import {sweepAddress} from './sweep-results.js';
 import {notice} from './view.js';
 import {count, fileName, plural, shortened} from './words.js';
@@ -16,6 +17,8 @@ import {count, fileName, plural, shortened} from './words.js';
 /** Each job is a request of its own, and the dialog must stay open until the last. */
 const MAX_JOBS = 1000;
 const MAX_SWEEP_CHARS = 255;
+const VERBS = {solve: 'Solve', tune: 'Tune'};
+const ABOUT_TUNING = 'Trials on the free tokens search for parameters that solve the model sooner. With several models, they search for one setting that suits all.';
 
 /** @type {((files: File[]) => void) | null} Adds to the dialog that is open. */
 let addToOpenDialog = null;
@@ -27,17 +30,17 @@ function sweepName(models, time) {
   return `${subject} ${localTime}`.trim();
 }
 
-/** @param {{title: string, files?: File[], kept?: import('./submission.js').Model[], engine?: string, parameters?: Record<string, number>}} start */
-function openDialog({title, files = [], kept = [], engine = '', parameters = {}}) {
+/** @param {{title: string, action?: Plan['action'], files?: File[], kept?: import('./submission.js').Model[], engine?: string, parameters?: Record<string, number>}} start */
+function openDialog({title, action = 'solve', files = [], kept = [], engine = '', parameters = {}}) {
   const models = modelChooser(kept, showSize);
-  const fields = parameterFields(parameters, showSize);
+  const fields = parameterFields(action, parameters, showSize);
   const engines = engineChooser(engine, fields.offer);
   const sweep = h('input', {name: 'sweep', maxLength: MAX_SWEEP_CHARS, autocomplete: 'off'});
   const sweepField = h('label', 'Name of the sweep, whose results are shown in one table', sweep);
   const size = h('p.size', {role: 'status'});
   const progress = h('progress', {hidden: true, ariaLabel: 'Sending'});
   const problem = notice('bad');
-  const submit = h('button.primary', 'Solve');
+  const submit = h('button.primary', VERBS[action]);
   const opened = new Date();
   const submission = new Submission();
   const closing = new AbortController();
@@ -45,6 +48,7 @@ function openDialog({title, files = [], kept = [], engine = '', parameters = {}}
   let sweepIsNamed = false;
 
   function jobCount() {
+    if (action === 'tune') return 1;
     return fields.axes().reduce((product, [, values]) => product * values.length, models.models().length);
   }
 
@@ -53,7 +57,7 @@ function openDialog({title, files = [], kept = [], engine = '', parameters = {}}
     const factors = [plural(models.models().length, 'model'), ...fields.axes().filter(([, values]) => values.length > 1).map(([name, values]) => `${count(values.length)} × ${name}`)];
     fill(size, jobs > 1 && [h('strong', plural(jobs, 'job')), ` (${factors.join(', ')}). The limit is ${count(MAX_JOBS)}.`]);
     size.classList.toggle('over', jobs > MAX_JOBS);
-    fill(submit, jobs > 1 ? `Solve ${plural(jobs, 'job')}` : 'Solve');
+    fill(submit, jobs > 1 ? `Solve ${plural(jobs, 'job')}` : VERBS[action]);
     sweepField.hidden = jobs < 2 && !sweepIsNamed;
     if (!sweepIsNamed) sweep.placeholder = sweepName(models.models(), opened);
   }
@@ -67,9 +71,14 @@ function openDialog({title, files = [], kept = [], engine = '', parameters = {}}
       fill(problem, `${plural(jobs, 'job')} are too many to send from here. Take fewer models or values, and add the rest to the same sweep afterwards.`);
       return null;
     }
+    if (action === 'tune' && models.models().length > 1 && models.models().some(model => model.job)) {
+      fill(problem, 'What is kept on the server cannot be tuned together with new files. Remove it, and choose all the files.');
+      return null;
+    }
+    const uploads = action === 'tune' ? [joined(models.models())] : models.models();
     // A sweep that fails half way keeps its name, even if a model is taken out.
     sweepIsNamed ||= jobs > 1;
-    return {models: models.models(), points: combinations(fields.axes()), engine: engines.engine(), sweep: sweepIsNamed ? sweep.value.trim() || sweep.placeholder : ''};
+    return {action, models: uploads, points: combinations(fields.axes()), engine: engines.engine(), sweep: sweepIsNamed ? sweep.value.trim() || sweep.placeholder : ''};
   }
 
   /** @param {Plan} plan */
@@ -111,7 +120,7 @@ function openDialog({title, files = [], kept = [], engine = '', parameters = {}}
     }
   }
 
-  const element = dialog(title, solve, models.element, engines.element, fields.element, sweepField,
+  const element = dialog(title, solve, action === 'tune' && h('p.muted', ABOUT_TUNING), models.element, engines.element, fields.element, sweepField,
     h('div.foot', progress, problem, size, h('div.row.end', closeButton('Cancel'), submit)));
   element.classList.add('solve');
   element.addEventListener('close', () => {
@@ -127,12 +136,35 @@ function openDialog({title, files = [], kept = [], engine = '', parameters = {}}
 export const askForModel = files => openDialog({title: 'Solve a model', files});
 
 /** @param {Schema<'Job'>} job */
+const keptModel = job => [{name: job.name || job.job, identity: job.job, job: job.job}];
+
+/** @param {Schema<'Job'>} job Settings are good only for the engine that they were tuned on, which the default need not be. */
+const engineToTune = job => job.wantedEngine || job.engine || '';
+
+/** @param {Schema<'Job'>} job */
 export const askToRunAgain = job => openDialog({
   title: 'Run again',
-  kept: [{name: job.name || job.job, identity: job.job, job: job.job}],
+  kept: keptModel(job),
   // A job from before the wish was recorded knows only the engine that it got.
   engine: job.wantedEngine ?? job.engine ?? '',
   parameters: job.parameters,
+});
+
+/** @param {Schema<'Job'>} [job] The one whose model is to be tuned. */
+export const askToTune = job => openDialog({
+  title: 'Tune a model',
+  action: 'tune',
+  ...(job && {kept: keptModel(job), engine: engineToTune(job)}),
+  // Trials do not race.
+  parameters: Object.fromEntries(Object.entries(job?.parameters ?? {}).filter(([name]) => !isAboutRacing(name))),
+});
+
+/** @param {Schema<'Job'>} job A tuning run. If it had several files, the user chooses what to solve. */
+export const askToSolveWithBest = job => openDialog({
+  title: 'Solve with the best settings',
+  kept: job.files?.length ? [] : keptModel(job),
+  engine: engineToTune(job),
+  parameters: job.tuning?.best,
 });
 
 export function acceptDrops() {

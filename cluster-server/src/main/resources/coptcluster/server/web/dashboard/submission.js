@@ -1,22 +1,32 @@
 // Sends one job for each model and each set of parameters, so that sending again never makes a job twice.
 import {ApiError, post, randomHex} from './api.js';
 import {upload} from './upload.js';
+import {plural} from './words.js';
 
 /**
  * @typedef {object} Model A file on this machine, or the model that a job has kept.
  * @property {string} name
  * @property {string} identity differs once the file has been saved again
- * @property {File} [file]
+ * @property {Blob} [file]
+ * @property {{name: string, size: number}[]} [pieces] the files that it is joined from
  * @property {string} [job]
  */
 
-/** @typedef {{models: Model[], points: Record<string, number>[], engine: string, sweep: string}} Plan */
+/** @typedef {{action: 'solve' | 'tune', models: Model[], points: Record<string, number>[], engine: string, sweep: string}} Plan */
 
 /** @type {Map<string, string>} The keys of jobs whose answer has not come. They outlast a dialog that is closed meanwhile. */
 const unanswered = new Map();
 
 /** @type {(plan: Plan, model: Model, point: Record<string, number>) => string} */
-const identityOf = (plan, model, point) => JSON.stringify([model.identity, plan.engine, plan.sweep, Object.entries(point).sort()]);
+const identityOf = (plan, model, point) => JSON.stringify([model.identity, plan.action, plan.engine, plan.sweep, Object.entries(point).sort()]);
+
+/** @type {(models: Model[]) => Model} Several files as the one upload of a tuning run. */
+export const joined = models => models.length === 1 ? models[0] : {
+  name: plural(models.length, 'model'),
+  identity: JSON.stringify(models.map(model => model.identity)),
+  file: new Blob(models.flatMap(model => model.file ?? [])),
+  pieces: models.map(({name, file}) => ({name, size: file?.size ?? 0})),
+};
 
 /** The jobs of one dialog. It remembers those that have arrived, so that a second attempt goes on where the first failed. */
 export class Submission {
@@ -49,7 +59,7 @@ export class Submission {
         if (!this.#arrived.has(identity)) {
           const key = unanswered.get(identity) ?? randomHex(16);
           unanswered.set(identity, key);
-          const query = {engine: plan.engine, sweep: plan.sweep, key, set: Object.entries(point).map(pair => pair.join('='))};
+          const query = {action: plan.action, engine: plan.engine, sweep: plan.sweep, key, set: Object.entries(point).map(pair => pair.join('='))};
           this.#arrived.set(identity, await this.#sendOne(model, query, share => onProgress(sent + share), signal));
           unanswered.delete(identity);
         }
@@ -69,7 +79,8 @@ export class Submission {
         if (!(model.file && error instanceof ApiError && error.code === 'NOT_FOUND')) throw error;
       }
     }
-    const {job} = await upload(/** @type {File} */ (model.file), {name: model.name, ...query}, onProgress, signal);
+    const files = model.pieces ? {name: model.pieces.map(piece => piece.name), size: model.pieces.map(piece => piece.size)} : {name: model.name};
+    const {job} = await upload(/** @type {Blob} */ (model.file), {...files, ...query}, onProgress, signal);
     this.#keepers.set(model.identity, job);
     return job;
   }

@@ -41,6 +41,9 @@ export const gigabytes = megabytes => `${(megabytes / 1024).toFixed(1)} GB`;
 /** @param {string | null | undefined} time */
 export const moment = (time, withYear = false) => time && new Date(time).toLocaleString([], {year: withYear ? 'numeric' : undefined, month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', second: '2-digit', hourCycle: 'h23'});
 
+/** @param {number} millis Since 1970. */
+export const minuteOf = millis => new Date(millis).toLocaleString([], {month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', hourCycle: 'h23'});
+
 /** @type {(seconds: Figure, decimals?: number) => string} The decimals are those of a time under ten seconds. */
 export function duration(seconds, decimals = 2) {
   if (seconds == null) return '–';
@@ -49,6 +52,9 @@ export function duration(seconds, decimals = 2) {
   const minutes = Math.floor(seconds / 60);
   return minutes < 60 ? `${minutes} min ${Math.floor(seconds % 60)} s` : `${count(Math.floor(minutes / 60))} h ${minutes % 60} min`;
 }
+
+/** @param {number} seconds A time that someone has chosen, so "2 h" and not "2 h 0 min". */
+export const roundDuration = seconds => duration(seconds, 0).replace(/ 0 (s|min)$/, '');
 
 /**
  * Gives a text its capital, unless it starts with one of the names, or with what looks like a file, an address or an id.
