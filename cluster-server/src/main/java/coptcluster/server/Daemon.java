@@ -38,6 +38,8 @@ import coptcluster.server.network.Listener;
 import coptcluster.server.provision.Elasticity;
 import coptcluster.server.provision.node.ElasticNode;
 import coptcluster.server.provision.root.ElasticRoot;
+import coptcluster.server.reservations.ReservationCommands;
+import coptcluster.server.reservations.ReservationKeeper;
 import coptcluster.server.resources.ResourceCommands;
 import coptcluster.server.resources.ResourceKeeper;
 import coptcluster.server.routine.Routine;
@@ -124,6 +126,8 @@ final class Daemon implements AutoCloseable {
     engines.watch(() -> desk.execute(scheduler -> scheduler.changeInventory(engines::describe)));
     AccessControl access = own(new AccessControl(settings.access(), data.path(), desk, blocking));
     notices.addAll(access.notices(listener.address().getAddress()));
+    ReservationKeeper reservations =
+        own(new ReservationKeeper(data.path(), desk, access.keys(), blocking));
     JobLimits limits =
         new JobLimits(budget, settings.memory().automaticCap(), desk, access::isMemoryExempt);
     LoadAndAddressWatch watch =
@@ -183,6 +187,7 @@ final class Daemon implements AutoCloseable {
 
     new QueueCommands(desk, sessions).register(commands);
     ResourceCommands.register(commands, desk, tree.queries());
+    new ReservationCommands(desk, tree, access, reservations).register(commands);
     access.register(commands);
     new JobCommands(sessions, desk, tree.queries(), batchCommands).register(commands);
 

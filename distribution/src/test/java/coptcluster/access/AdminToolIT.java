@@ -159,5 +159,7 @@ class AdminToolIT {
     assertThat(completions("drain", "--w")).containsExactly("--wait");
     assertThat(completions("setmemevictpolicy", "l"))
         .containsExactlyInAnyOrder("largest", "longest");
+    assertThat(completions("addreservation", "name", "=", "night", "du"))
+        .containsExactly("duration=");
   }
 }

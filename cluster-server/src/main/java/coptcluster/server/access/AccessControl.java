@@ -138,6 +138,14 @@ public final class AccessControl implements Gate, AutoCloseable {
         : filters.policy().tool(child.who()).yes();
   }
 
+  /**
+   * Whether the administrator of a child could run the tool here too, so that a change which the
+   * child passes up gives it no new right.
+   */
+  public boolean takesChangesFrom(Caller child) {
+    return showsJobsTo(child) && filters.policy().tool(child.who()).yes();
+  }
+
   /** Lets a node with one of these keys link from anywhere, without {@code NodePassWd}. */
   public void admitNodesWith(KeyRing issued) {
     nodeKeys = Optional.of(issued);

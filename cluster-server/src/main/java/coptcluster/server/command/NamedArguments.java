@@ -2,12 +2,7 @@ package coptcluster.server.command;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
-import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeParseException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -55,28 +50,17 @@ public final class NamedArguments {
     return Integer.parseInt(text);
   }
 
-  /** A date, which begins at midnight UTC; a time with its zone; or an age such as 7d. */
+  /** As {@link Times#instant} reads it. */
   public Instant time(String name, Instant fallback) {
-    String text = text(name).toUpperCase(Locale.ROOT);
-    try {
-      if (text.isEmpty()) {
-        return fallback;
-      } else if (text.matches("\\d{1,6}[DHMS]")) {
-        return Instant.now().minus(Duration.parse((text.endsWith("D") ? "P" : "PT") + text));
-      } else if (text.matches("\\d{4}-.*T.*")) {
-        return OffsetDateTime.parse(text).toInstant();
-      } else if (text.matches("\\d{4}-.*")) {
-        return LocalDate.parse(text).atStartOfDay(ZoneOffset.UTC).toInstant();
-      }
-    } catch (DateTimeParseException e) {
-      // Refused below, like any other text.
-    }
-    throw invalid(
-        name,
-        "a date (2026-01-31), a time with its zone (2026-01-31T08:00Z) or an age (7d, 12h, 30m)");
+    String rule =
+        "a date (2026-01-31), a time with its zone (2026-01-31T08:00Z) or an age (7d, 12h, 30m)";
+    return text(name).isEmpty()
+        ? fallback
+        : Times.instant(text(name), Instant.now()).orElseThrow(() -> invalid(name, rule));
   }
 
-  private Refusal invalid(String name, String rule) {
+  /** The refusal of a value, which {@code rule} describes as it should be. */
+  public Refusal invalid(String name, String rule) {
     return new Refusal(ErrorCode.INVALID, name + "= takes " + rule + ", not '" + text(name) + "'");
   }
 }

@@ -2,6 +2,7 @@ package coptcluster.server.history;
 
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
+import coptcluster.server.command.Times;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -24,15 +25,7 @@ public record DayRange(LocalDate from, LocalDate to, ZoneId zone) {
 
   /** Empty text stands for the 30 days up to today, and for UTC. */
   public static DayRange parse(String from, String to, String zoneName, Instant now) {
-    ZoneId zone;
-    try {
-      zone = ZoneId.of(zoneName.isEmpty() ? "UTC" : zoneName);
-    } catch (DateTimeException e) {
-      throw new Refusal(
-          ErrorCode.INVALID,
-          "zone= takes a time zone such as Europe/Berlin, not '" + zoneName + "'",
-          e);
-    }
+    ZoneId zone = Times.zone(zoneName.isEmpty() ? "UTC" : zoneName);
     LocalDate last = to.isEmpty() ? LocalDate.ofInstant(now, zone) : date("to", to);
     return new DayRange(
         from.isEmpty() ? last.minusDays(DEFAULT_DAYS - 1) : date("from", from), last, zone);

@@ -109,10 +109,7 @@ final class QueryRelay {
     if (command == null || command.reach == Reach.NONE) {
       return List.of(
           Neighbour.failure(
-              desk.address(),
-              new Refusal(
-                  ErrorCode.FORBIDDEN,
-                  "a child cannot run " + query.getCommand() + " on the nodes above it")));
+              desk.address(), new Refusal(ErrorCode.FORBIDDEN, notUpwards(query.getCommand()))));
     } else if (above.isPresent()) {
       List<TreeWire.NodeAnswer> answers = above.get().askIfAlive(hop(query)).join();
       boolean withheld =
@@ -154,6 +151,16 @@ final class QueryRelay {
   /** The parent's answers; none without a parent. */
   List<TreeWire.NodeAnswer> askParent(TreeWire.TreeQuery query) {
     return parent.get().map(above -> above.ask(query).join()).orElse(List.of());
+  }
+
+  /** The same, but it waits only for as long as the parent shows signs of life. */
+  List<TreeWire.NodeAnswer> askParentIfAlive(TreeWire.TreeQuery query) {
+    return parent.get().map(above -> above.askIfAlive(query).join()).orElse(List.of());
+  }
+
+  /** Also what a parent says of a query that it does not know. */
+  static String notUpwards(String command) {
+    return "a child cannot run " + command + " on the nodes above it";
   }
 
   private static TreeWire.TreeQuery hop(TreeWire.TreeQuery query) {

@@ -191,16 +191,39 @@ public final class TreeQueries {
 
   /** The parent's answer. Empty if there is none, or it refuses or does not answer. */
   public <Q, A> Optional<A> askParent(Query<Q, A> query, Q question) {
-    TreeWire.TreeQuery asked =
-        TreeWire.TreeQuery.newBuilder()
-            .setCommand(query.name())
-            .addAllArguments(query.question().write().apply(question))
-            .setTimeoutMillis(QueryRelay.TIMEOUT_MILLIS)
-            .build();
-    return replies(relay.askParent(asked)).stream()
+    return replies(relay.askParent(forParent(query, question))).stream()
         .findFirst()
         .filter(NodeReply::isAnswered)
         .map(query::read);
+  }
+
+  /**
+   * The parent's answer, for someone who waits: a parent that hangs is soon given up.
+   *
+   * @throws Refusal the parent's own; UNREACHABLE if there is no link or no answer; UNSUPPORTED if
+   *     it does not know the query
+   */
+  public <Q, A> A requireOfParent(Query<Q, A> query, Q question) {
+    NodeReply reply =
+        replies(relay.askParentIfAlive(forParent(query, question))).stream()
+            .findFirst()
+            .orElseThrow(() -> new Refusal(ErrorCode.UNREACHABLE, "there is no link to the parent"));
+    Refusal failure = reply.failure();
+    String parent = "node " + reply.address() + " cannot be asked: ";
+    if (failure != null && failure.getMessage().equals(QueryRelay.notUpwards(query.name()))) {
+      throw new Refusal(ErrorCode.UNSUPPORTED, parent + MissingNode.EARLIER_RELEASE);
+    } else if (failure != null && failure.code() == ErrorCode.UNREACHABLE) {
+      throw new Refusal(ErrorCode.UNREACHABLE, parent + failure.getMessage());
+    }
+    return query.read(reply);
+  }
+
+  private static <Q> TreeWire.TreeQuery forParent(Query<Q, ?> query, Q question) {
+    return TreeWire.TreeQuery.newBuilder()
+        .setCommand(query.name())
+        .addAllArguments(query.question().write().apply(question))
+        .setTimeoutMillis(QueryRelay.TIMEOUT_MILLIS)
+        .build();
   }
 
   /** The answers of the whole tree. A node that refuses or does not answer is left out. */
