@@ -36,7 +36,8 @@ final class ReservationChanges {
   }
 
   private static final Query<Change, Boolean> IS_STORED =
-      new Query<>("reservationstored", QueryCodec.recordQuestion(Change.class), QueryCodec.YES_OR_NO);
+      new Query<>(
+          "reservationstored", QueryCodec.recordQuestion(Change.class), QueryCodec.YES_OR_NO);
 
   private final TokenDesk desk;
   private final ReservationKeeper keeper;
@@ -48,19 +49,25 @@ final class ReservationChanges {
     this.keeper = keeper;
     this.keys = keys;
     this.tree = tree;
-    tree.answerAbove(IS_STORED, (caller, change) -> keeper.awaitStored(change::isIn, COPY_PATIENCE));
+    tree.answerAbove(
+        IS_STORED, (caller, change) -> keeper.awaitStored(change::isIn, COPY_PATIENCE));
   }
 
   Reply add(Invocation invocation) {
     ReservationOrder order =
         ReservationOrder.read(
-            invocation, Instant.now().truncatedTo(ChronoUnit.SECONDS), ZoneId.systemDefault(), user -> keys.find(user).isPresent());
+            invocation,
+            Instant.now().truncatedTo(ChronoUnit.SECONDS),
+            ZoneId.systemDefault(),
+            user -> keys.find(user).isPresent());
     String name = order.reservation().name();
     Optional<Long> id = book(order.reservation());
     Reply reply = Reply.headed("server added reservation " + name + " (succeeded)");
     // One of a second may be over by now.
     List<ReservationView> added =
-        ReservationList.of(desk).reservations().stream().filter(each -> each.name().equals(name)).toList();
+        ReservationList.of(desk).reservations().stream()
+            .filter(each -> each.name().equals(name))
+            .toList();
     added.forEach(view -> reply.fact("reservation", view));
     ReservationList.addTable(reply, added).fact("survivesRestart", true);
     order.doubts().forEach(reply::warn);
@@ -81,13 +88,23 @@ final class ReservationChanges {
       var unused = desk.ask(scheduler -> scheduler.deleteReservation(reservation.name()));
       throw withOutcome(refusal, "the reservation was not made");
     }
-    return desk.ask(Scheduler::reservationBook).find(reservation.name()).map(ReservationBook.Entry::id);
+    return desk.ask(Scheduler::reservationBook)
+        .find(reservation.name())
+        .map(ReservationBook.Entry::id);
   }
 
   Reply delete(Invocation invocation) {
-    ReservationBook.Entry entry = cancel(invocation.argument("a name from getreservations").strip().replaceFirst("(?i)^name *= *", ""));
+    ReservationBook.Entry entry =
+        cancel(
+            invocation
+                .argument("a name from getreservations")
+                .strip()
+                .replaceFirst("(?i)^name *= *", ""));
     String name = entry.reservation().name();
-    Reply reply = Reply.headed("server deleted reservation " + name + " (succeeded)").fact("deleted", name).fact("survivesRestart", true);
+    Reply reply =
+        Reply.headed("server deleted reservation " + name + " (succeeded)")
+            .fact("deleted", name)
+            .fact("survivesRestart", true);
     awaitCopies(new Change(entry.id(), true), invocation.caller(), reply);
     return reply;
   }
@@ -97,7 +114,11 @@ final class ReservationChanges {
     List<String> names = book.entries().stream().map(each -> each.reservation().name()).toList();
     ReservationBook.Entry entry =
         book.find(name)
-            .orElseThrow(() -> new Refusal(ErrorCode.NOT_FOUND, "there is no reservation '" + name + "'" + Text.suggestion(name, names)));
+            .orElseThrow(
+                () ->
+                    new Refusal(
+                        ErrorCode.NOT_FOUND,
+                        "there is no reservation '" + name + "'" + Text.suggestion(name, names)));
     requireWritable();
     var unused = desk.ask(scheduler -> scheduler.deleteReservation(name));
     try {
@@ -124,7 +145,9 @@ final class ReservationChanges {
   /** Any node may be the next root, so the administrator hears of those that would not know. */
   private void awaitCopies(Change change, Caller caller, Reply reply) {
     Answers<Boolean> answers = tree.gather(IS_STORED, caller, change);
-    answers.given().stream().filter(node -> !node.answer()).forEach(node -> reply.warn(notStored(node.node(), "see its log")));
+    answers.given().stream()
+        .filter(node -> !node.answer())
+        .forEach(node -> reply.warn(notStored(node.node(), "see its log")));
     answers.missing().forEach(node -> reply.warn(notStored(node.node(), node.reason())));
   }
 

@@ -35,16 +35,21 @@ public final class ReservationCommands {
   }
 
   private static final Query<Passed, Reply> CHANGE =
-      new Query<>("changereservations", QueryCodec.recordQuestion(Passed.class), new QueryCodec.Answer<>(reply -> reply, reply -> reply));
+      new Query<>(
+          "changereservations",
+          QueryCodec.recordQuestion(Passed.class),
+          new QueryCodec.Answer<>(reply -> reply, reply -> reply));
   private static final Query<QueryCodec.Nothing, ReservationList> LIST =
-      new Query<>("listreservations", QueryCodec.NO_QUESTION, QueryCodec.record(ReservationList.class));
+      new Query<>(
+          "listreservations", QueryCodec.NO_QUESTION, QueryCodec.record(ReservationList.class));
 
   private final TokenDesk desk;
   private final Tree tree;
   private final AccessControl access;
   private final ReservationChanges changes;
 
-  public ReservationCommands(TokenDesk desk, Tree tree, AccessControl access, ReservationKeeper keeper) {
+  public ReservationCommands(
+      TokenDesk desk, Tree tree, AccessControl access, ReservationKeeper keeper) {
     this.desk = desk;
     this.tree = tree;
     this.access = access;
@@ -55,7 +60,8 @@ public final class ReservationCommands {
     commands.register(ADD, invocation -> changeAsked(invocation, false));
     commands.register(DELETE, invocation -> changeAsked(invocation, true));
     commands.register("getreservations", this::list);
-    tree.queries().answerChildren(CHANGE, (child, passed) -> changeFromChild(child, passed, commands));
+    tree.queries()
+        .answerChildren(CHANGE, (child, passed) -> changeFromChild(child, passed, commands));
     tree.queries().answerChildren(LIST, (child, nothing) -> listOfRoot());
   }
 
@@ -72,7 +78,8 @@ public final class ReservationCommands {
       if (!access.takesChangesFrom(child)) {
         throw new Refusal(
             ErrorCode.FORBIDDEN,
-            "node " + desk.address()
+            "node "
+                + desk.address()
                 + " takes changes to reservations only from a child that is on its [ToolList] and has its [Main] AdminPassWd, if it has one\nrun the command at the root");
       }
       commands.audit(passed.as(child), " passed up for " + Audit.quoted(passed.by));
@@ -90,13 +97,18 @@ public final class ReservationCommands {
     } else if (!parent.get().linked()) {
       throw new Refusal(
           ErrorCode.UNREACHABLE,
-          cutOff(parent.get()) + ", and only the root changes reservations\nif the parent is gone for good, run setparent at that node");
+          cutOff(parent.get())
+              + ", and only the root changes reservations\nif the parent is gone for good, run setparent at that node");
     }
     try {
       return tree.queries().requireOfParent(CHANGE, passed);
     } catch (Refusal refusal) {
       throw TreeQueries.mayHaveArrived(refusal)
-          ? new Refusal(refusal.code(), refusal.getMessage() + "\nthe command was sent, and may still take effect; getreservations will show", refusal)
+          ? new Refusal(
+              refusal.code(),
+              refusal.getMessage()
+                  + "\nthe command was sent, and may still take effect; getreservations will show",
+              refusal)
           : refusal;
     }
   }
@@ -109,11 +121,17 @@ public final class ReservationCommands {
     } catch (Refusal refusal) {
       return ReservationList.of(desk)
           .replyTo(invocation.caller())
-          .warn("this is the node's own copy, which does not show what is in use or lacking: " + refusal.getMessage());
+          .warn(
+              "this is the node's own copy, which does not show what is in use or lacking: "
+                  + refusal.getMessage());
     }
     tree.parentLink()
         .filter(parent -> !parent.linked())
-        .ifPresent(parent -> reply.warn(cutOff(parent) + ", so this is its own copy, with the use in its part of the cluster"));
+        .ifPresent(
+            parent ->
+                reply.warn(
+                    cutOff(parent)
+                        + ", so this is its own copy, with the use in its part of the cluster"));
     return reply;
   }
 

@@ -22,7 +22,9 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Set;
 
-/** This node's copy of the book, on disk. The records here are the format, so they stay as released. */
+/**
+ * This node's copy of the book, on disk. The records here are the format, so they stay as released.
+ */
 final class ReservationFile {
   private static final int FORMAT = 1;
 
@@ -31,22 +33,50 @@ final class ReservationFile {
   private record Deletion(long id, long mattersUntilMillis) {}
 
   private record Entry(
-      long id, long madeMillis, String name, int tokens, String start, String duration, List<String> users,
-      List<String> keyedUsers, String group, String repeat, String zone, String lead) {
+      long id,
+      long madeMillis,
+      String name,
+      int tokens,
+      String start,
+      String duration,
+      List<String> users,
+      List<String> keyedUsers,
+      String group,
+      String repeat,
+      String zone,
+      String lead) {
     static Entry of(ReservationBook.Entry entry) {
       Reservation booked = entry.reservation();
       return new Entry(
-          entry.id(), entry.madeMillis(), booked.name(), booked.tokens(), booked.start().toString(),
-          booked.duration().toString(), List.copyOf(booked.users()), List.copyOf(booked.keyedUsers()),
-          booked.group(), booked.repeat().name(), booked.zone().getId(), booked.lead().toString());
+          entry.id(),
+          entry.madeMillis(),
+          booked.name(),
+          booked.tokens(),
+          booked.start().toString(),
+          booked.duration().toString(),
+          List.copyOf(booked.users()),
+          List.copyOf(booked.keyedUsers()),
+          booked.group(),
+          booked.repeat().name(),
+          booked.zone().getId(),
+          booked.lead().toString());
     }
 
     ReservationBook.Entry read() {
       return new ReservationBook.Entry(
-          id, madeMillis,
+          id,
+          madeMillis,
           new Reservation(
-              name, tokens, Instant.parse(start), Duration.parse(duration), Set.copyOf(users), Set.copyOf(keyedUsers),
-              group, Reservation.Repeat.valueOf(repeat), ZoneId.of(zone), Duration.parse(lead)));
+              name,
+              tokens,
+              Instant.parse(start),
+              Duration.parse(duration),
+              Set.copyOf(users),
+              Set.copyOf(keyedUsers),
+              group,
+              Reservation.Repeat.valueOf(repeat),
+              ZoneId.of(zone),
+              Duration.parse(lead)));
     }
   }
 
@@ -66,7 +96,9 @@ final class ReservationFile {
       JsonNode tree = mapper.readTree(Files.readAllBytes(path));
       int format = tree.path("format").asInt();
       if (format > FORMAT) {
-        throw new Refusal(ErrorCode.CONFIGURATION, path + " is in the format of a later release; upgrade this server");
+        throw new Refusal(
+            ErrorCode.CONFIGURATION,
+            path + " is in the format of a later release; upgrade this server");
       } else if (format != FORMAT) {
         throw damaged(new IOException("it names no format"));
       }
@@ -82,7 +114,9 @@ final class ReservationFile {
     try {
       return new ReservationBook(
           content.reservations.stream().map(Entry::read).toList(),
-          content.deletions.stream().map(each -> new ReservationBook.Deletion(each.id, each.mattersUntilMillis)).toList());
+          content.deletions.stream()
+              .map(each -> new ReservationBook.Deletion(each.id, each.mattersUntilMillis))
+              .toList());
     } catch (Refusal | DateTimeException | IllegalArgumentException e) {
       throw damaged(e);
     }
@@ -91,7 +125,8 @@ final class ReservationFile {
   private Refusal damaged(Exception cause) {
     return new Refusal(
         ErrorCode.STORAGE,
-        path + " is damaged; restore it, or delete it: the other nodes of the cluster, if there are any, have copies of its reservations",
+        path
+            + " is damaged; restore it, or delete it: the other nodes of the cluster, if there are any, have copies of its reservations",
         cause);
   }
 
@@ -100,8 +135,11 @@ final class ReservationFile {
         new Content(
             FORMAT,
             book.entries().stream().map(Entry::of).toList(),
-            book.deletions().stream().map(each -> new Deletion(each.id(), each.mattersUntilMillis())).toList());
-    AtomicFiles.replace(path, strictMapper().writerWithDefaultPrettyPrinter().writeValueAsBytes(content));
+            book.deletions().stream()
+                .map(each -> new Deletion(each.id(), each.mattersUntilMillis()))
+                .toList());
+    AtomicFiles.replace(
+        path, strictMapper().writerWithDefaultPrettyPrinter().writeValueAsBytes(content));
   }
 
   private static JsonMapper strictMapper() {

@@ -21,7 +21,9 @@ import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gives the scheduler the stored reservations and the names that have keys, and stores each change. */
+/**
+ * Gives the scheduler the stored reservations and the names that have keys, and stores each change.
+ */
 public final class ReservationKeeper implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ReservationKeeper.class);
   private static final Duration RETRY_PAUSE = Duration.ofSeconds(30);
@@ -48,7 +50,11 @@ public final class ReservationKeeper implements AutoCloseable {
         });
     desk.execute(scheduler -> scheduler.recallReservations(earlier));
     Runnable tellKeys =
-        () -> desk.execute(scheduler -> scheduler.setKeyedNames(keys.keys().stream().map(StoredKey::user).collect(toSet())));
+        () ->
+            desk.execute(
+                scheduler ->
+                    scheduler.setKeyedNames(
+                        keys.keys().stream().map(StoredKey::user).collect(toSet())));
     keys.onChange(tellKeys);
     tellKeys.run();
     retries = Routine.start("reservations", RETRY_PAUSE, RETRY_PAUSE, this::storeOrLog);
@@ -81,15 +87,20 @@ public final class ReservationKeeper implements AutoCloseable {
     try {
       storeChanges();
     } catch (Refusal refusal) {
-      LOG.error("{}; a restart would lose the last changes to the reservations", refusal.getMessage());
+      LOG.error(
+          "{}; a restart would lose the last changes to the reservations", refusal.getMessage());
     }
   }
 
-  /** Waits for a book that is on its way from the parent, and says whether it is on disk in time. */
+  /**
+   * Waits for a book that is on its way from the parent, and says whether it is on disk in time.
+   */
   synchronized boolean awaitStored(Predicate<ReservationBook> wanted, Duration patience) {
     long deadline = System.nanoTime() + patience.toNanos();
     try {
-      for (long left = patience.toNanos(); left > 0 && !wanted.test(stored); left = deadline - System.nanoTime()) {
+      for (long left = patience.toNanos();
+          left > 0 && !wanted.test(stored);
+          left = deadline - System.nanoTime()) {
         NANOSECONDS.timedWait(this, left);
       }
     } catch (InterruptedException e) {

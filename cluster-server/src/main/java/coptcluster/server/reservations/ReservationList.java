@@ -22,7 +22,19 @@ import java.util.List;
  */
 record ReservationList(String time, String zone, List<ReservationView> reservations) {
   private static final List<String> HEADER =
-      List.of("Name", "Tokens", "State", "Start", "Duration", "Lead", "Repeat", "Zone", "Group", "InUse", "Lacking", "Users");
+      List.of(
+          "Name",
+          "Tokens",
+          "State",
+          "Start",
+          "Duration",
+          "Lead",
+          "Repeat",
+          "Zone",
+          "Group",
+          "InUse",
+          "Lacking",
+          "Users");
 
   /** As this node knows them. */
   static ReservationList of(TokenDesk desk) {
@@ -39,7 +51,8 @@ record ReservationList(String time, String zone, List<ReservationView> reservati
 
   Reply replyTo(Caller caller) {
     List<ReservationView> shown = reservations.stream().map(each -> each.shownTo(caller)).toList();
-    return addTable(Reply.headed("reservation info"), shown).facts(new ReservationList(time, zone, shown));
+    return addTable(Reply.headed("reservation info"), shown)
+        .facts(new ReservationList(time, zone, shown));
   }
 
   static Reply addTable(Reply reply, List<ReservationView> reservations) {
@@ -61,7 +74,10 @@ record ReservationList(String time, String zone, List<ReservationView> reservati
         shown.name(),
         Integer.toString(shown.tokens()),
         shown.state(),
-        Instant.parse(shown.next().start()).atZone(ZoneId.of(shown.zone())).toOffsetDateTime().toString(),
+        Instant.parse(shown.next().start())
+            .atZone(ZoneId.of(shown.zone()))
+            .toOffsetDateTime()
+            .toString(),
         Times.format(Duration.ofSeconds(shown.durationSeconds())),
         Times.format(Duration.ofSeconds(shown.leadSeconds())),
         shown.repeat(),

@@ -27,12 +27,15 @@ import java.util.stream.Stream;
  */
 record ReservationOrder(Reservation reservation, List<String> doubts) {
   private static final Duration DEFAULT_LEAD = Duration.ofHours(1);
-  private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N}._-]{0,39}");
-  private static final List<String> REQUIRED = List.of("name", "tokens", "start", "duration", "users");
+  private static final Pattern NAME =
+      Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N}._-]{0,39}");
+  private static final List<String> REQUIRED =
+      List.of("name", "tokens", "start", "duration", "users");
   private static final List<String> OPTIONAL = List.of("group", "repeat", "zone", "lead");
 
   /** Throws a {@link Refusal} that names the argument which is wrong. */
-  static ReservationOrder read(Invocation typed, Instant now, ZoneId defaultZone, Predicate<String> hasKey) {
+  static ReservationOrder read(
+      Invocation typed, Instant now, ZoneId defaultZone, Predicate<String> hasKey) {
     NamedArguments arguments = arguments(typed);
     boolean zoneGiven = !arguments.text("zone").isEmpty();
     ZoneId zone = zoneGiven ? Times.zone(arguments.text("zone")) : defaultZone;
@@ -41,7 +44,8 @@ record ReservationOrder(Reservation reservation, List<String> doubts) {
         new Reservation(
             name(arguments),
             arguments.count("tokens", 1, Reservation.MAX_TOKENS),
-            StartTime.read(start, zone, zoneGiven, now).orElseThrow(() -> arguments.invalid("start", StartTime.RULE)),
+            StartTime.read(start, zone, zoneGiven, now)
+                .orElseThrow(() -> arguments.invalid("start", StartTime.RULE)),
             duration(arguments, "duration"),
             users(arguments),
             Set.of(),
@@ -52,7 +56,9 @@ record ReservationOrder(Reservation reservation, List<String> doubts) {
 
     List<String> doubts = new ArrayList<>();
     if (Times.duration(start).filter(age -> !age.isZero()).isPresent()) {
-      String doubt = "start=%s means that long ago; for a later start, write start=+%s".formatted(start, start);
+      String doubt =
+          "start=%s means that long ago; for a later start, write start=+%s"
+              .formatted(start, start);
       if (reservation.occurrenceAt(now).isEmpty()) {
         throw new Refusal(ErrorCode.INVALID, "the reservation would be over already: " + doubt);
       }
@@ -60,9 +66,15 @@ record ReservationOrder(Reservation reservation, List<String> doubts) {
     }
     reservation.users().stream()
         .filter(user -> user.matches(".*[@ ].*") && !hasKey.test(user))
-        .forEach(user -> doubts.add("'" + user + "' is taken as one user's name; a name has no @machine, and ; sets names apart"));
+        .forEach(
+            user ->
+                doubts.add(
+                    "'"
+                        + user
+                        + "' is taken as one user's name; a name has no @machine, and ; sets names apart"));
     if (isAlwaysInForce(reservation)) {
-      doubts.add("each lead time begins before the last occurrence ends, so others get these tokens only if they state a time");
+      doubts.add(
+          "each lead time begins before the last occurrence ends, so others get these tokens only if they state a time");
     }
     return new ReservationOrder(reservation, doubts);
   }
@@ -70,13 +82,21 @@ record ReservationOrder(Reservation reservation, List<String> doubts) {
   private static NamedArguments arguments(Invocation typed) {
     NamedArguments arguments =
         new NamedArguments(
-            new Invocation(typed.caller(), typed.name(), typed.arguments().stream().map(ReservationOrder::unquoted).toList()),
+            new Invocation(
+                typed.caller(),
+                typed.name(),
+                typed.arguments().stream().map(ReservationOrder::unquoted).toList()),
             Stream.concat(REQUIRED.stream(), OPTIONAL.stream()).toArray(String[]::new));
-    List<String> missing = REQUIRED.stream().filter(name -> arguments.text(name).isEmpty()).map(name -> name + "=").toList();
+    List<String> missing =
+        REQUIRED.stream()
+            .filter(name -> arguments.text(name).isEmpty())
+            .map(name -> name + "=")
+            .toList();
     if (!missing.isEmpty()) {
       throw new Refusal(
           ErrorCode.INVALID,
-          "addreservation needs " + String.join(", ", missing)
+          "addreservation needs "
+              + String.join(", ", missing)
               + "\nfor example: addreservation name=night tokens=4 start=22:00 duration=2h 'users=ann;bob'");
     }
     return arguments;
@@ -89,14 +109,18 @@ record ReservationOrder(Reservation reservation, List<String> doubts) {
 
   private static String name(NamedArguments arguments) {
     if (!NAME.matcher(arguments.text("name")).matches()) {
-      throw arguments.invalid("name", "up to 40 letters, digits, '.', '_' and '-', with a letter or digit first");
+      throw arguments.invalid(
+          "name", "up to 40 letters, digits, '.', '_' and '-', with a letter or digit first");
     }
     return arguments.text("name");
   }
 
   private static Duration duration(NamedArguments arguments, String name) {
     return Times.duration(arguments.text(name))
-        .orElseThrow(() -> arguments.invalid(name, "whole numbers with their units, such as 2h, 90m, 1h30m or 1d"));
+        .orElseThrow(
+            () ->
+                arguments.invalid(
+                    name, "whole numbers with their units, such as 2h, 90m, 1h30m or 1d"));
   }
 
   private static Set<String> users(NamedArguments arguments) {
@@ -104,7 +128,9 @@ record ReservationOrder(Reservation reservation, List<String> doubts) {
     for (String entry : arguments.text("users").split("[;,]", -1)) {
       String user = entry.strip();
       if (user.length() > Protocol.MAX_NAME_CHARS) {
-        throw new Refusal(ErrorCode.INVALID, "a user's name has at most " + Protocol.MAX_NAME_CHARS + " characters");
+        throw new Refusal(
+            ErrorCode.INVALID,
+            "a user's name has at most " + Protocol.MAX_NAME_CHARS + " characters");
       } else if (user.matches(".*[*?=\"].*") || !Text.printable(user).equals(user)) {
         throw arguments.invalid("users", "plain names with ; between them, and no patterns");
       } else if (!user.isEmpty()) {
@@ -123,12 +149,15 @@ record ReservationOrder(Reservation reservation, List<String> doubts) {
   }
 
   private static Reservation.Repeat repeat(NamedArguments arguments) {
-    String chosen = arguments.choice("repeat", Arrays.stream(Reservation.Repeat.values()).map(Enum::name).toList());
+    String chosen =
+        arguments.choice(
+            "repeat", Arrays.stream(Reservation.Repeat.values()).map(Enum::name).toList());
     return chosen.isEmpty() ? Reservation.Repeat.ONCE : Reservation.Repeat.valueOf(chosen);
   }
 
   private static boolean isAlwaysInForce(Reservation reservation) {
-    List<Reservation.Occurrence> firstTwo = reservation.occurrencesFrom(reservation.start()).limit(2).toList();
+    List<Reservation.Occurrence> firstTwo =
+        reservation.occurrencesFrom(reservation.start()).limit(2).toList();
     return firstTwo.size() == 2 && firstTwo.get(1).leadStart().isBefore(firstTwo.get(0).end());
   }
 }

@@ -207,7 +207,8 @@ public final class TreeQueries {
     NodeReply reply =
         replies(relay.askParentIfAlive(forParent(query, question))).stream()
             .findFirst()
-            .orElseThrow(() -> new Refusal(ErrorCode.UNREACHABLE, "there is no link to the parent"));
+            .orElseThrow(
+                () -> new Refusal(ErrorCode.UNREACHABLE, "there is no link to the parent"));
     Refusal failure = reply.failure();
     String parent = "node " + reply.address() + " cannot be asked: ";
     if (failure != null && failure.getMessage().equals(QueryRelay.notUpwards(query.name()))) {
