@@ -240,9 +240,7 @@ public final class CompoundRun implements Crew {
     if (task.start() != null) {
       task.start().retain();
     }
-    Parameters plain =
-        task.parameters().without(Parameters.RACE.name()).without(Parameters.RACE_ENGINES.name());
-    return new Assignment(assignment.name(), task.withParameters(plain));
+    return new Assignment(assignment.name(), task.withParameters(task.parameters().forOneSolve()));
   }
 
   private void work(Part part) {

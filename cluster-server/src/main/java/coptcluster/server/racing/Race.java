@@ -35,9 +35,6 @@ import org.jspecify.annotations.Nullable;
  * solve as it was asked for, on the job's own token, and the others take spare tokens.
  */
 public final class Race implements Strategy {
-  /** The attribute of a result that has its winner's number. */
-  public static final String WINNER = "RaceWinner";
-
   /** A solve that is over by then would only be slowed by starting others. */
   static final double HEAD_START_SECONDS = 0.2;
 
@@ -294,7 +291,7 @@ public final class Race implements Strategy {
     return new Outcome(
         summary
             .withFigures(summary.figures().withSeconds(crew.seconds()))
-            .withAttribute(WINNER, result.winner().number)
+            .withAttribute(Summary.RACE_WINNER, result.winner().number)
             .withWarnings(warnings),
         result.source().finding().orElseThrow().arrays().retain());
   }
