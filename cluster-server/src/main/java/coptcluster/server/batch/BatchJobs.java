@@ -254,7 +254,7 @@ public final class BatchJobs implements AutoCloseable {
   /** Queues a job again if it failed or was stopped, and leaves any other as it is. */
   public CompletableFuture<?> rerun(Caller caller, String jobId) {
     StoredJob job = findToChange(caller, jobId);
-    if (!BatchReport.fellShort(job.getStatus())) {
+    if (!BatchReport.fellShort(job.getStatus()) || job.getStatus().getPart()) {
       return recovered.copy();
     }
     audit(caller, "rerun", jobId);

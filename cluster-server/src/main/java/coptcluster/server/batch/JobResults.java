@@ -51,7 +51,7 @@ final class JobResults {
 
   private void read(
       Caller caller, String jobId, Predicate<Wire.BatchJob> hasArrays, ArrayReader reader) {
-    jobs.find(caller, jobId);
+    PartRecords.requireWhole(jobs.find(caller, jobId));
     JobStore.Kept kept = jobs.store().open(jobId);
     Wire.BatchJob status = kept.job().getStatus();
     try (MappedBundles bundles = new MappedBundles()) {

@@ -51,6 +51,7 @@ final class JobStore {
   private final Database database;
   private final Contents contents;
   private final FreshModels fresh = new FreshModels(MAX_FRESH_BYTES);
+  private final EndedParts endedParts = new EndedParts();
   private final History history;
   private final StoreSettings settings;
 
@@ -224,6 +225,9 @@ final class JobStore {
           }
           sql.afterCommit(() -> fresh.drop(id));
           boolean part = job.getStatus().getPart();
+          if (part) {
+            endedParts.add(job);
+          }
           if (!part || job.getStatus().getAttempts() > 0) {
             history.insert(sql, List.of(entry));
           }
@@ -287,6 +291,7 @@ final class JobStore {
     return exists()
         ? database.read(sql -> sql.query(SELECT + " WHERE id = ?", JobStore::job, jobId)).stream()
             .findFirst()
+            .or(() -> endedParts.find(jobId))
         : Optional.empty();
   }
 

@@ -72,16 +72,26 @@ final class PartRecords {
         .build();
   }
 
-  /** Refuses what needs a job's model, unless it has exactly one of its own. */
-  static void requireOwnModel(StoredJob job, boolean severalWillDo) {
-    String id = job.getStatus().getJobId();
+  /** Refuses a part, whose model and solutions are those of another job. */
+  static void requireWhole(StoredJob job) {
     if (job.getStatus().getPart()) {
       throw new Refusal(
           ErrorCode.INVALID,
-          "job " + id + " is a racer or a trial; use the job that it is part of");
-    } else if (job.getOrder().getFilesCount() > 0 && !severalWillDo) {
+          "job "
+              + job.getStatus().getJobId()
+              + " is a racer or a trial; use the job that it is part of");
+    }
+  }
+
+  /** Refuses what needs a job's model, unless it has exactly one of its own. */
+  static void requireOwnModel(StoredJob job, boolean severalWillDo) {
+    requireWhole(job);
+    if (job.getOrder().getFilesCount() > 0 && !severalWillDo) {
       throw new Refusal(
-          ErrorCode.INVALID, "job " + id + " tunes several files; submit the one that you mean");
+          ErrorCode.INVALID,
+          "job "
+              + job.getStatus().getJobId()
+              + " tunes several files; submit the one that you mean");
     }
   }
 }

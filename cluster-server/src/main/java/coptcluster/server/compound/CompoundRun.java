@@ -1,7 +1,6 @@
 package coptcluster.server.compound;
 
 import coptcluster.link.Clock;
-import coptcluster.model.Parameters;
 import coptcluster.model.Progress;
 import coptcluster.model.packed.Payload;
 import coptcluster.model.run.EngineVersion;

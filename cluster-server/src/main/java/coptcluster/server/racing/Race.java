@@ -205,7 +205,7 @@ public final class Race implements Strategy {
       limit = Optional.of(status);
       stopAll();
     }
-    log.left(racer, stopping ? "" : "ended " + status);
+    log.left(racer, stopping || standings().prover().isPresent() ? "" : "ended " + status);
     standings().overturning(racer).ifPresent(log::overturned);
     show();
   }

@@ -6,6 +6,7 @@ import coptcluster.model.run.Monitor;
 import coptcluster.server.compound.Place;
 import coptcluster.settings.Notice;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +47,7 @@ final class RaceLog {
   /** The racer that is followed says so itself. */
   void improved(Racer racer, double objective) {
     if (!racer.equals(followed) && !muted) {
-      note("racer " + racer.number + " has found a solution of " + Numbers.format(objective));
+      note("racer " + racer.number + " has found a solution of " + format(objective));
     }
   }
 
@@ -91,7 +92,12 @@ final class RaceLog {
   }
 
   private static String figure(String name, double value) {
-    return Double.isFinite(value) ? ", " + name + " " + Numbers.format(value) : "";
+    return Double.isFinite(value) ? ", " + name + " " + format(value) : "";
+  }
+
+  /** A solver's last digits are noise. */
+  static String format(double value) {
+    return Numbers.format(Double.parseDouble(String.format(Locale.ROOT, "%.11e", value)));
   }
 
   private void note(String line) {

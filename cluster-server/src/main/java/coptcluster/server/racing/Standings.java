@@ -5,7 +5,6 @@ import coptcluster.model.Direction;
 import coptcluster.model.Progress;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.Summary;
-import coptcluster.model.format.text.Numbers;
 import coptcluster.run.BestSolution;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,7 +76,7 @@ final class Standings {
                         racer.describe(),
                         summary(racer).status(),
                         by.number,
-                        Numbers.format(summary(by).figures().objective())));
+                        RaceLog.format(summary(by).figures().objective())));
   }
 
   /** What a proof comes to beside another racer's solution; empty if that changes nothing. */

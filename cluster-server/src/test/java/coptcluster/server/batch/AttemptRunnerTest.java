@@ -163,6 +163,26 @@ class AttemptRunnerTest extends CutLinkContract implements LiveJob.Home {
   }
 
   @Test
+  void aDisplacedJobWaitsAgainWithItsSolutionAndSaysSoFromThenOn() {
+    FakeClock clock = new FakeClock();
+    StopReason night = new StopReason(StopReason.Kind.DISPLACED, "reservation night");
+    FakeNode node =
+        new FakeNode(
+            "a",
+            clock,
+            new Script().stopped(night, 12),
+            new Script().result(SolveStatus.OPTIMAL, 13));
+    LiveJob job = submit();
+    assertThat(job.record().getWishes().getDisplaced()).isFalse();
+
+    assertThat(BatchReport.status(run(job, node, clock))).isEqualTo("OPTIMAL");
+    assertThat(node.jobs.get(1).startsFrom(12)).isTrue();
+    StoredJob stored = store.find(job.id()).orElseThrow();
+    assertThat(stored.getWishes().getDisplaced()).isTrue();
+    assertThat(stored.getCrashes()).isZero();
+  }
+
+  @Test
   void aNodeThatIsTooOldForTheActionFailsNoJob() {
     FakeClock clock = new FakeClock();
     Refusal released =

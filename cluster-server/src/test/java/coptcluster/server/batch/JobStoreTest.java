@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
+import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.MemoryPayload;
 import coptcluster.model.packed.Spool;
 import coptcluster.protocol.Wire;
 import coptcluster.server.batch.StoreWire.StoredJob;
+import coptcluster.server.compound.Strategy.Wish;
 import coptcluster.server.history.History;
 import coptcluster.server.history.HistoryFilter;
 import coptcluster.server.network.Caller;
@@ -91,6 +93,37 @@ class JobStoreTest {
     await(store.delete("short"));
     assertThat(number("SELECT count(*) FROM short_log")).isZero();
     assertThat(number("SELECT bytes FROM usage")).isEqualTo(MODEL_BYTES);
+  }
+
+  @Test
+  void aPartLeavesNothingButALineOfHistoryAndThatOnlyIfItRan() {
+    Wish wish = new Wish("", 0, true);
+    StoredJob waited = PartRecords.of("waited", ended, wish);
+    StoredJob ran =
+        JobRecords.started(
+            PartRecords.of("ran", ended, wish), Wire.SessionOpened.getDefaultInstance(), now);
+    for (StoredJob part : List.of(waited, ran)) {
+      await(store.insert(part, "", Content.of(Bundle.EMPTY)));
+      store.log(part.getStatus().getJobId()).note("a line");
+      end(part, now);
+    }
+
+    assertThat(number("SELECT count(*) FROM job")).isOne();
+    assertThat(number("SELECT bytes FROM usage")).isEqualTo(MODEL_BYTES);
+    assertThat(number("SELECT count(*) FROM history WHERE job = 'ran'")).isOne();
+    assertThat(number("SELECT count(*) FROM history WHERE job = 'waited'")).isZero();
+    assertThat(store.log("ran").hasFile()).isFalse();
+    assertThat(store.find("ran").orElseThrow().getStatus().getEndedMillis()).isEqualTo(now);
+  }
+
+  @Test
+  void aClientCannotMakeItsJobSpareOrProofAgainstReservations() {
+    Wire.Submit submit =
+        Wire.Submit.newBuilder()
+            .setWishes(Wire.OpenSession.newBuilder().setSpare(true).setDisplaced(true))
+            .build();
+
+    assertThat(JobRecords.request(submit)).isEqualTo(Wire.OpenSession.getDefaultInstance());
   }
 
   private long number(String query) {
