@@ -573,7 +573,7 @@ components:
         errorCode: {type: [integer, "null"]}
         home: {type: string, description: The address of the node that keeps it}
         action: {$ref: "#/components/schemas/Action"}
-        origin: {type: [string, "null"], description: "The job that it is a copy of or explains. Null unless you may cancel and delete this one"}
+        origin: {type: [string, "null"], description: "The job that it is a copy or a part of, or that it explains. Null unless you may cancel and delete this one"}
         outcome: {$ref: "#/components/schemas/Outcome", description: "Null for a solve, and until an iis or relax job has ended"}
         wantedEngine: {type: string, description: "The engine that the job names, or an empty text for the default"}
         modelChecksum: {type: [string, "null"], description: Equal for jobs that were given the same file. Null for a job of release 0.1.0}

@@ -77,9 +77,12 @@ const tuningActions = job => h('div.row',
   h(`button.${job.ended ? 'primary' : ''}`, {key: 'solve', onclick: () => askToSolveWithBest(job)}, 'Solve with the best settings'),
   h('button', {key: 'par', onclick: () => attempt(download(`jobs/${job.job}/par`, `${stemOf(job)}.par`))}, 'Download .par'));
 
+/** @param {Job} job A session's race or tuning run has no page. */
+const wholeOf = job => job.origin ? jobLink(job.origin, 'another job', job.origin) : 'another job';
+
 /** @param {Job} job */
 const notices = job => [
-  job.part && notice('busy', 'This is a racer or a trial of another job, which gets its result. It is deleted when it ends.'),
+  job.part && notice('busy', ['This is a racer or a trial of ', wholeOf(job), ', which gets its result. It is deleted when it ends.']),
   job.reason && notice('busy', `Waiting${job.place ? ` in place ${job.place}` : ''}: ${job.reason}`),
   job.error && notice('bad', sentence(job.error, job.name, fileName(job.name ?? ''))),
   isLooselyOptimal(job) && notice('warn', `This solution may not be the best. The solver stopped at a gap of ${gap(job.gap)}, which the job’s parameters allow. Run it again with a smaller RelGap or AbsGap to get closer.`),
@@ -98,7 +101,7 @@ function details(job) {
     ['Checked', job.checked],
     ['Models', job.files?.length ? job.files.map(name => h('div', name)) : null],
     ['Sweep', job.sweep && sweepLink(job.sweep)],
-    [explains(job) ? 'Explains' : 'Model from', job.origin && jobLink(job.origin)],
+    [explains(job) ? 'Explains' : job.part ? 'Part of' : 'Model from', job.origin && jobLink(job.origin)],
     ['Submitted', moment(job.submitted)],
     ['Started', moment(job.started)],
     ['Ended', moment(job.ended)],
@@ -182,7 +185,7 @@ export function jobPage(signal, id) {
 
   function gone() {
     deleted.abort();
-    const why = latest?.part ? 'This racer or trial has ended. Its result has gone to its race or tuning run.' : 'This job has been deleted.';
+    const why = latest?.part ? ['This racer or trial has ended. Its result has gone to ', wholeOf(latest), '.'] : 'This job has been deleted.';
     fill(page, h('h1', latest ? nameOf(latest) : id), h('section.card', empty([why, h('br'), h('a', {href: '#/jobs'}, 'Go to the jobs')])));
   }
 
