@@ -116,7 +116,7 @@ final class CompoundJobs implements AttemptRunner.Compounds {
             .whenCompleteAsync((status, failure) -> deny(id, failure), threads());
     return () -> {
       takers.remove(id);
-      var unusedEnd = queued.thenAcceptAsync(job -> job.cancel(StopReason.CLIENT), threads());
+      var unusedEnd = queued.thenComposeAsync(job -> job.cancel(StopReason.CLIENT), threads());
     };
   }
 

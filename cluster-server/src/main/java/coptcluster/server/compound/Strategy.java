@@ -28,6 +28,8 @@ public interface Strategy extends AutoCloseable {
   record Wish(String engine, double seconds, boolean spare) {}
 
   /**
+   * What a part runs.
+   *
    * @param name what lists call the part, such as {@code plan.mps (trial 7)}
    * @param task its payloads must stay open until the strategy is closed
    */

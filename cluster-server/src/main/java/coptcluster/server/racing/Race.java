@@ -93,7 +93,7 @@ public final class Race implements Strategy {
       kind.get().ifPresent(this::lineUp);
     }
     double seconds = remaining().get(Parameters.TIME_LIMIT).orElse(0);
-    return closed || !linedUp
+    return !isOpen() || !linedUp
         ? List.of()
         : in(Racer.State.WAITING)
             .map(racer -> new Wish(racer.variant.engine(), seconds, true))
@@ -111,6 +111,12 @@ public final class Race implements Strategy {
     show();
   }
 
+  /** Whether a racer may start. After the first, none is worth it when the time is all but up. */
+  private boolean isOpen() {
+    double left = remaining().get(Parameters.TIME_LIMIT).orElse(Double.POSITIVE_INFINITY);
+    return !closed && (ownEngine.isEmpty() || left > HEAD_START_SECONDS);
+  }
+
   /** A racer that starts late must end with the others. */
   private Parameters remaining() {
     return ownEngine.isEmpty()
@@ -122,11 +128,11 @@ public final class Race implements Strategy {
   public Optional<Assignment> assign(int part, Place place) {
     Parameters parameters = remaining();
     String engine = place.engine().name();
-    ownEngine = ownEngine.isEmpty() ? engine : ownEngine;
     Optional<Racer> next = waitingFor(engine).or(() -> waitingFor(""));
-    if (closed || next.isEmpty()) {
+    if (!isOpen() || next.isEmpty()) {
       return Optional.empty();
     }
+    ownEngine = ownEngine.isEmpty() ? engine : ownEngine;
     Racer racer = next.get();
     racer.start(part, place);
     log.started(racer, place);
@@ -251,7 +257,7 @@ public final class Race implements Strategy {
   }
 
   private Standings standings() {
-    return new Standings(racers, ended);
+    return new Standings(racers, ended, task.parameters());
   }
 
   @Override

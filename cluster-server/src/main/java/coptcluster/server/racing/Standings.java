@@ -2,6 +2,7 @@ package coptcluster.server.racing;
 
 import coptcluster.model.Checked;
 import coptcluster.model.Direction;
+import coptcluster.model.Parameters;
 import coptcluster.model.Progress;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.Summary;
@@ -23,6 +24,8 @@ final class Standings {
           SolveStatus.UNBOUNDED,
           SolveStatus.INF_OR_UNB);
 
+  private static final double USUAL_TOLERANCE = 1e-6;
+
   /** Those of a solver's own attributes that a result made of several racers' would belie. */
   private static final List<String> OF_STATUS_AND_BOUND =
       List.of("Status", "MipStatus", "LpStatus", "ObjBound", "BestBnd", "BestGap");
@@ -30,11 +33,13 @@ final class Standings {
   /** The race's result has the arrays of {@code source}. */
   record Result(Racer winner, Racer source, Summary summary) {}
 
+  private final Parameters asked;
   private final List<Racer> ended;
   private final List<Racer> withFinding;
 
   /** {@code ended} is in the order in which they did. */
-  Standings(List<Racer> all, List<Racer> ended) {
+  Standings(List<Racer> all, List<Racer> ended, Parameters asked) {
+    this.asked = asked;
     this.ended = ended;
     withFinding =
         Stream.concat(ended.stream(), all.stream())
@@ -80,12 +85,23 @@ final class Standings {
   }
 
   /** What a proof comes to beside another racer's solution; empty if that changes nothing. */
-  private static Optional<Summary> betterSolution(Racer prover, Racer other) {
-    // A certificate is the server's own arithmetic, which a solver's tolerances cannot overturn.
-    return summary(prover).checked() == Checked.CERTIFICATE
-        ? Optional.empty()
-        : BestSolution.insteadOf(
-            summary(prover), summary(other).figures(), summary(other).engine());
+  private Optional<Summary> betterSolution(Racer prover, Racer other) {
+    Summary proof = summary(prover);
+    Progress found = summary(other).figures();
+    // A certificate is the server's own arithmetic, which no solver's word can overturn.
+    return BestSolution.insteadOf(proof, found, summary(other).engine())
+        .filter(unused -> proof.checked() != Checked.CERTIFICATE)
+        .filter(revised -> revised.status() == proof.status() || !isNear(proof.figures(), found));
+  }
+
+  /** Whether the solvers' tolerances can account for a solution that lies past a proof's bound. */
+  private boolean isNear(Progress proof, Progress found) {
+    double bound = Double.isFinite(proof.bound()) ? proof.bound() : proof.objective();
+    double tolerance =
+        Math.max(
+            USUAL_TOLERANCE,
+            Math.max(asked.get("FeasTol").orElse(0), asked.get("IntTol").orElse(0)));
+    return Math.abs(bound - found.objective()) <= tolerance * (10 + Math.abs(bound));
   }
 
   /** The racer with the best solution. Of equals, the one that ended first. */

@@ -171,6 +171,15 @@ class RaceTest implements Crew, Monitor {
   }
 
   @Test
+  void onlyTheFirstRacerStartsWithNoTimeLeft() {
+    begin(Map.of("Race", 2.0, "TimeLimit", 0.0));
+    seconds = 1;
+
+    assertThat(race.wishes()).isEmpty();
+    assertThat(race.assign(2, HERE)).isEmpty();
+  }
+
+  @Test
   void theFirstProofStopsTheOthersAndWaitsOnlyAMomentForThem() {
     beginWith(3);
     find(1, 9);
@@ -216,6 +225,17 @@ class RaceTest implements Crew, Monitor {
     end(2, SolveStatus.INTERRUPTED, 6, 2);
 
     assertThat(assertResult(SolveStatus.NUMERICAL, 6, 2, 2).warnings()).hasSize(1);
+  }
+
+  @Test
+  void whatTolerancesCanAccountForOverturnsNothing() {
+    beginWith(2);
+    find(2, 0.999_995);
+    end(1, SolveStatus.OPTIMAL, 1, 1);
+    assertThat(race.outcome()).isEmpty();
+    end(2, SolveStatus.INTERRUPTED, 0.999_995, 0);
+
+    assertThat(assertResult(SolveStatus.OPTIMAL, 1, 1, 1).warnings()).isEmpty();
   }
 
   @Test
