@@ -1,0 +1,212 @@
+package coptcluster.server.tuning;
+
+import coptcluster.model.Parameters;
+import coptcluster.protocol.Messages;
+import coptcluster.protocol.Wire.TuningMeasure;
+import coptcluster.server.compound.Place;
+import coptcluster.server.tuning.TuningWire.Plan;
+import coptcluster.server.tuning.TuningWire.Setting;
+import coptcluster.server.tuning.TuningWire.Trial;
+import coptcluster.server.tuning.TuningWire.Trials;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The settings and trials of a run: all that it stores, and the trials that are running. */
+final class Ledger {
+  static final int DEFAULTS = 0;
+
+  /** A trial takes about 70 bytes of what is stored. */
+  static final int MAX_TRIALS = 2_000;
+
+  private final Order order;
+  private final Trials.Builder stored;
+  private final List<Trial> ended;
+  private final List<Parameters> settings = new ArrayList<>();
+  private final Map<Integer, Trial> running = new LinkedHashMap<>();
+
+  Ledger(Order order, Trials earlier) {
+    this.order = order;
+    ended = new ArrayList<>(earlier.getTrialsList());
+    stored = earlier.toBuilder().clearTrials();
+    earlier.getSettingsList().forEach(each -> settings.add(Messages.fromWire(each.getChanges())));
+    var unused = enter(Parameters.NONE);
+  }
+
+  Order order() {
+    return order;
+  }
+
+  Trials toWire(double seconds) {
+    return stored.clone().addAllTrials(ended).setSeconds(seconds).build();
+  }
+
+  String engine() {
+    return stored.getEngine();
+  }
+
+  void setEngine(String name) {
+    stored.setEngine(name);
+  }
+
+  /** The engine whose parameters matter: the one that has answered for all files, if one has. */
+  String answeringEngine() {
+    List<String> names =
+        ended.stream()
+            .filter(trial -> trial.getSetting() == DEFAULTS)
+            .map(Trial::getEngine)
+            .distinct()
+            .toList();
+    return names.size() == 1 ? names.get(0) : engine();
+  }
+
+  boolean isSeeded() {
+    return !stored.getUnseeded();
+  }
+
+  void giveUpSeeds() {
+    stored.setUnseeded(true);
+  }
+
+  /** The number of the place's kind of node. */
+  int nodeKind(Place place) {
+    String words = place.hardware() + ", " + place.engine();
+    if (!stored.getNodeKindsList().contains(words)) {
+      stored.addNodeKinds(words);
+    }
+    return stored.getNodeKindsList().indexOf(words);
+  }
+
+  int settingCount() {
+    return settings.size();
+  }
+
+  Parameters changes(int setting) {
+    return settings.get(setting);
+  }
+
+  /** The setting's number, or -1 if it has not been entered. */
+  int find(Parameters changes) {
+    return settings.indexOf(changes);
+  }
+
+  /** The setting's number, which may be a new one. */
+  int enter(Parameters changes) {
+    if (find(changes) < 0) {
+      settings.add(changes);
+      stored.addSettings(Setting.newBuilder().setChanges(Messages.toWire(changes)));
+    }
+    return find(changes);
+  }
+
+  /** Why the setting was dropped; empty if it was not. */
+  String dropped(int setting) {
+    return stored.getSettings(setting).getDropped();
+  }
+
+  /** A winner that is dropped makes way for the next best. */
+  void drop(int setting, String why) {
+    stored.setSettings(setting, stored.getSettings(setting).toBuilder().setDropped(why));
+    if (setting == winner()) {
+      setWinner(DEFAULTS);
+    }
+  }
+
+  int winner() {
+    return stored.getWinner();
+  }
+
+  void setWinner(int setting) {
+    stored.setWinner(setting);
+  }
+
+  Optional<Plan> plan(int file) {
+    return Optional.ofNullable(stored.getPlansMap().get(file));
+  }
+
+  Collection<Plan> plans() {
+    return stored.getPlansMap().values();
+  }
+
+  void setPlan(int file, Plan plan) {
+    stored.putPlans(file, plan);
+  }
+
+  boolean isPlanned() {
+    return stored.getPlansCount() == order.files();
+  }
+
+  /** Only for a trial whose file has its plan. */
+  Yardstick yardstick(Trial trial) {
+    return new Yardstick(plan(order.file(trial.getRound())).orElseThrow(), order);
+  }
+
+  void start(int part, Trial trial) {
+    running.put(part, trial);
+    stored.setWidest(Math.max(stored.getWidest(), running.size()));
+  }
+
+  /** The trial that the part was running, which runs no more. */
+  Optional<Trial> release(int part) {
+    return Optional.ofNullable(running.remove(part));
+  }
+
+  void add(Trial trial) {
+    ended.add(trial);
+  }
+
+  /** By their parts. */
+  Map<Integer, Trial> running() {
+    return Collections.unmodifiableMap(running);
+  }
+
+  List<Trial> ended() {
+    return Collections.unmodifiableList(ended);
+  }
+
+  int begun() {
+    return ended.size() + running.size();
+  }
+
+  /** The most trials that have run at once, and at least 1. */
+  int widest() {
+    return Math.max(1, stored.getWidest());
+  }
+
+  /** False for a trial that was given another time than its file's plan has since fixed. */
+  boolean counts(Trial trial) {
+    return plan(order.file(trial.getRound()))
+        .map(
+            plan ->
+                plan.getMeasure() == TuningMeasure.TUNING_MEASURE_TIME
+                    || plan.getLimit() == trial.getLimit())
+        .orElse(true);
+  }
+
+  /** The ended trials that count, of the search (0) or of this winner's confirmation. */
+  List<Trial> results(int confirms) {
+    return ended.stream()
+        .filter(trial -> trial.getConfirms() == confirms && counts(trial))
+        .toList();
+  }
+
+  /** The same, with those that are running. */
+  List<Trial> taken(int confirms) {
+    return Stream.concat(ended.stream(), running.values().stream())
+        .filter(trial -> trial.getConfirms() == confirms && counts(trial))
+        .toList();
+  }
+
+  /** The lowest round in which none of these trials is. */
+  static int firstFreeRound(Stream<Trial> trials) {
+    BitSet rounds = new BitSet();
+    trials.forEach(trial -> rounds.set(trial.getRound()));
+    return rounds.nextClearBit(0);
+  }
+}
