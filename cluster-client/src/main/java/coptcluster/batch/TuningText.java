@@ -16,6 +16,9 @@ import java.util.StringJoiner;
 
 /** A tuning run's report as people read it, in the same words in its log and in the tools. */
 public final class TuningText {
+  /** How a table's first line begins. */
+  public static final String HEADING = "Tuning: ";
+
   private static final String COLUMNS = "%1s %12s %8s %7s  %s";
 
   private TuningText() {}
@@ -58,7 +61,7 @@ public final class TuningText {
   /** The table of settings, in which a star marks the chosen one. Its last line is the verdict. */
   public static List<String> table(TuningReport report) {
     List<String> lines = new ArrayList<>();
-    lines.add("Tuning: " + trials(report) + " in " + seconds(report.getSeconds()));
+    lines.add(HEADING + trials(report) + " in " + seconds(report.getSeconds()));
     if (report.getRowsCount() > 0) {
       String measure = measure(report.getMeasure());
       String heading = measure.substring(0, 1).toUpperCase(Locale.ROOT) + measure.substring(1);

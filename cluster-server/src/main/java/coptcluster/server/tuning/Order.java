@@ -1,18 +1,17 @@
 package coptcluster.server.tuning;
 
+import coptcluster.batch.TunedParameters;
 import coptcluster.model.Parameters;
 import coptcluster.model.Refusal;
 import coptcluster.model.run.Task;
 import coptcluster.protocol.Wire.TuningMeasure;
 import coptcluster.server.compound.Subject;
 import coptcluster.server.tuning.TuningWire.Trial;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Predicate;
 
 /**
  * What the user has asked of a tuning run.
@@ -30,21 +29,6 @@ record Order(List<Subject> subjects) {
 
   private static final int USUAL_ROUNDS = 12;
   private static final int MAX_SEEDS = 100;
-
-  /** These steer one run, and say nothing about how to search. In lower case. */
-  private static final Set<String> OF_ONE_RUN =
-      Set.of(
-          "timelimit",
-          "soltimelimit",
-          "multiobjtimelimit",
-          "nodelimit",
-          "bariterlimit",
-          "nlpiterlimit",
-          "memlimit",
-          "randseed",
-          "logging",
-          "loglevel",
-          "logtoconsole");
 
   int files() {
     return subjects.size();
@@ -109,12 +93,12 @@ record Order(List<Subject> subjects) {
 
   /** What the user is to solve with if this setting is chosen. */
   Parameters result(Parameters changes) {
-    return merged(changes, name -> !OF_ONE_RUN.contains(lower(name)));
+    return TunedParameters.lasting(merged(changes));
   }
 
   /** The trial starts from no earlier solution, since the user's next model will not have it. */
   Task task(Trial trial, Parameters changes, boolean seeded) {
-    Parameters all = merged(changes, name -> true).with(Parameters.TIME_LIMIT, trial.getLimit());
+    Parameters all = merged(changes).with(Parameters.TIME_LIMIT, trial.getLimit());
     long seed =
         (long) Math.max(0, value(SEED, 0))
             + FIRST_SEED
@@ -133,14 +117,8 @@ record Order(List<Subject> subjects) {
         && parameters().get(SEED).isEmpty();
   }
 
-  private Parameters merged(Parameters changes, Predicate<String> kept) {
-    Map<String, Double> all = new TreeMap<>(parameters().asMap());
-    all.keySet()
-        .removeIf(
-            name ->
-                !kept.test(name)
-                    || lower(name).startsWith("tune")
-                    || lower(name).startsWith("race"));
+  private Parameters merged(Parameters changes) {
+    Map<String, Double> all = new HashMap<>(parameters().forOneSolve().asMap());
     all.putAll(changes.asMap());
     return Parameters.of(all);
   }

@@ -133,8 +133,8 @@ final class Search {
             each ->
                 each.setting() == leader.setting()
                     ? begun(each.setting()) < enough
-                    : each.priced() + error(each) / 2 < leader.priced())
-        .min(Comparator.comparingDouble(Standing::priced))
+                    : standings.priced(each) + error(each) / 2 < standings.priced(leader))
+        .min(Comparator.comparingDouble(standings::priced))
         .map(each -> ledger.changes(each.setting()));
   }
 
@@ -159,8 +159,8 @@ final class Search {
   /** A setting that would be the best if it has been unlucky so far. */
   private Optional<Parameters> doubtful() {
     Standing leader = leader();
-    double toBeat = Math.min(leader.priced(), 0);
-    ToDoubleFunction<Standing> hope = each -> each.priced() - 2 * error(each);
+    double toBeat = Math.min(standings.priced(leader), 0);
+    ToDoubleFunction<Standing> hope = each -> standings.priced(each) - 2 * error(each);
     return open()
         .filter(each -> each.trials() > 0)
         .filter(
@@ -209,7 +209,7 @@ final class Search {
 
   /** What a change has done by itself. One that is untried comes before one that did nothing. */
   private double promise(Change change) {
-    return alone(change).filter(each -> each.trials() > 0).map(Standing::priced).orElse(0.0);
+    return alone(change).filter(each -> each.trials() > 0).map(standings::priced).orElse(0.0);
   }
 
   private Optional<Standing> alone(Change change) {

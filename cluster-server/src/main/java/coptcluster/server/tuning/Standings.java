@@ -48,10 +48,6 @@ final class Standings {
     double mean() {
       return differences.stream().mapToDouble(each -> each).average().orElse(0);
     }
-
-    double priced() {
-      return mean() + PRICE_OF_A_CHANGE * changes;
-    }
   }
 
   private record Cell(int file, int nodeKind) {}
@@ -102,6 +98,16 @@ final class Standings {
     return noise;
   }
 
+  /**
+   * Its mean, plus the price of its changes. Of the many settings that add an idle change to a good
+   * one, some will be lucky, so each further change must also stand out from the noise.
+   */
+  double priced(Standing standing) {
+    return standing.mean()
+        + PRICE_OF_A_CHANGE * standing.changes()
+        + 0.6 * noise * Math.max(0, standing.changes() - 1);
+  }
+
   /** The defaults' mean cost in trials like this one; empty if they have had none. */
   OptionalDouble usualCost(Trial trial) {
     Double cost = usual.get(cell(trial));
@@ -115,7 +121,7 @@ final class Standings {
 
   /** Those with so many trials that seem to beat the defaults, the best first. */
   Stream<Standing> ahead(int leastTrials) {
-    ToDoubleFunction<Standing> cautious = each -> each.priced() + noise / Math.sqrt(each.trials());
+    ToDoubleFunction<Standing> cautious = each -> priced(each) + noise / Math.sqrt(each.trials());
     return contenders()
         .filter(each -> each.trials() >= leastTrials && each.mean() <= -Yardstick.LEAST_GAIN)
         .filter(each -> cautious.applyAsDouble(each) < PRICE_OF_A_CHANGE)

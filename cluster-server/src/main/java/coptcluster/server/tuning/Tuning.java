@@ -3,6 +3,7 @@ package coptcluster.server.tuning;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.InvalidProtocolBufferException;
+import coptcluster.batch.Submission;
 import coptcluster.model.Checked;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Parameters;
@@ -78,6 +79,12 @@ public final class Tuning implements Strategy {
 
   /** Goes on from the earlier state's trials. A run that came to its end has left none. */
   public Tuning(List<Subject> subjects, CompoundState earlier, Crew crew) {
+    Submission.requireFewEnough(subjects.size());
+    if (subjects.stream().anyMatch(subject -> subject.kind() == ModelKind.SEVERAL_OBJECTIVES)) {
+      throw new Refusal(
+          ErrorCode.UNSUPPORTED,
+          "a model with several objectives cannot be tuned; tune it with one of them");
+    }
     this.crew = crew;
     order = new Order(List.copyOf(subjects));
     Trials trials = trialsOf(earlier);
@@ -85,12 +92,6 @@ public final class Tuning implements Strategy {
     ledger = new Ledger(order, trials);
     budget = new Budget(ledger);
     log = new TuningLog(crew.monitor(), ledger);
-    if (subjects.stream().anyMatch(subject -> subject.kind() == ModelKind.SEVERAL_OBJECTIVES)) {
-      failure =
-          new Refusal(
-              ErrorCode.UNSUPPORTED,
-              "a model with several objectives cannot be tuned; tune it with one of them");
-    }
   }
 
   private static Trials trialsOf(CompoundState earlier) {

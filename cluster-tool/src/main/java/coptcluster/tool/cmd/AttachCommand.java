@@ -1,5 +1,6 @@
 package coptcluster.tool.cmd;
 
+import coptcluster.batch.BatchClient;
 import coptcluster.batch.BatchIds;
 import coptcluster.link.Connector;
 import coptcluster.link.SystemClock;
@@ -12,6 +13,7 @@ import coptcluster.model.format.ModelFile;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.Section;
 import coptcluster.model.run.StopSignal;
+import coptcluster.protocol.Wire;
 import coptcluster.run.Attachment;
 import coptcluster.run.JobResult;
 import coptcluster.settings.ClientSettings;
@@ -50,6 +52,12 @@ final class AttachCommand implements Callable<Integer> {
   @Nullable Path solutionFile;
 
   @Option(
+      names = "--par",
+      paramLabel = "FILE",
+      description = "Write a tuning run's best parameters to this file.")
+  @Nullable Path parameterFile;
+
+  @Option(
       names = "--model",
       paramLabel = "FILE",
       description = "The model that was solved, for its names and to check the solution.")
@@ -71,6 +79,7 @@ final class AttachCommand implements Callable<Integer> {
             ? null
             : SolutionTarget.check(solutionFile, modelFile == null ? Path.of("") : modelFile);
     ModelFile model = modelFile == null ? null : PipedModel.read(modelFile);
+    TuningOutput tuning = new TuningOutput(parameterFile, List.of(), json);
     StopSignal stop = new StopSignal();
     SolveDisplay display =
         new SolveDisplay(json ? System.err : System.out, SolveDisplay.terminal());
@@ -81,6 +90,17 @@ final class AttachCommand implements Callable<Integer> {
       ClientSettings settings =
           ClientSettings.find(
               cluster.isEmpty() ? Map.of() : Map.of("Cluster", cluster), display::notice);
+      if (BatchIds.matches(id)) {
+        Wire.BatchJob job =
+            new BatchClient(settings, display::notice).ask(Wire.JobVerb.JOB_VERB_STATUS, id);
+        TuningOutput.requireFitting(job, target != null, parameterFile != null);
+        if (TuningOutput.tunes(job)) {
+          return tuning.follow(settings, id, display, stop);
+        }
+      } else if (parameterFile != null) {
+        throw new Refusal(
+            ErrorCode.INVALID, "--par needs a batch job that tunes, and " + id + " is no batch job");
+      }
       result =
           BatchIds.matches(id)
               ? BatchAttachment.follow(settings, id, display, stop)

@@ -70,6 +70,8 @@ public final class BatchOutput {
         .forEach((name, value) -> line.add(name + "=" + SweepCsv.number(value)));
     if (BatchReport.action(job).explains()) {
       line.add(ExplanationText.brief(job));
+    } else if (job.hasTuning()) {
+      line.add(TuningOutput.brief(job));
     }
     if (Double.isFinite(figures.objective())) {
       line.add("Objective: " + ResultPrinter.rounded(figures.objective(), 12));

@@ -25,6 +25,7 @@ public final class CmdMain implements Callable<Integer> {
   private static final List<Class<?>> SUBCOMMANDS =
       List.of(
           SolveCommand.class,
+          TuneCommand.class,
           SubmitCommand.class,
           StatusCommand.class,
           WaitCommand.class,

@@ -25,7 +25,10 @@ import picocli.CommandLine.Option;
 @Command(
     name = "fetch",
     sortOptions = false,
-    description = "Write each batch job's solution to ID.sol. A running job gives its best so far.")
+    description = {
+      "Write each batch job's solution to ID.sol, or a tuning run's parameters to ID.par.",
+      "A running job gives its best so far."
+    })
 final class FetchCommand implements Runnable {
   @Mixin JobSelection selection = new JobSelection();
 
@@ -34,6 +37,12 @@ final class FetchCommand implements Runnable {
       paramLabel = "FILE",
       description = "Write the one job's solution to this file.")
   @Nullable Path solutionFile;
+
+  @Option(
+      names = "--par",
+      paramLabel = "FILE",
+      description = "Write the one tuning run's parameters to this file.")
+  @Nullable Path parameterFile;
 
   @Option(names = "--dir", paramLabel = "FOLDER", description = "Write the files into this folder.")
   Path folder = Path.of("");
@@ -49,6 +58,9 @@ final class FetchCommand implements Runnable {
     if (solutionFile != null && ids.size() > 1) {
       throw new Refusal(
           ErrorCode.INVALID, "--sol takes the solution of one job; for several, use --dir");
+    } else if (parameterFile != null && ids.size() > 1) {
+      throw new Refusal(
+          ErrorCode.INVALID, "--par takes the parameters of one job; for several, use --dir");
     }
     ids.forEach(BatchIds::require); // They become the names of files.
     try {
@@ -63,7 +75,13 @@ final class FetchCommand implements Runnable {
               folder.resolve(solutionFile != null ? solutionFile : Path.of(id + ".sol")),
               Path.of(""));
       BatchClient.Fetched fetched = client.fetch(id);
-      save(fetched, target);
+      TuningOutput.requireFitting(fetched.job(), solutionFile != null, parameterFile != null);
+      if (TuningOutput.tunes(fetched.job())) {
+        Path file = folder.resolve(parameterFile != null ? parameterFile : Path.of(id + ".par"));
+        new TuningOutput(file, List.of(), false).write(fetched.job(), System.err::println);
+      } else {
+        save(fetched, target);
+      }
       output.print(fetched.job());
       jobs.add(fetched.job());
     }

@@ -37,8 +37,7 @@ final class SolveCommand implements Callable<Integer> {
   @Parameters(paramLabel = "FILE", description = PipedModel.HELP)
   Path file = Path.of("");
 
-  @Option(names = "--set", paramLabel = "Name=Value", description = "Set a solver parameter.")
-  List<String> assignments = new ArrayList<>();
+  @Mixin ParameterOptions given = new ParameterOptions();
 
   @Mixin RaceOptions race = new RaceOptions();
 
@@ -52,7 +51,7 @@ final class SolveCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    var parameters = race.addTo(ParameterAssignments.parse(assignments));
+    var parameters = race.addTo(given.parameters());
     SolutionTarget target = solutionFile == null ? null : SolutionTarget.check(solutionFile, file);
     ModelInput input = ModelInput.read(file);
     ModelSource model = input.source();

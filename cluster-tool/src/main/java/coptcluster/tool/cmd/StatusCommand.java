@@ -2,8 +2,10 @@ package coptcluster.tool.cmd;
 
 import coptcluster.batch.BatchClient;
 import coptcluster.batch.BatchReport;
+import coptcluster.batch.TuningText;
 import coptcluster.protocol.Wire;
 import coptcluster.settings.Notice;
+import coptcluster.settings.Text;
 import coptcluster.tool.terminal.ClusterOption;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -36,6 +38,10 @@ final class StatusCommand implements Runnable {
             ? latest(client)
             : JobSelection.ask(client, Wire.JobVerb.JOB_VERB_STATUS, selection.ids(client));
     jobs.forEach(output::print);
+    if (jobs.size() == 1 && !selection.isEmpty() && !output.json && jobs.get(0).hasTuning()) {
+      TuningText.table(jobs.get(0).getTuning())
+          .forEach(line -> System.out.println(Text.printable(line)));
+    }
     output.summarise(jobs);
     if (jobs.size() != 1) {
       Map<String, Long> counts =

@@ -56,16 +56,15 @@ final class SubmitCommand implements Callable<Integer> {
   @CommandLine.Parameters(paramLabel = "FILE", arity = "1..*", description = PipedModel.HELP)
   List<Path> files = new ArrayList<>();
 
-  @Option(names = "--set", paramLabel = "Name=Value", description = "Set a solver parameter.")
-  List<String> assignments = new ArrayList<>();
+  @Mixin ParameterOptions given = new ParameterOptions();
 
   @Mixin RaceOptions race = new RaceOptions();
 
   @Option(
       names = "--action",
-      paramLabel = "solve|iis|relax",
+      paramLabel = "solve|iis|relax|tune",
       description =
-          "With iis or relax, find out why the model is infeasible; 'explain' prints that.")
+          "With iis or relax, find out why the model is infeasible; 'explain' prints that. With tune, tune each file by itself.")
   String actionName = BatchAction.SOLVE.label();
 
   @Option(
@@ -104,9 +103,13 @@ final class SubmitCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    List<Parameters> grid =
-        ParameterGrid.expand(race.addTo(ParameterAssignments.parse(assignments)), axes);
     BatchAction action = BatchAction.parse(actionName);
+    if (action == BatchAction.TUNE && (solutionFile != null || given.file != null)) {
+      throw new Refusal(
+          ErrorCode.INVALID,
+          "--action tune takes neither --sol nor --par; 'copt_cmd fetch ID' writes its parameters");
+    }
+    List<Parameters> grid = ParameterGrid.expand(race.addTo(given.parameters()), axes);
     if (solutionFile != null && action.explains()) {
       throw new Refusal(
           ErrorCode.INVALID,
@@ -125,11 +128,7 @@ final class SubmitCommand implements Callable<Integer> {
         solutionFile == null ? null : SolutionTarget.check(solutionFile, files.get(0));
     boolean waits = wait || target != null || output.csvFile != null;
     ClientSettings settings = sessionOptions.settings(ClusterOption.WARNINGS);
-    if (!settings.requirements().allocationSecret().isEmpty()) {
-      // Waiting for them there would never end if the allocation held every token.
-      System.err.println(
-          Notice.warning("batch jobs wait for tokens outside this allocation; 'solve' uses it"));
-    }
+    warnOfAllocation(settings);
     boolean named = sweep != null || !key.isEmpty();
     String runKey = named ? key : UUID.randomUUID().toString();
     List<Submission> submissions =
@@ -178,6 +177,14 @@ final class SubmitCommand implements Callable<Integer> {
     return waits ? output.await(client, List.copyOf(ids)) : 0;
   }
 
+  static void warnOfAllocation(ClientSettings settings) {
+    if (!settings.requirements().allocationSecret().isEmpty()) {
+      // Waiting for them there would never end if the allocation held every token.
+      System.err.println(
+          Notice.warning("batch jobs wait for tokens outside this allocation; 'solve' uses it"));
+    }
+  }
+
   private void announce(Submission submission, Wire.Submitted answer, boolean waits) {
     if (waits) {
       System.err.println(Notice.info("job " + answer.getJobId() + " is " + submission.name()));
@@ -208,7 +215,7 @@ final class SubmitCommand implements Callable<Integer> {
           file.getFileName()
               + "\0"
               + digest(task, sha256)
-              + (action.explains() ? action.label() : "");
+              + (action == BatchAction.SOLVE ? "" : action.label());
       // Like files in two folders are two scenarios, and each has its row in the summary.
       int copy = copies.merge(content, 1, Integer::sum);
       for (Parameters point : grid) {

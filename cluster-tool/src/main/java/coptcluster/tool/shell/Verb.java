@@ -51,7 +51,7 @@ public enum Verb {
       """
       It relaxes the variables' bounds, the constraints or, by default, both.
       'write FILE.relax' then saves the model with the bounds moved."""),
-  TUNE("tune", "Search for better parameters (COPT only)", ""),
+  TUNE("tune", "Search for better parameters", ""),
   LOADTUNEPARAM("loadtuneparam [N]", "Set the parameters of a tuning result; 0 is the best", ""),
   DISPLAY(
       "display [WHAT]",
