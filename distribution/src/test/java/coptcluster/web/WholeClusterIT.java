@@ -160,6 +160,9 @@ class WholeClusterIT {
     for (String wrong : new String[] {"", "[]", night.replace("repeat", "repeats")}) {
       assertThat(administrator.post("reservations", wrong).status()).as(wrong).isEqualTo(400);
     }
+    administrator
+        .post("reservations", night.replace(": 1,", ": 3,"))
+        .assertRefused(422, ErrorCode.LIMIT_EXCEEDED);
     administrator.post("reservations", night).json();
     assertThat(mia.get("reservations").text()).contains("night", "mia").doesNotContain("bob");
     mia.send(mia.request("reservations/night").DELETE()).assertRefused(403, ErrorCode.FORBIDDEN);
@@ -169,7 +172,7 @@ class WholeClusterIT {
     browser.press("Add a reservation");
     pages.field("name").sendKeys("rush", Keys.TAB, "3", Keys.TAB, "ann");
     pages.field("duration").sendKeys("3h", Keys.ENTER);
-    browser.awaitText("dialog .notice", "token");
+    browser.awaitText("dialog .notice", "does not fit");
     pages.type("tokens", "2");
     browser.press("Reserve the tokens");
     browser.awaitRow("main", "rush", "Active", "ann");

@@ -341,7 +341,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
     post:
       operationId: addReservation
-      summary: Reserves tokens for some users, for an administrator. A reservation that cannot fit is refused
+      summary: Reserves tokens for some users, for an administrator. A reservation that cannot fit gets status 422
       requestBody:
         required: true
         content:

@@ -6,6 +6,7 @@ import coptcluster.server.command.Commands;
 import coptcluster.server.command.Invocation;
 import coptcluster.server.command.Json;
 import coptcluster.server.console.Console;
+import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +46,16 @@ public final class ReservationRoutes {
     request.requireAdministrator("only an administrator may add a reservation");
     // In the body, since an address would turn the + of "+30m" and "+01:00" into a blank.
     List<String> words = words(request.call().readText(MAX_BODY_BYTES));
-    Map<String, Object> added = run(request, "addreservation", words);
+    Map<String, Object> added;
+    try {
+      added = run(request, "addreservation", words);
+    } catch (Refusal refusal) {
+      // It does not fit. The usual status would say that the body is too large.
+      if (refusal.code() == ErrorCode.LIMIT_EXCEEDED) {
+        request.call().setStatusOfRefusal(HttpResponseStatus.UNPROCESSABLE_ENTITY);
+      }
+      throw refusal;
+    }
     console.noteChange();
     request.call().answerJson(201, added);
   }

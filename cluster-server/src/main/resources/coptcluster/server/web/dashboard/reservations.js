@@ -60,7 +60,7 @@ function reservationTable(reservations, refresh) {
     ['Tokens', each => [count(each.tokens), each.state === 'active' && h('small.muted', `${count(each.usedTokens)} in use`)], 'number'],
     ['Users', members, 'name'],
     ['When', when, 'wraps'],
-    ['Lead time', each => roundDuration(each.leadSeconds)],
+    ['Lead time', each => each.leadSeconds ? roundDuration(each.leadSeconds) : 'None'],
     ['Nodes', each => each.group ? `Group ${each.group}` : 'Any', 'name'],
     ...account?.administrator ? [manage] : [],
   ], reservations, each => each.name);

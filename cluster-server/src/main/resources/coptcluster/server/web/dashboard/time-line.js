@@ -9,7 +9,10 @@ const HOUR_MILLIS = 3600000;
 
 /** The part of the width that lies before now. */
 const PAST_SHARE = 1 / 24;
-const MAX_TICKS = 8;
+
+/** A tick this near an edge would have its label cut off. */
+const EDGE_SHARE = 0.06;
+const MAX_TICKS = 9;
 
 /** @type {(one: Span, other: Span) => boolean} */
 const overlap = (one, other) => one.from < other.to && other.from < one.to;
@@ -22,7 +25,7 @@ const between = (from, to) => ({from: Date.parse(from), to: Date.parse(to)});
  * @param {Pick<Reservation, 'tokens' | 'occurrences'>[]} reservations
  * @returns {(Span & {tokens: number})[]}
  */
-export function reservedSums(reservations) {
+function reservedSums(reservations) {
   const changes = reservations.flatMap(({tokens, occurrences}) => occurrences.flatMap(({start, end}) => [[Date.parse(start), tokens], [Date.parse(end), -tokens]])).sort((a, b) => a[0] - b[0]);
   let tokens = 0;
   return changes.slice(0, -1).map(([from, change], index) => ({from, to: changes[index + 1][0], tokens: tokens += change})).filter(step => step.tokens > 0 && step.from < step.to);
@@ -30,11 +33,12 @@ export function reservedSums(reservations) {
 
 /** @param {Span} shown Whole hours or midnights on this browser's clock. */
 function ticks(shown) {
-  const hours = Math.floor((shown.to - shown.from) * (1 - PAST_SHARE) / HOUR_MILLIS);
-  const step = [1, 3, 24, 48].find(each => hours / each <= MAX_TICKS) ?? 48;
+  const hours = (shown.to - shown.from) / HOUR_MILLIS;
+  const step = [3, 24].find(each => hours / each <= MAX_TICKS) ?? 48;
+  const margin = (shown.to - shown.from) * EDGE_SHARE;
   const midnight = new Date(shown.from).setHours(0, 0, 0, 0);
-  return Array.from({length: Math.ceil((hours + 48) / step)}, (unused, index) => new Date(new Date(midnight).setHours(index * step)))
-    .filter(time => time.getTime() > shown.from && time.getTime() < shown.to);
+  return Array.from({length: Math.ceil((hours + 24) / step)}, (unused, index) => new Date(new Date(midnight).setHours(index * step)))
+    .filter(time => time.getTime() > shown.from + margin && time.getTime() < shown.to - margin);
 }
 
 /** @param {Date} time */
@@ -76,7 +80,10 @@ export function timeLine(reservations, {now, hours, totalTokens}) {
     total.style.height = `${100 * totalTokens / top}%`;
     return h('div.lane',
       h('p', h('strong', 'All together'), h('span.muted', ` up to ${count(most)} of the cluster’s ${plural(totalTokens, 'token')}`)),
-      h('div.track.sum', total, sums.map(step => block(step.tokens > totalTokens ? 'lacking' : 'reserved', step, `${count(step.tokens)} of ${plural(totalTokens, 'token')}`, step.tokens / top))));
+      h('div.track.sum', total, sums.map(step => {
+        const title = `${count(step.tokens)} of ${plural(totalTokens, 'token')}`;
+        return [step.tokens > totalTokens && block('lacking', step, title, step.tokens / top), block('reserved', step, title, Math.min(step.tokens, totalTokens) / top)];
+      })));
   }
 
   /** @param {Reservation} reservation */
