@@ -35,6 +35,9 @@ public final class Protocol {
   /** The capability of a side that takes {@link DeflatedFrames}. */
   public static final String DEFLATE = "deflate";
 
+  /** The capability of a server that knows {@code KeepToken}. */
+  public static final String SPARE_TOKENS = "spare";
+
   private Protocol() {}
 
   /** The version of this product. */

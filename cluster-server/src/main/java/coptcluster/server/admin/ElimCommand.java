@@ -19,7 +19,10 @@ import java.util.List;
  * are among them, since it takes their reservations off again.
  */
 public final class ElimCommand {
-  /** One node's tokens that are free, and those that jobs of LSF hold. */
+  /**
+   * One node's tokens that are free, and those that jobs of LSF hold. The root adds the spare
+   * tokens of the whole tree, and takes the reserved ones off.
+   */
   record Count(long freeTokens, long lsfTokens) {}
 
   private static final Query<Nothing, Count> COUNT =
@@ -41,7 +44,8 @@ public final class ElimCommand {
   /** Both in one look, so that a token is never counted as free and as held. */
   private static Count here(Scheduler scheduler) {
     NodeStatus node = scheduler.status();
-    return new Count(node.pauses().isEmpty() ? node.freeTokens() : 0, scheduler.lsfTokens());
+    int free = node.pauses().isEmpty() ? node.freeTokens() : 0;
+    return new Count(free + scheduler.spareLessReserved(), scheduler.lsfTokens());
   }
 
   /** A node that does not answer has none. */
@@ -49,7 +53,7 @@ public final class ElimCommand {
     invocation.requireNoArguments();
     List<Count> nodes = tree.askAll(COUNT, invocation.caller(), Nothing.NOTHING);
     return reply(
-        nodes.stream().mapToLong(Count::freeTokens).sum(),
+        Math.max(0, nodes.stream().mapToLong(Count::freeTokens).sum()),
         nodes.stream().mapToLong(Count::lsfTokens).sum());
   }
 

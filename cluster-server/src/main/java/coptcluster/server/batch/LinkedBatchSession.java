@@ -4,8 +4,10 @@ import coptcluster.link.Clock;
 import coptcluster.link.Dialler;
 import coptcluster.link.Dismissed;
 import coptcluster.link.RetryBudget;
+import coptcluster.link.ServerLink;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
+import coptcluster.protocol.Messages;
 import coptcluster.protocol.Protocol;
 import coptcluster.protocol.Wire;
 import coptcluster.run.Attempt;
@@ -27,7 +29,8 @@ final class LinkedBatchSession implements BatchSession {
 
   private final Dialler dialler;
   private final Clock clock;
-  private NodeSession session;
+  private volatile NodeSession session;
+  private volatile boolean keeping;
   private double seconds;
 
   /** The ticket alone tells the node whose job it is. */
@@ -49,7 +52,8 @@ final class LinkedBatchSession implements BatchSession {
   public AttemptEnd run(Task task, JobSink sink, StopSignal stop) {
     Attempt attempt = new Attempt(session, JobUpload.single(task), true, sink, clock, stop);
     try (attempt) {
-      return attempt.run(new RetryBudget(), (lost, loss) -> resume(lost, loss, stop));
+      AttemptEnd end = attempt.run(new RetryBudget(), (lost, loss) -> resume(lost, loss, stop));
+      return end instanceof AttemptEnd.Failed failed ? BatchSession.refused(failed.cause()) : end;
     } finally {
       session = attempt.session();
       seconds = attempt.seconds();
@@ -60,7 +64,20 @@ final class LinkedBatchSession implements BatchSession {
     if (loss instanceof Dismissed dismissed) {
       throw dismissed.reason();
     }
-    return new Reconnection(lost, dialler, clock, unused -> {}, stop).resume(RECONNECT_TIME);
+    session = new Reconnection(lost, dialler, clock, unused -> {}, stop).resume(RECONNECT_TIME);
+    if (keeping) {
+      keepToken(); // The word may have been lost with the link.
+    }
+    return session;
+  }
+
+  @Override
+  public void keepToken() {
+    keeping = true;
+    ServerLink link = session.link();
+    if (link.offers(Protocol.SPARE_TOKENS)) {
+      link.post(Messages.frame(0).setKeepToken(Wire.KeepToken.getDefaultInstance()));
+    }
   }
 
   @Override

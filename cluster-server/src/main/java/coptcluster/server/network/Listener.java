@@ -53,6 +53,7 @@ public final class Listener implements AutoCloseable {
             .setVersion(Protocol.VERSION)
             .setServerVersion(Protocol.productVersion())
             .addCapabilities(Protocol.CALLBACKS)
+            .addCapabilities(Protocol.SPARE_TOKENS)
             .setSilenceMillis(silenceMillis)
             .setHeartbeatMillis(silenceMillis / ConversationHandler.HEARTBEATS_PER_LEASE)
             .build();

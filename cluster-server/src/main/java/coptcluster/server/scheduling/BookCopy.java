@@ -10,6 +10,7 @@ public final class BookCopy {
   private ReservationBook book = ReservationBook.EMPTY;
   private long digest = book.digest();
   private Set<String> keyedNames = Set.of();
+  private InForce inForce = InForce.NONE;
   private boolean changed;
 
   public BookCopy(InstantSource wallClock) {
@@ -28,19 +29,34 @@ public final class BookCopy {
     return wallClock.instant();
   }
 
+  /** It stays the same object for as long as it holds. */
+  public InForce inForce() {
+    if (!book.entries().isEmpty() && !inForce.holdsAt(now())) {
+      inForce = InForce.of(book, now());
+    }
+    return inForce;
+  }
+
   /** Takes in all that another copy knows. */
   public void merge(ReservationBook other) {
-    ReservationBook merged = book.merge(other).needingKeysOf(keyedNames);
+    if (!other.equals(ReservationBook.EMPTY)) {
+      replace(book.merge(other));
+    }
+  }
+
+  private void replace(ReservationBook next) {
+    ReservationBook merged = next.needingKeysOf(keyedNames);
     if (!merged.equals(book)) {
       book = merged;
       digest = merged.digest();
+      inForce = book.entries().isEmpty() ? InForce.NONE : InForce.of(book, now());
       changed = true;
     }
   }
 
   public void setKeyedNames(Set<String> names) {
     keyedNames = Set.copyOf(names);
-    merge(ReservationBook.EMPTY);
+    replace(book);
   }
 
   /** Whether the book has changed since the last call. */

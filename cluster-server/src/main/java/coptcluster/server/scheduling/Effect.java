@@ -33,6 +33,14 @@ public sealed interface Effect {
    */
   record YieldWanted() implements Effect {}
 
+  /**
+   * The batch job that holds this request's token must stop. It comes again until the token is
+   * released.
+   *
+   * @param cause completes the words "stopped by"
+   */
+  record Displace(String requestId, String cause) implements Effect {}
+
   /** A message for the parent. */
   record SendUp(TreeMessage.Up message) implements Effect {}
 

@@ -13,13 +13,15 @@ import java.util.Set;
  * @param shares this node's part of each allocation, by the allocation's name
  * @param endings the soonest of those that are known, in order
  * @param loans what it has lent of its own cluster resources, and written down
+ * @param occupants all of them if the tree has reservations, and else the spare ones
  */
 public record Holdings(
     Map<String, Integer> tokensByUser,
     Map<String, Share> shares,
     List<Ending> endings,
     Debts debts,
-    List<Loan> loans) {
+    List<Loan> loans,
+    List<Occupant> occupants) {
   public static final int MAX_ENDINGS = 256;
 
   public Holdings {
@@ -27,6 +29,7 @@ public record Holdings(
     shares = Map.copyOf(shares);
     endings = List.copyOf(endings);
     loans = List.copyOf(loans);
+    occupants = List.copyOf(occupants);
   }
 
   /**

@@ -11,6 +11,7 @@ import java.util.Set;
  * @param yieldable sessions that have been idle long enough to give their tokens up
  * @param filterRevision changes when the node may admit a client that it refused before
  * @param reportMillis how often the node reports, which tells when it has fallen silent
+ * @param bookDigest of its {@link ReservationBook}; 0 if it, or a node above it, is too old for one
  */
 public record NodeStatus(
     String id,
@@ -24,7 +25,8 @@ public record NodeStatus(
     long filterRevision,
     long reportMillis,
     LoadSample sample,
-    TimeLeft timeLeft) {
+    TimeLeft timeLeft,
+    long bookDigest) {
   public NodeStatus {
     pauses = Set.copyOf(pauses);
   }
@@ -32,6 +34,11 @@ public record NodeStatus(
   /** The part of the id that stays the same from one start to the next. */
   String name() {
     return id.split("-", 2)[0];
+  }
+
+  /** Whether it knows of reservations and of spare tokens. */
+  public boolean canDisplace() {
+    return bookDigest != 0;
   }
 
   /** None if {@code settoken} has left the node with fewer than are in use. */

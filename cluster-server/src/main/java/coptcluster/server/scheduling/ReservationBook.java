@@ -59,7 +59,7 @@ public record ReservationBook(List<Entry> entries, List<Deletion> deletions) {
       Entry earlier = byName.put(entry.reservation.name(), entry);
       if (earlier != null && earlier.id == entry.id) {
         byName.put(
-            entry.reservation.name(), needingKeysOf(entry, earlier.reservation.keyedUsers()));
+            entry.reservation.name(), needingKeysOf(earlier, entry.reservation.keyedUsers()));
       } else if (earlier != null) {
         gone.put(earlier.id, earlier.deletion(entry.madeMillis));
       }

@@ -17,8 +17,11 @@ public sealed interface TreeMessage {
   /** A node's word to the root. */
   sealed interface ToRoot {}
 
-  /** Sent at intervals and at each change. Answered by {@link Acknowledged}. */
-  record Report(NodeStatus status) implements ToRoot {}
+  /**
+   * Sent at intervals and at each change. Answered by {@link Acknowledged}. The book is empty once
+   * the root is known to have the same.
+   */
+  record Report(NodeStatus status, ReservationBook book) implements ToRoot {}
 
   /** The sender has lost this child, and with it all nodes below. */
   record ChildLost(String child) implements ToRoot {}
@@ -57,14 +60,28 @@ public sealed interface TreeMessage {
   /**
    * The membership changes when the root has forgotten the node, and with it the node's requests.
    * The default engine is that of the whole tree.
+   *
+   * @param metDigest that of what is {@link InForce}, if none of it lacks a token; else 0
+   * @param book empty if the node has the same as the root
    */
-  record Acknowledged(String membership, String defaultEngine) implements ToNode {}
+  record Acknowledged(
+      String membership,
+      String defaultEngine,
+      long bookDigest,
+      long metDigest,
+      ReservationBook book)
+      implements ToNode {}
 
   /** Asks a node to set a token aside for a request, with this engine unless it names one. */
   record Offer(Request request, long offer, String defaultEngine) implements ToNode {}
 
   /** Asks a node to have an idle session yield its token. */
   record AskYield() implements ToNode {}
+
+  /**
+   * Asks a node to stop an {@link Occupant}, for this reservation or, with none, as it is spare.
+   */
+  record Displace(long number, String reservation) implements ToNode {}
 
   /** Gives an unused ticket back before its time. */
   record Revoke(String ticket) implements ToNode {}
@@ -78,8 +95,14 @@ public sealed interface TreeMessage {
   /** Tells a lender what a node has reported. The loans in the lender's status are the answer. */
   record Owed(Holdings.Debts debts) implements ToNode {}
 
-  /** Tells the node at which a request waits that it is in the queue, under this membership. */
-  record Enqueued(String membership, String requestId, int place, int queueSize, String reason)
+  /**
+   * Tells the node at which a request waits that it is in the queue, under this membership.
+   *
+   * @param soon whether jobs are being stopped for it, which even a client with no patience waits
+   *     for
+   */
+  record Enqueued(
+      String membership, String requestId, int place, int queueSize, String reason, boolean soon)
       implements ToNode {}
 
   /** Tells the node at which a request waits that no node could ever serve it. */

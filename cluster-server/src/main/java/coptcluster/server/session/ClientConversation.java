@@ -67,6 +67,7 @@ final class ClientConversation implements Conversation {
       case INTERRUPT -> interrupt(frame.getInterrupt().getRetryKey());
       case CALLBACK_ANSWER -> session().answer(frame.getCallbackAnswer());
       case DESCRIBE_PARAMETER -> describe(id, frame.getDescribeParameter().getName());
+      case KEEP_TOKEN -> keepToken(session().id());
       case ATTACH -> attach(id, frame.getAttach());
       case BODY_NOT_SET ->
           throw new Refusal(
@@ -142,6 +143,10 @@ final class ClientConversation implements Conversation {
             peer.send(Messages.failure(id, refusal));
           }
         });
+  }
+
+  private void keepToken(String sessionId) {
+    context.desk().execute(scheduler -> scheduler.keepToken(sessionId));
   }
 
   private void interrupt(long retryKey) {

@@ -1,6 +1,7 @@
 package coptcluster.server.session;
 
 import coptcluster.engine.Engine;
+import coptcluster.model.Refusal;
 import coptcluster.model.packed.Bundle;
 import coptcluster.model.packed.Payload;
 import coptcluster.model.run.StopSignal;
@@ -42,7 +43,12 @@ final class OwnBatchSession implements BatchSession {
       return new AttemptEnd.Stopped();
     }
     Engine engine = session.engine();
-    Job job = session.beginForHome(task);
+    Job job;
+    try {
+      job = session.beginForHome(task);
+    } catch (Refusal refusal) {
+      return BatchSession.refused(refusal);
+    }
     EventRelay events = new EventRelay(job.events(), sink, context.spool(), context.blocking());
     relay = events;
     stop.whenRaised(() -> job.stop().raise(stop.reason().orElseThrow()));
@@ -79,6 +85,11 @@ final class OwnBatchSession implements BatchSession {
     if (begun != null) {
       begun.follow();
     }
+  }
+
+  @Override
+  public void keepToken() {
+    context.desk().execute(scheduler -> scheduler.keepToken(session.id()));
   }
 
   @Override

@@ -382,7 +382,8 @@ final class Session {
 
   /** Whether a client that was away should hear of a job, or of who has ended the session. */
   synchronized boolean hasNewsForClient() {
-    return !slot.isEmpty() || (isRevoked() && !identity.isBatch());
+    boolean displaced = end != null && end.isDisplacement() && !closedByClient;
+    return !slot.isEmpty() || displaced || (isRevoked() && !identity.isBatch());
   }
 
   /** The result that its client has not confirmed. A home runs its job again rather than wait. */

@@ -33,7 +33,14 @@ record SessionEnd(StopReason reason, boolean revoked) {
 
   /** A home would take SESSION_ENDED for a crash, and start a revoked batch job again. */
   Refusal refusalForHome() {
+    if (isDisplacement()) {
+      return new Refusal(ErrorCode.NO_TOKEN, reason.text());
+    }
     return revoked ? new Refusal(ErrorCode.CANCELLED, message()) : refusal();
+  }
+
+  boolean isDisplacement() {
+    return reason.kind() == StopReason.Kind.DISPLACED;
   }
 
   Wire.Frame revocation() {

@@ -85,6 +85,8 @@ public final class Sessions implements AutoCloseable {
             effect -> {
               if (effect instanceof Effect.YieldWanted) {
                 context.blocking().execute(this::yieldOne);
+              } else if (effect instanceof Effect.Displace order) {
+                context.blocking().execute(() -> displace(order));
               }
             });
   }
@@ -302,6 +304,14 @@ public final class Sessions implements AutoCloseable {
           .ifPresent(due::add);
     }
     return due;
+  }
+
+  /** The order comes again, so it does not matter if the session is still being opened. */
+  private void displace(Effect.Displace order) {
+    table
+        .find(order.requestId())
+        .ifPresent(
+            session -> session.end(new StopReason(StopReason.Kind.DISPLACED, order.cause())));
   }
 
   private void yieldOne() {

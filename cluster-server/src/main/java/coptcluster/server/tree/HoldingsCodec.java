@@ -3,6 +3,7 @@ package coptcluster.server.tree;
 import coptcluster.server.scheduling.Amounts;
 import coptcluster.server.scheduling.Holdings;
 import coptcluster.server.scheduling.Loan;
+import coptcluster.server.scheduling.Occupant;
 import coptcluster.server.scheduling.Request;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +19,7 @@ final class HoldingsCodec {
             .putAllTokensByUser(holdings.tokensByUser())
             .setDebts(toWire(holdings.debts()))
             .addAllLoans(loansToWire(holdings.loans()));
+    holdings.occupants().forEach(occupant -> message.addOccupants(toWire(occupant)));
     holdings
         .shares()
         .forEach(
@@ -62,12 +64,44 @@ final class HoldingsCodec {
         holdings.getEndingsList().stream()
             .map(
                 ending ->
-                    new Holdings.Ending(
-                        Math.max(0, Math.min(ending.getInMillis(), Request.MAX_HOLD_MILLIS)),
-                        fromWire(ending.getCost())))
+                    new Holdings.Ending(millis(ending.getInMillis()), fromWire(ending.getCost())))
             .toList(),
         fromWire(holdings.getDebts()),
-        loansFromWire(holdings.getLoansList()));
+        loansFromWire(holdings.getLoansList()),
+        holdings.getOccupantsList().stream()
+            .limit(Occupant.MAX_LISTED)
+            .map(HoldingsCodec::fromWire)
+            .toList());
+  }
+
+  private static TreeWire.OccupantMessage.Builder toWire(Occupant occupant) {
+    return TreeWire.OccupantMessage.newBuilder()
+        .setNumber(occupant.number())
+        .setUser(occupant.user())
+        .setProven(occupant.proven())
+        .setCost(toWire(occupant.cost()))
+        .setHeldMillis(occupant.heldMillis())
+        .setEndsInMillis(occupant.endsInMillis())
+        .setSpare(occupant.spare())
+        .setMovable(occupant.movable())
+        .setLeaving(occupant.leaving());
+  }
+
+  private static Occupant fromWire(TreeWire.OccupantMessage occupant) {
+    return new Occupant(
+        occupant.getNumber(),
+        occupant.getUser(),
+        occupant.getProven(),
+        fromWire(occupant.getCost()),
+        millis(occupant.getHeldMillis()),
+        millis(occupant.getEndsInMillis()),
+        occupant.getSpare(),
+        occupant.getMovable(),
+        occupant.getLeaving());
+  }
+
+  private static long millis(long received) {
+    return Math.max(0, Math.min(received, Request.MAX_HOLD_MILLIS));
   }
 
   static TreeWire.DebtsMessage toWire(Holdings.Debts debts) {

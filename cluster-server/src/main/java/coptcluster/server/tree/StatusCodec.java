@@ -117,6 +117,7 @@ final class StatusCodec {
         .setLoad(toWire(status.sample().load()))
         .setMillisLeft(status.timeLeft().millis())
         .setMillisLeftAtStart(status.timeLeft().atStartMillis())
+        .setBookDigest(status.bookDigest())
         .build();
   }
 
@@ -168,7 +169,8 @@ final class StatusCodec {
             status.getSampleNumber(), fromWire(status.getCapacity()), fromWire(status.getLoad())),
         status.getMillisLeftAtStart() > 0
             ? new TimeLeft(Math.max(0, status.getMillisLeft()), status.getMillisLeftAtStart())
-            : TimeLeft.ENDLESS);
+            : TimeLeft.ENDLESS,
+        status.getBookDigest());
   }
 
   private static TreeWire.MeasuresMessage toWire(Measures measures) {

@@ -17,7 +17,7 @@ final class TreeCodec {
     TreeWire.Routed.Builder routed = TreeWire.Routed.newBuilder().addAllRoute(message.route());
     TreeMessage.ToRoot body = message.body();
     if (body instanceof TreeMessage.Report report) {
-      routed.setReport(StatusCodec.toWire(report.status()));
+      BookCodec.set(routed.setReport(StatusCodec.toWire(report.status())), report.book());
     } else if (body instanceof TreeMessage.ChildLost lost) {
       routed.setChildLost(lost.child());
     } else if (body instanceof TreeMessage.Enqueue enqueue) {
@@ -59,7 +59,10 @@ final class TreeCodec {
     if (body instanceof TreeMessage.Acknowledged acknowledged) {
       routed
           .setAcknowledged(acknowledged.membership())
-          .setDefaultEngine(acknowledged.defaultEngine());
+          .setDefaultEngine(acknowledged.defaultEngine())
+          .setBookDigest(acknowledged.bookDigest())
+          .setMetDigest(acknowledged.metDigest());
+      BookCodec.set(routed, acknowledged.book());
     } else if (body instanceof TreeMessage.Offer offer) {
       routed
           .setRequestId(offer.request().id())
@@ -70,6 +73,11 @@ final class TreeCodec {
                   .setOffer(offer.offer()));
     } else if (body instanceof TreeMessage.AskYield) {
       routed.setCrowded(true);
+    } else if (body instanceof TreeMessage.Displace order) {
+      routed.setDisplace(
+          TreeWire.DisplaceMessage.newBuilder()
+              .setNumber(order.number())
+              .setReservation(order.reservation()));
     } else if (body instanceof TreeMessage.Revoke revoke) {
       routed.setRevoke(revoke.ticket());
     } else if (body instanceof TreeMessage.Placed placed) {
@@ -96,7 +104,8 @@ final class TreeCodec {
                   .setMembership(enqueued.membership())
                   .setPlace(enqueued.place())
                   .setQueueSize(enqueued.queueSize())
-                  .setReason(enqueued.reason()));
+                  .setReason(enqueued.reason())
+                  .setSoon(enqueued.soon()));
     } else if (body instanceof TreeMessage.Rejected rejected) {
       routed
           .setRequestId(rejected.requestId())
@@ -116,7 +125,9 @@ final class TreeCodec {
     TreeWire.AnswerMessage answer = routed.getAnswer();
     TreeMessage.ToRoot body =
         switch (routed.getBodyCase()) {
-          case REPORT -> new TreeMessage.Report(StatusCodec.fromWire(routed.getReport()));
+          case REPORT ->
+              new TreeMessage.Report(
+                  StatusCodec.fromWire(routed.getReport()), BookCodec.fromWire(routed));
           case CHILD_LOST -> new TreeMessage.ChildLost(routed.getChildLost());
           case WANT ->
               new TreeMessage.Enqueue(
@@ -149,13 +160,21 @@ final class TreeCodec {
     TreeMessage.ToNode body =
         switch (routed.getBodyCase()) {
           case ACKNOWLEDGED ->
-              new TreeMessage.Acknowledged(routed.getAcknowledged(), routed.getDefaultEngine());
+              new TreeMessage.Acknowledged(
+                  routed.getAcknowledged(),
+                  routed.getDefaultEngine(),
+                  routed.getBookDigest(),
+                  routed.getMetDigest(),
+                  BookCodec.fromWire(routed));
           case OFFER ->
               new TreeMessage.Offer(
                   StatusCodec.fromWire(id, routed.getOffer().getRequest()),
                   routed.getOffer().getOffer(),
                   routed.getDefaultEngine());
           case CROWDED -> new TreeMessage.AskYield();
+          case DISPLACE ->
+              new TreeMessage.Displace(
+                  routed.getDisplace().getNumber(), routed.getDisplace().getReservation());
           case REVOKE -> new TreeMessage.Revoke(routed.getRevoke());
           case PLACED ->
               new TreeMessage.Placed(id, placed.getNode(), placed.getAddress(), placed.getTicket());
@@ -170,7 +189,8 @@ final class TreeCodec {
                   id,
                   enqueued.getPlace(),
                   enqueued.getQueueSize(),
-                  enqueued.getReason());
+                  enqueued.getReason(),
+                  enqueued.getSoon());
           case REJECTED ->
               new TreeMessage.Rejected(
                   id,

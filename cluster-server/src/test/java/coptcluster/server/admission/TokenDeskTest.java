@@ -8,6 +8,7 @@ import coptcluster.model.ErrorCode;
 import coptcluster.server.scheduling.Effect;
 import coptcluster.server.scheduling.Request;
 import coptcluster.server.scheduling.Requirements;
+import coptcluster.server.scheduling.ReservationBook;
 import coptcluster.server.scheduling.SchedulerSettings;
 import coptcluster.server.scheduling.SimulatedCluster;
 import coptcluster.server.scheduling.TreeMessage;
@@ -90,7 +91,9 @@ class TokenDeskTest {
         scheduler -> {
           scheduler.parentLinked();
           scheduler.fromParent(
-              new TreeMessage.Down(List.of(), new TreeMessage.Acknowledged("member", "copt:8")));
+              new TreeMessage.Down(
+                  List.of(),
+                  new TreeMessage.Acknowledged("member", "copt:8", 0, 0, ReservationBook.EMPTY)));
         });
     assertThat(desk.ask(Scheduler::defaultEngine)).isEqualTo("copt:8");
     assertThat(desk.defaultEngine()).isEqualTo("copt:8");

@@ -27,7 +27,7 @@ class HandOverTest {
                   Map.of("gpu", new Stock(0, true, false), "seat", new Stock(1, false, true))),
           SchedulerSettings.DEFAULTS,
           () -> 0,
-          () -> Instant.EPOCH,
+          () -> Instant.EPOCH.plusSeconds(1),
           new Random(1),
           effect -> {
             if (effect instanceof Effect.Granted grant) {
@@ -98,6 +98,27 @@ class HandOverTest {
     scheduler.handOver(request("ann4", Requirements.ANY), List.of("ann1"), ended::add);
 
     assertThat(granted).isEmpty();
+  }
+
+  private void reserveForCy(int tokens) {
+    assertThat(
+            scheduler.addReservation(
+                Bookings.of("night", tokens, Instant.EPOCH.plusMillis(1), 60, "cy")))
+        .isEmpty();
+  }
+
+  @Test
+  void anOutsiderHandsOverOnlyWhatIsNotReserved() {
+    scheduler.release("bob1");
+    reserveForCy(1);
+    handOver(Requirements.ANY);
+    assertThat(ended).isEmpty();
+
+    scheduler.release("ann3");
+    handOver(new Requirements("", "", 2, 0));
+    assertThat(granted).isEmpty();
+    handOver(Requirements.ANY);
+    assertThat(granted).containsExactly("ann4");
   }
 
   @Test

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.LongToDoubleFunction;
 
 /**
@@ -53,6 +54,7 @@ public final class SimulatedCluster {
   private double faultRate;
   private int unfinished;
   private int entry = -1;
+  private BiConsumer<SimulatedNode, Request> beforeGrant = (node, request) -> {};
 
   public SimulatedCluster(long seed, SchedulerSettings settings) {
     this.random = new Random(seed);
@@ -95,6 +97,7 @@ public final class SimulatedCluster {
             effect -> carryOut(node, effect));
     node.scheduler.openLoanBook(node.disk, RECLAIM_MILLIS);
     node.scheduler.recallDefaultEngine(node.storedDefault);
+    node.scheduler.recallReservations(node.storedBook);
     node.measure(now);
   }
 
@@ -119,7 +122,7 @@ public final class SimulatedCluster {
 
   private void carryOut(SimulatedNode node, Effect effect) {
     unchecked.add(node);
-    if (effect instanceof Effect.SendUp up) {
+    if (effect instanceof Effect.SendUp up && node.parent != null) {
       String sender = node.id;
       transmit(node, () -> node.parent.scheduler.fromChild(sender, up.message()));
     } else if (effect instanceof Effect.SendDown down) {
@@ -130,7 +133,11 @@ public final class SimulatedCluster {
     } else if (effect instanceof Effect.SaveLoans save) {
       write(node, save.loans());
     } else if (effect instanceof Effect.Granted granted) {
-      start(node, granted.lease());
+      start(node, answer(node, granted.lease().request().id()), granted.lease());
+    } else if (effect instanceof Effect.SaveReservations save) {
+      node.storedBook = save.book();
+    } else if (effect instanceof Effect.Displace order) {
+      displace(node, order);
     } else if (effect instanceof Effect.SaveDefaultEngine save) {
       node.storedDefault = save.learnt();
     } else if (effect instanceof Effect.Waiting waiting) {
@@ -154,11 +161,54 @@ public final class SimulatedCluster {
     }
   }
 
-  private void start(SimulatedNode node, Lease lease) {
+  /** A job takes a moment to stop. A racer is then over, and any other job waits again. */
+  private void displace(SimulatedNode node, Effect.Displace order) {
+    SimulatedNode.Run run = node.running.get(order.requestId());
+    if (run == null || run.stopping) {
+      return;
+    }
+    SimulatedSolve solve = run.solve;
+    boolean spare = solve.request.isSpare();
+    if (!spare && !(solve.request.isMovable() && order.cause().startsWith("reservation"))) {
+      throw new AssertionError(solve.request + " was stopped by " + order.cause());
+    }
+    run.stopping = true;
+    solve.stops.add(order.cause());
+    after(
+        1 + random.nextInt(1_000),
+        () -> {
+          if (node.running.remove(order.requestId(), run)) {
+            node.scheduler.release(order.requestId());
+            if (spare) {
+              finish(solve);
+            } else {
+              solve.become(false, false);
+              ask(solve);
+            }
+          }
+        });
+  }
+
+  /** The racer becomes the only one of its race, with so much work left, if it runs. */
+  void keepToken(SimulatedSolve racer, double work) {
+    for (SimulatedNode node : nodes) {
+      node.running.forEach(
+          (id, run) -> {
+            if (run.solve == racer && !run.stopping) {
+              racer.become(false, true);
+              racer.work = work;
+              run.left = work;
+              node.scheduler.keepToken(id);
+            }
+          });
+    }
+  }
+
+  private void start(SimulatedNode node, SimulatedSolve solve, Lease lease) {
     Request request = lease.request();
-    SimulatedSolve solve = answer(node, request.id());
+    beforeGrant.accept(node, request);
     if (request.requirements().isAllocation()) {
-      node.held.put(request.id(), request.requirements());
+      node.held.put(request.id(), request);
       return;
     }
     solve.started = now;
@@ -189,7 +239,7 @@ public final class SimulatedCluster {
       after(1, () -> ask(solve));
     } else if (refused.code() == ErrorCode.QUEUE_FULL && solve.accepted) {
       after(5_000, () -> ask(solve)); // As a batch job's home does.
-    } else if (refused.code() == ErrorCode.QUEUE_FULL) {
+    } else if (refused.code() == ErrorCode.QUEUE_FULL || solve.impatient) {
       solve.turnedAway = true;
       unfinished--;
     } else if (solve.request.requirements().equals(Requirements.ANY)) {
@@ -264,6 +314,12 @@ public final class SimulatedCluster {
   }
 
   private void redeem(SimulatedNode node, SimulatedSolve solve, String ticket) {
+    if (solve.request.batchJob().isPresent()) {
+      node.scheduler
+          .claim(ticket)
+          .ifPresentOrElse(lease -> start(node, solve, lease), () -> ask(solve));
+      return;
+    }
     Request request = request(solve);
     node.asking.put(request.id(), solve);
     node.scheduler.redeem(request, ticket);
@@ -344,7 +400,12 @@ public final class SimulatedCluster {
   }
 
   SimulatedSolve submit(Request request, double work) {
+    return submit(request, work, false);
+  }
+
+  SimulatedSolve submit(Request request, double work, boolean impatient) {
     SimulatedSolve solve = new SimulatedSolve(request, work, now);
+    solve.impatient = impatient;
     solves.add(solve);
     unfinished++;
     ask(solve);
@@ -375,6 +436,32 @@ public final class SimulatedCluster {
 
   void eraseDisk(int index) {
     nodes.get(index).disk = List.of();
+    nodes.get(index).storedBook = ReservationBook.EMPTY;
+  }
+
+  void putInGroup(int index, String group) {
+    SimulatedNode node = nodes.get(index);
+    node.installed =
+        old ->
+            new Inventory(
+                old.tokens(), old.cores(), 0, old.engines(), "", Set.of(group), old.resources());
+    node.scheduler.changeInventory(node.installed);
+  }
+
+  void checkBeforeEachGrant(BiConsumer<SimulatedNode, Request> check) {
+    beforeGrant = check;
+  }
+
+  List<SimulatedNode> nodes() {
+    return nodes;
+  }
+
+  long now() {
+    return now;
+  }
+
+  Instant wallTime() {
+    return EPOCH.plusMillis(now);
   }
 
   private void ask(SimulatedSolve solve) {
@@ -391,7 +478,7 @@ public final class SimulatedCluster {
     node.asking.put(request.id(), solve);
     node.scheduler.request(
         request,
-        request.requirements().isInAllocation() ? 10_000 : Long.MAX_VALUE,
+        solve.impatient ? 0 : request.requirements().isInAllocation() ? 10_000 : Long.MAX_VALUE,
         now - solve.submitted);
   }
 

@@ -14,6 +14,7 @@ final class SimulatedNode {
   static final class Run {
     final SimulatedSolve solve;
     double left;
+    boolean stopping;
 
     Run(SimulatedSolve solve) {
       this.solve = solve;
@@ -29,12 +30,13 @@ final class SimulatedNode {
   final Map<String, Run> running = new LinkedHashMap<>();
 
   /** The parts of allocations, by the id of the request that holds each. */
-  final Map<String, Requirements> held = new HashMap<>();
+  final Map<String, Request> held = new HashMap<>();
 
   Map<String, Stock> stocks = Map.of();
   UnaryOperator<Inventory> installed = UnaryOperator.identity();
   List<Loan> disk = List.of();
   DefaultEngine storedDefault = DefaultEngine.UNKNOWN;
+  ReservationBook storedBook = ReservationBook.EMPTY;
   long lastWrite;
   Scheduler scheduler;
   String id;
@@ -63,14 +65,26 @@ final class SimulatedNode {
         new Measures(cpu, 0.1 + cpu / 2, 0, 0, 0));
   }
 
+  @Override
+  public String toString() {
+    return "%s (%d tokens%s) %s"
+        .formatted(
+            id,
+            hardware.cores(),
+            parent == null || linked ? "" : ", cut off",
+            scheduler.status().holdings().tokensByUser());
+  }
+
   /** Its books must agree with what runs here, and stay within what it has. */
   void checkTokens() {
-    Map<String, Integer> spare = new HashMap<>();
-    held.values().forEach(part -> spare.put(part.allocationName().orElseThrow(), part.tokens()));
-    int taken = spare.values().stream().mapToInt(Integer::intValue).sum();
+    Map<String, Integer> unused = new HashMap<>();
+    held.values().stream()
+        .map(Request::requirements)
+        .forEach(part -> unused.put(part.allocationName().orElseThrow(), part.tokens()));
+    int taken = unused.values().stream().mapToInt(Integer::intValue).sum();
     for (Run run : running.values()) {
       Optional<String> allocation = run.solve.request.requirements().allocationName();
-      taken += allocation.isEmpty() || spare.merge(allocation.get(), -1, Integer::sum) < 0 ? 1 : 0;
+      taken += allocation.isEmpty() || unused.merge(allocation.get(), -1, Integer::sum) < 0 ? 1 : 0;
     }
     int used = scheduler.status().used().tokens();
     if (scheduler.leaseCount() != running.size() || used < taken || used > hardware.cores()) {

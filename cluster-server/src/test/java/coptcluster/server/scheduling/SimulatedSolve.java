@@ -1,14 +1,16 @@
 package coptcluster.server.scheduling;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 
 /** A client's solve, or its allocation, from the first request until the result. */
 public final class SimulatedSolve {
   /** Each attempt gives it an id of its own. */
-  final Request request;
+  Request request;
 
   /** Seconds for a core of speed 1; for an allocation, how long it is held. */
-  final double work;
+  double work;
 
   final long submitted;
   long started = Long.MAX_VALUE;
@@ -27,6 +29,12 @@ public final class SimulatedSolve {
   boolean accepted;
   boolean turnedAway;
 
+  /** Its WaitTime is 0. */
+  boolean impatient;
+
+  /** Why it was stopped for others, each time. */
+  final List<String> stops = new ArrayList<>();
+
   SimulatedSolve(Request request, double work, long submitted) {
     this.request = request;
     this.work = work;
@@ -41,6 +49,13 @@ public final class SimulatedSolve {
   Request attempt(String id, Requirements requirements) {
     return new Request(
         id, request.who(), request.priority(), requirements, Set.of(), request.holdMillis());
+  }
+
+  /** Changes the terms of a batch job's further requests. */
+  void become(boolean spare, boolean movable) {
+    request =
+        request.withRequirements(
+            request.requirements().withKind(new RequestKind.BatchJob("job", spare, movable)));
   }
 
   public int results() {

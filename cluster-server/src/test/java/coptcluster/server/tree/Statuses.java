@@ -39,6 +39,7 @@ public final class Statuses {
         0,
         idle.reportMillis(),
         idle.sample(),
-        idle.timeLeft());
+        idle.timeLeft(),
+        idle.bookDigest());
   }
 }

@@ -8,8 +8,10 @@ import coptcluster.server.scheduling.Inventory;
 import coptcluster.server.scheduling.Lease;
 import coptcluster.server.scheduling.Loan;
 import coptcluster.server.scheduling.Obstacle;
+import coptcluster.server.scheduling.Occupant;
 import coptcluster.server.scheduling.Pause;
 import coptcluster.server.scheduling.Request;
+import coptcluster.server.scheduling.RequestKind;
 import coptcluster.server.scheduling.Requirements;
 import coptcluster.server.scheduling.SchedulerSettings;
 import java.util.Comparator;
@@ -22,6 +24,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** This node's own tokens. Nothing else grants one, so no fault elsewhere can oversubscribe it. */
@@ -144,7 +148,7 @@ final class Ledger {
   }
 
   private boolean allocationNamesEngine(Requirements session) {
-    return Stream.concat(leases.values().stream(), tickets.values().stream())
+    return entries()
         .map(entry -> entry.request.requirements())
         .filter(
             requirements ->
@@ -169,6 +173,60 @@ final class Ledger {
       uncount(entry);
     }
     return entry != null;
+  }
+
+  /** Takes back the tickets of the chosen requests, and says whether there were any. */
+  boolean revokeAll(Predicate<Request> chosen) {
+    List<String> secrets =
+        tickets.entrySet().stream()
+            .filter(ticket -> chosen.test(ticket.getValue().request))
+            .map(Map.Entry::getKey)
+            .toList();
+    secrets.forEach(this::revoke);
+    return !secrets.isEmpty();
+  }
+
+  /**
+   * Marks the lease with this number as one to stop, or takes its ticket back, if its request
+   * allows that.
+   */
+  void displace(long number, Predicate<Request> allows, String cause, long now) {
+    LedgerEntry entry = entries().filter(each -> each.number == number).findAny().orElse(null);
+    if (entry == null || entry.isDisplaced() || !allows.test(entry.request)) {
+      return;
+    } else if (!entry.leased) {
+      revokeAll(entry.request::equals);
+      return;
+    }
+    entry.displacedBy = cause;
+    entry.displacedMillis = now;
+    totals.noteGivingWay(entry);
+  }
+
+  /** Passes on the request's id and the cause, for each lease that is to stop. */
+  void forEachDisplaced(BiConsumer<String, String> action) {
+    totals.givingWay().stream()
+        .filter(LedgerEntry::isDisplaced)
+        .forEach(entry -> action.accept(entry.request.id(), entry.displacedBy));
+  }
+
+  /** Makes a spare lease an ordinary one, and says whether there was such a lease. */
+  boolean keep(String requestId) {
+    LedgerEntry entry = leases.get(requestId);
+    if (entry == null || !entry.request.isSpare()) {
+      return false;
+    }
+    RequestKind ordinary =
+        new RequestKind.BatchJob(
+            entry.request.batchJob().orElseThrow(), false, entry.request.isMovable());
+    entry.request = entry.request.withRequirements(entry.request.requirements().withKind(ordinary));
+    totals.noteGivingWay(entry);
+    return true;
+  }
+
+  /** The numbers that these leases have as occupants. */
+  List<Long> numbersOf(List<String> requestIds) {
+    return requestIds.stream().map(id -> requireNonNull(leases.get(id)).number).toList();
   }
 
   /** Whether any ticket ran out. */
@@ -208,9 +266,7 @@ final class Ledger {
   /** Oldest first, which puts each allocation before its sessions. */
   private void countAfresh() {
     totals = new LedgerTotals(inventory);
-    Stream.concat(leases.values().stream(), tickets.values().stream())
-        .sorted(Comparator.comparingLong(entry -> entry.number))
-        .forEach(totals::add);
+    entries().sorted(Comparator.comparingLong(entry -> entry.number)).forEach(totals::add);
   }
 
   /** Whether that was a change. */
@@ -230,8 +286,22 @@ final class Ledger {
     return totals.used();
   }
 
-  Holdings holdings(String nodeId, List<Loan> lent, long now) {
-    return totals.holdings(nodeId, lastNumber, lent, now);
+  /** Listing all occupants takes time, and only reservations need it. */
+  Holdings holdings(String nodeId, List<Loan> lent, boolean listAll, long now) {
+    List<Occupant> occupants =
+        !listAll && totals.givingWay().isEmpty()
+            ? List.of()
+            : Stream.concat(totals.givingWay().stream(), listAll ? entries() : Stream.empty())
+                .distinct()
+                .filter(entry -> !entry.inShare)
+                .limit(Occupant.MAX_LISTED)
+                .map(entry -> entry.describe(now))
+                .toList();
+    return totals.holdings(nodeId, lastNumber, lent, occupants, now);
+  }
+
+  private Stream<LedgerEntry> entries() {
+    return Stream.concat(leases.values().stream(), tickets.values().stream());
   }
 
   int lsfTokens() {

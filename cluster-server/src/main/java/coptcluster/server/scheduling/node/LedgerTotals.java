@@ -4,6 +4,7 @@ import coptcluster.server.scheduling.Amounts;
 import coptcluster.server.scheduling.Holdings;
 import coptcluster.server.scheduling.Inventory;
 import coptcluster.server.scheduling.Loan;
+import coptcluster.server.scheduling.Occupant;
 import coptcluster.server.scheduling.Request;
 import coptcluster.server.scheduling.RequestKind;
 import coptcluster.server.scheduling.Requirements;
@@ -28,6 +29,7 @@ final class LedgerTotals {
           Comparator.comparingLong(LedgerEntry::endMillis)
               .thenComparingLong(entry -> entry.number));
   private final Set<LedgerEntry> borrowing = new LinkedHashSet<>();
+  private final Set<LedgerEntry> givingWay = new LinkedHashSet<>();
   private Amounts used = Amounts.NONE;
   private int leasedAllocations;
 
@@ -56,6 +58,7 @@ final class LedgerTotals {
     used = used.plus(entry.cost);
     Amounts.count(tokensByUser, entry.request.who().user(), entry.cost.tokens());
     track(entry);
+    noteGivingWay(entry);
     if (!inventory.borrowed(requirements).isEmpty()) {
       borrowing.add(entry);
     }
@@ -79,6 +82,20 @@ final class LedgerTotals {
     }
   }
 
+  /** Call it when an entry has been displaced, or is spare no more. */
+  void noteGivingWay(LedgerEntry entry) {
+    if (entry.request.isSpare() || entry.isDisplaced()) {
+      givingWay.add(entry);
+    } else {
+      givingWay.remove(entry);
+    }
+  }
+
+  /** The entries that are spare, or are being stopped. */
+  Set<LedgerEntry> givingWay() {
+    return givingWay;
+  }
+
   int leasedAllocations() {
     return leasedAllocations;
   }
@@ -94,6 +111,7 @@ final class LedgerTotals {
     Amounts.count(tokensByUser, entry.request.who().user(), -entry.cost.tokens());
     timed.remove(entry);
     borrowing.remove(entry);
+    givingWay.remove(entry);
   }
 
   Holdings.@Nullable Share share(Requirements requirements) {
@@ -104,7 +122,8 @@ final class LedgerTotals {
     return used;
   }
 
-  Holdings holdings(String nodeId, long lastNumber, List<Loan> lent, long now) {
+  Holdings holdings(
+      String nodeId, long lastNumber, List<Loan> lent, List<Occupant> occupants, long now) {
     List<Holdings.Ending> endings =
         timed.stream()
             .limit(Holdings.MAX_ENDINGS)
@@ -117,6 +136,11 @@ final class LedgerTotals {
           .addAll(inventory.loans(nodeId, entry.number, entry.request.requirements()));
     }
     return new Holdings(
-        tokensByUser, shares, endings, new Holdings.Debts(nodeId, lastNumber, asked, held), lent);
+        tokensByUser,
+        shares,
+        endings,
+        new Holdings.Debts(nodeId, lastNumber, asked, held),
+        lent,
+        occupants);
   }
 }

@@ -28,6 +28,9 @@ final class LocalQueue {
   /** A token that was just freed on another node may not have been reported to the root yet. */
   private static final long REPORT_DELAY_MILLIS = 300;
 
+  /** How long a request that will not wait still gives jobs that are being stopped for it. */
+  private static final long STOP_MILLIS = 30_000;
+
   /** One waiting request. */
   static final class Entry {
     final Request request;
@@ -40,6 +43,11 @@ final class LocalQueue {
     String reason = "";
 
     private int place;
+
+    /** Jobs are being stopped for it, and it waits for them until then. */
+    private boolean soon;
+
+    private long lastHopeMillis = Long.MAX_VALUE;
 
     private Entry(Request request, long arrivalMillis, boolean mayWait, long deadlineMillis) {
       this.request = request;
@@ -76,14 +84,16 @@ final class LocalQueue {
   }
 
   /** Notes that the root has queued a request. */
-  void accept(Entry entry, int place, String reason, long now) {
-    if (!entry.mayWait && entry.reason.isEmpty()) {
+  void accept(Entry entry, TreeMessage.Enqueued word, long now) {
+    if (!entry.mayWait && (entry.reason.isEmpty() || entry.soon != word.soon())) {
       byDeadline.remove(entry);
-      entry.deadlineMillis = now + REPORT_DELAY_MILLIS;
+      entry.lastHopeMillis = Math.min(entry.lastHopeMillis, now + STOP_MILLIS);
+      entry.deadlineMillis = word.soon() ? entry.lastHopeMillis : now + REPORT_DELAY_MILLIS;
       byDeadline.add(entry);
     }
-    entry.place = place;
-    entry.reason = reason;
+    entry.place = word.place();
+    entry.reason = word.reason();
+    entry.soon = word.soon();
     unanswered.remove(entry);
   }
 
@@ -153,7 +163,8 @@ final class LocalQueue {
   private List<Entry> inOrder() {
     return byId.values().stream()
         .sorted(
-            Comparator.<Entry>comparingInt(entry -> -entry.request.priority())
+            Comparator.<Entry, Boolean>comparing(entry -> entry.request.isSpare())
+                .thenComparingInt(entry -> -entry.request.priority())
                 .thenComparingLong(entry -> entry.arrivalMillis))
         .toList();
   }

@@ -11,6 +11,7 @@ import coptcluster.server.scheduling.TreeMessage.Rejected;
 import coptcluster.server.scheduling.TreeMessage.Unclaimed;
 import coptcluster.server.scheduling.TreeMessage.Withdraw;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -71,11 +72,16 @@ final class LocalRequests {
     router.toRoot(new Withdraw(request.id()));
     boolean answered = !entry.reason.isEmpty();
     // A root that has fallen silent must not keep clients from tokens that are free right here.
-    if (!answered && grants.grantAlone(request, engineFor.apply(request))) {
+    Optional<String> reserved = answered ? Optional.empty() : grants.forbidsAlone(request);
+    if (!answered && reserved.isEmpty() && grants.grantAlone(request, engineFor.apply(request))) {
       reporter.report();
       return;
     }
-    String reason = answered ? entry.reason : "the root of the cluster did not answer";
+    String reason =
+        answered
+            ? entry.reason
+            : "the root of the cluster did not answer"
+                + reserved.map(why -> ", and " + why).orElse("");
     effects.accept(
         entry.mayWait
             ? new Effect.Refused(request.id(), ErrorCode.QUEUE_TIMEOUT, timeout(reason))
@@ -126,12 +132,12 @@ final class LocalRequests {
     } else if (!enqueued.membership().equals(membership)) {
       return; // From a root that may have forgotten the request since.
     }
-    queue.accept(entry, enqueued.place(), enqueued.reason(), now);
+    queue.accept(entry, enqueued, now);
     if (entry.mayWait) {
       effects.accept(
           new Effect.Waiting(
               enqueued.requestId(), enqueued.place(), enqueued.queueSize(), enqueued.reason()));
-    } else if (router.isAlone() && reporter.yieldable() == 0) {
+    } else if (router.isAlone() && reporter.yieldable() == 0 && !enqueued.soon()) {
       giveUp(entry);
     }
   }

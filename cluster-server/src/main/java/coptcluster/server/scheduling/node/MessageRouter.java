@@ -1,5 +1,6 @@
 package coptcluster.server.scheduling.node;
 
+import coptcluster.server.scheduling.BookCopy;
 import coptcluster.server.scheduling.Effect;
 import coptcluster.server.scheduling.SchedulerSettings;
 import coptcluster.server.scheduling.TreeMessage.Down;
@@ -37,8 +38,8 @@ final class MessageRouter {
     return planner;
   }
 
-  void becomeRoot(String term, SchedulerSettings settings) {
-    planner = new Planner(term, settings, this::toNode);
+  void becomeRoot(String term, SchedulerSettings settings, BookCopy book) {
+    planner = new Planner(term, settings, book, this::toNode);
   }
 
   void becomeChild() {
@@ -80,11 +81,14 @@ final class MessageRouter {
   }
 
   /** Delivers this node's messages to itself, and lets its planner act, until none is left. */
-  void settle(Runnable onInventoriesChanged) {
+  void settle(Runnable onInventoriesChanged, Runnable publishBook) {
     do {
-      while (!messagesToSelf.isEmpty()) {
-        messagesToSelf.remove().run();
-      }
+      do {
+        while (!messagesToSelf.isEmpty()) {
+          messagesToSelf.remove().run();
+        }
+        publishBook.run();
+      } while (!messagesToSelf.isEmpty());
       if (planner != null && planner.pollInventoriesChanged()) {
         onInventoriesChanged.run();
       }

@@ -1,6 +1,5 @@
 package coptcluster.server.scheduling.node;
 
-import coptcluster.model.ErrorCode;
 import coptcluster.model.Refusal;
 import coptcluster.server.scheduling.BookCopy;
 import coptcluster.server.scheduling.DefaultEngine;
@@ -58,6 +57,7 @@ public final class Scheduler {
   private final Consumer<Effect> effects;
   private final Ledger ledger;
   private final BookCopy book;
+  private final BookKeeper bookKeeper;
   private final Random random;
   private final LoanBook loanBook = new LoanBook();
   private final LocalQueue queue = new LocalQueue();
@@ -86,8 +86,10 @@ public final class Scheduler {
     this.ledger = new Ledger(inventory, random);
     book = new BookCopy(wallClock);
     router = new MessageRouter(id, clockMillis, effects, this::handle);
-    reporter = new StatusReporter(id, address, ledger, loanBook, settings, clockMillis, router);
-    grants = new Grants(ledger, reporter, clockMillis, effects);
+    reporter =
+        new StatusReporter(id, address, ledger, loanBook, book, settings, clockMillis, router);
+    bookKeeper = new BookKeeper(book, ledger, reporter, router, effects);
+    grants = new Grants(ledger, reporter, bookKeeper, clockMillis, effects);
     requests = new LocalRequests(id, queue, router, grants, reporter, this::ownEngineFor, effects);
     parentLost();
   }
@@ -122,6 +124,13 @@ public final class Scheduler {
   /** Exchanges a batch job's ticket for its token, on the terms that the tree placed it with. */
   public Optional<Lease> claim(String ticket) {
     return grants.claim(ticket);
+  }
+
+  /** Makes a spare token an ordinary one, unless its job is being stopped already. */
+  public void keepToken(String requestId) {
+    if (ledger.keep(requestId)) {
+      refresh();
+    }
   }
 
   /** Frees a request's token, or takes it out of the queue. Repeating it is harmless. */
@@ -169,50 +178,24 @@ public final class Scheduler {
   /** At a root, books a reservation. Returns why not, if it is refused. */
   public Optional<Refusal> addReservation(Reservation added) {
     try {
-      Planner planner = router.planner();
-      if (planner == null) {
-        throw new Refusal(ErrorCode.UNREACHABLE, "this node is not the root now; try again");
-      } else if (book.book().find(added.name()).isPresent()) {
-        throw new Refusal(ErrorCode.INVALID, "there is a reservation " + added.name() + " already");
-      } else if (book.book().entries().size() >= ReservationBook.MAX_RESERVATIONS) {
-        throw new Refusal(
-            ErrorCode.LIMIT_EXCEEDED,
-            "a cluster has at most "
-                + ReservationBook.MAX_RESERVATIONS
-                + " reservations; delete one first");
-      }
-      planner.requireRoom(book.book(), added, book.now());
+      bookKeeper.add(added, random.nextLong());
     } catch (Refusal refusal) {
       return Optional.of(refusal);
     }
-    book.merge(
-        book.book()
-            .with(new ReservationBook.Entry(random.nextLong(), book.now().toEpochMilli(), added)));
     settle();
     return Optional.empty();
   }
 
   /** Returns the reservation that had this name, if any. */
   public Optional<Reservation> deleteReservation(String name) {
-    Optional<ReservationBook.Entry> found = book.book().find(name);
-    found.ifPresent(entry -> book.merge(book.book().without(entry, book.now())));
+    Optional<Reservation> deleted = bookKeeper.delete(name);
     settle();
-    return found.map(ReservationBook.Entry::reservation);
+    return deleted;
   }
 
-  /**
-   * The reservations that are not over, oldest first. Only a root knows their use and their lack.
-   */
+  /** The reservations that are not over, oldest first. Only a root knows their use and lack. */
   public List<ReservationState> reservations() {
-    return book.book().entries().stream()
-        .map(ReservationBook.Entry::reservation)
-        .flatMap(
-            each ->
-                each
-                    .occurrenceAt(book.now())
-                    .map(occurrence -> new ReservationState(each, occurrence, 0, 0))
-                    .stream())
-        .toList();
+    return bookKeeper.states(now());
   }
 
   public ReservationBook reservationBook() {
@@ -303,12 +286,14 @@ public final class Scheduler {
   public void parentLinked() {
     router.becomeChild();
     requests.forgetRoot();
+    bookKeeper.forgetRoot();
     refresh();
   }
 
   /** This node is now the root of its part of the tree. */
   public void parentLost() {
-    router.becomeRoot(id + "/" + reporter.version(), settings);
+    router.becomeRoot(id + "/" + reporter.version(), settings, book);
+    bookKeeper.forgetRoot();
     reviewDefaultEngine();
     refresh();
   }
@@ -349,6 +334,8 @@ public final class Scheduler {
     if (loanBook.reclaim(now)) {
       effects.accept(new Effect.SaveLoans(loanBook.all()));
     }
+    bookKeeper.tick();
+    grants.remindDisplaced();
     requests.tick(now);
     Planner planner = router.planner();
     if (planner != null) {
@@ -364,16 +351,18 @@ public final class Scheduler {
 
   private void handle(ToNode message) {
     if (message instanceof Acknowledged acknowledged) {
+      bookKeeper.onAcknowledged(acknowledged);
       requests.onAcknowledged(acknowledged, now());
+    } else if (message instanceof Offer offer && ledger.isLeased(offer.request().id())) {
+      // The root has missed that it was served. If it were declined, it would be offered for ever.
+      router.toRoot(new Withdraw(offer.request().id()));
     } else if (message instanceof Offer offer) {
       Request request = offer.request();
       // A client that waits here has passed the filters already, when it connected.
       boolean connected = queue.find(request.id()) != null && request.batchJob().isEmpty();
       boolean filtered = !connected && !filter.test(request.who());
       Ledger.Ticket ticket =
-          filtered
-              ? Ledger.Ticket.NONE
-              : ledger.issue(request, offer.defaultEngine(), now()).orElse(Ledger.Ticket.NONE);
+          filtered ? Ledger.Ticket.NONE : grants.issue(request, offer.defaultEngine());
       router.toRoot(
           new Answer(
               request.id(),
@@ -386,6 +375,8 @@ public final class Scheduler {
       reporter.report();
     } else if (message instanceof TreeMessage.AskYield) {
       effects.accept(new Effect.YieldWanted());
+    } else if (message instanceof TreeMessage.Displace order) {
+      grants.displace(order);
     } else if (message instanceof Placed placed) {
       requests.onPlaced(placed);
     } else if (message instanceof TreeMessage.Allocated allocated) {
@@ -401,10 +392,7 @@ public final class Scheduler {
   }
 
   private void settle() {
-    router.settle(this::reviewDefaultEngine);
-    if (book.pollChanged()) {
-      effects.accept(new Effect.SaveReservations(book.book()));
-    }
+    router.settle(this::reviewDefaultEngine, bookKeeper::publish);
   }
 
   private long now() {
@@ -458,6 +446,12 @@ public final class Scheduler {
   /** The tokens here that sessions and allocations hold for jobs of LSF. */
   public int lsfTokens() {
     return ledger.lsfTokens();
+  }
+
+  /** At a root, the tree's spare tokens less the free ones that reservations keep; else 0. */
+  public int spareLessReserved() {
+    Planner planner = router.planner();
+    return planner == null ? 0 : planner.spareLessReserved(now());
   }
 
   /** At a root, every node of its tree; elsewhere, this node alone. */

@@ -1,8 +1,10 @@
 package coptcluster.server.scheduling.node;
 
+import coptcluster.server.scheduling.BookCopy;
 import coptcluster.server.scheduling.LoadSample;
 import coptcluster.server.scheduling.Measures;
 import coptcluster.server.scheduling.NodeStatus;
+import coptcluster.server.scheduling.ReservationBook;
 import coptcluster.server.scheduling.SchedulerSettings;
 import coptcluster.server.scheduling.TimeLeft;
 import coptcluster.server.scheduling.TreeMessage.Report;
@@ -13,6 +15,7 @@ final class StatusReporter {
   private final String id;
   private final Ledger ledger;
   private final LoanBook loanBook;
+  private final BookCopy book;
   private final SchedulerSettings settings;
   private final LongSupplier clockMillis;
   private final MessageRouter router;
@@ -25,11 +28,15 @@ final class StatusReporter {
   private int sessionsSinceSample;
   private int yieldable;
 
+  /** Of the root's book, as far as this node knows. It is 0 if the root is too old to have one. */
+  private long rootBookDigest = ReservationBook.EMPTY.digest();
+
   StatusReporter(
       String id,
       String address,
       Ledger ledger,
       LoanBook loanBook,
+      BookCopy book,
       SchedulerSettings settings,
       LongSupplier clockMillis,
       MessageRouter router) {
@@ -37,6 +44,7 @@ final class StatusReporter {
     this.address = address;
     this.ledger = ledger;
     this.loanBook = loanBook;
+    this.book = book;
     this.settings = settings;
     this.clockMillis = clockMillis;
     this.router = router;
@@ -81,6 +89,10 @@ final class StatusReporter {
     yieldable = changed;
   }
 
+  void setRootBookDigest(long changed) {
+    rootBookDigest = changed;
+  }
+
   long version() {
     return statusVersion;
   }
@@ -91,7 +103,9 @@ final class StatusReporter {
 
   void report() {
     reportedMillis = clockMillis.getAsLong();
-    router.toRoot(new Report(nextStatus()));
+    // With the status, so that a root never gives out this node's tokens before it has the book.
+    boolean rootLacksBook = rootBookDigest != 0 && rootBookDigest != book.digest();
+    router.toRoot(new Report(nextStatus(), rootLacksBook ? book.book() : ReservationBook.EMPTY));
   }
 
   NodeStatus nextStatus() {
@@ -107,11 +121,13 @@ final class StatusReporter {
         ledger.inventory(),
         ledger.pauses(),
         ledger.used(),
-        ledger.holdings(id, loanBook.confirmed(), clockMillis.getAsLong()),
+        ledger.holdings(
+            id, loanBook.confirmed(), !book.book().entries().isEmpty(), clockMillis.getAsLong()),
         yieldable,
         filterRevision,
         settings.reportMillis(),
         sample,
-        timeLeft);
+        timeLeft,
+        book.digest());
   }
 }

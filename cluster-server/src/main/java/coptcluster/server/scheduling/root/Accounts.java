@@ -1,5 +1,7 @@
 package coptcluster.server.scheduling.root;
 
+import coptcluster.server.scheduling.Holdings;
+import coptcluster.server.scheduling.Occupant;
 import coptcluster.server.scheduling.QueuePolicy;
 import coptcluster.server.scheduling.Request;
 import java.util.HashMap;
@@ -15,6 +17,10 @@ final class Accounts {
 
   private static final class Account {
     int tokens;
+
+    /** Those of its tokens that count for its limit, but not as use. */
+    int spare;
+
     double usedMillis;
     long updatedMillis;
   }
@@ -27,10 +33,22 @@ final class Accounts {
   }
 
   /** Counts a node's new report in the place of its last. */
-  void replace(Map<String, Integer> before, Map<String, Integer> after, long now) {
-    if (!before.equals(after)) {
-      before.forEach((user, tokens) -> add(user, -tokens, now));
-      after.forEach((user, tokens) -> add(user, tokens, now));
+  void replace(Holdings before, Holdings after, long now) {
+    if (!before.tokensByUser().equals(after.tokensByUser())
+        || !before.occupants().isEmpty()
+        || !after.occupants().isEmpty()) {
+      count(before, -1, now);
+      count(after, 1, now);
+    }
+  }
+
+  /** Adds a node's report, or with a sign of -1 takes it off. */
+  void count(Holdings holdings, int sign, long now) {
+    holdings.tokensByUser().forEach((user, tokens) -> add(user, sign * tokens, now));
+    for (Occupant occupant : holdings.occupants()) {
+      if (occupant.spare() || occupant.leaving()) {
+        account(occupant.user()).spare += sign;
+      }
     }
   }
 
@@ -49,7 +67,7 @@ final class Accounts {
   private double usedMillis(Account account, long now) {
     double meanLife = policy.fairShare().halfLifeMillis() / Math.log(2);
     double faded = -Math.expm1(-Math.max(0, now - account.updatedMillis) / meanLife);
-    return account.usedMillis * (1 - faded) + account.tokens * meanLife * faded;
+    return account.usedMillis * (1 - faded) + (account.tokens - account.spare) * meanLife * faded;
   }
 
   /** Recent use for each of the user's shares. The lowest goes first. */
@@ -57,7 +75,8 @@ final class Accounts {
     Account account = accounts.get(user);
     return account == null
         ? 0
-        : (usedMillis(account, now) + account.tokens * DOWN_PAYMENT_MILLIS)
+        : (usedMillis(account, now)
+                + Math.max(0, account.tokens - account.spare) * DOWN_PAYMENT_MILLIS)
             / policy.fairShare().shares().of(user);
   }
 

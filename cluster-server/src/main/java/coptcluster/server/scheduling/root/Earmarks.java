@@ -1,11 +1,13 @@
 package coptcluster.server.scheduling.root;
 
 import coptcluster.server.scheduling.Amounts;
+import coptcluster.server.scheduling.InForce;
 import coptcluster.server.scheduling.Obstacle;
 import coptcluster.server.scheduling.QueuePolicy;
 import coptcluster.server.scheduling.Request;
 import coptcluster.server.scheduling.Requirements;
 import coptcluster.server.scheduling.SchedulerSettings;
+import coptcluster.server.scheduling.Who;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -23,22 +25,39 @@ final class Earmarks {
   private static final long RECONSIDER_MILLIS = 1_000;
 
   /** {@code startMillis} is when known endings will let the request start. */
-  private record Claim(Amounts cost, long startMillis) {}
+  private record Claim(Who who, Amounts cost, long startMillis) {}
 
   private final NodeTable nodes;
+  private final Coverage coverage;
   private final QueuePolicy policy;
   private final long now;
   private final Map<NodeView, List<Claim>> onNodes = new HashMap<>();
   private final List<Claim> inCluster = new ArrayList<>();
 
-  Earmarks(NodeTable nodes, QueuePolicy policy, long now) {
+  Earmarks(NodeTable nodes, Coverage coverage, QueuePolicy policy, long now) {
+    this.coverage = coverage;
     this.nodes = nodes;
     this.policy = policy;
     this.now = now;
   }
 
+  /** An outsider's earmark keeps nobody from the tokens of their own reservation. */
   Amounts withheld(NodeView node, Request request) {
-    return withheld(onNodes.getOrDefault(node, List.of()), request);
+    List<Claim> claims = onNodes.getOrDefault(node, List.of());
+    if (!claims.isEmpty() && !request.isSpare()) {
+      for (InForce.Booking own : coverage.openTo(request)) {
+        if (own.reservation().covers(node.status.inventory())) {
+          claims = claims.stream().filter(claim -> own.isFor(claim.who)).toList();
+        }
+      }
+    }
+    return withheld(claims, request);
+  }
+
+  Map<NodeView, Amounts> withheldOnNodes(Request request) {
+    Map<NodeView, Amounts> withheld = new HashMap<>();
+    onNodes.keySet().forEach(node -> withheld.put(node, withheld(node, request)));
+    return withheld;
   }
 
   Amounts withheldInCluster(Request request) {
@@ -52,7 +71,7 @@ final class Earmarks {
     }
     // Its time runs from when it brings its ticket, which may be at the last moment.
     long end =
-        policy.backfill() && request.holdMillis() > 0
+        policy.backfill() && request.holdMillis() > 0 && !request.isSpare()
             ? now + SchedulerSettings.TICKET_MILLIS + request.holdMillis()
             : NodeView.UNKNOWN;
     Amounts withheld = Amounts.NONE;
@@ -74,6 +93,9 @@ final class Earmarks {
       return;
     }
     chooseSite(pending);
+    if (isHeldByReservation(pending)) {
+      pending.earmarkedOn = Map.of();
+    }
     Map<NodeView, Integer> site = pending.earmarkedOn;
     if (!site.isEmpty()) {
       long start = startMillis(requirements, site);
@@ -81,10 +103,12 @@ final class Earmarks {
           (node, tokens) ->
               onNodes
                   .computeIfAbsent(node, unused -> new ArrayList<>())
-                  .add(new Claim(node.cost(requirements.part(tokens)), start)));
+                  .add(
+                      new Claim(
+                          pending.request.who(), node.cost(requirements.part(tokens)), start)));
       Map<String, Integer> borrowed =
           site.keySet().iterator().next().status.inventory().borrowed(requirements);
-      inCluster.add(new Claim(new Amounts(0, 0, 0, borrowed), start));
+      inCluster.add(new Claim(pending.request.who(), new Amounts(0, 0, 0, borrowed), start));
     }
   }
 
@@ -110,13 +134,26 @@ final class Earmarks {
     }
   }
 
+  /** Whether an earmark would only leave tokens idle, since no smaller request is in its way. */
+  private boolean isHeldByReservation(PendingRequest pending) {
+    Requirements requirements = pending.request.requirements();
+    boolean smallest =
+        requirements.tokens() == 1
+            && requirements.threads() == 0
+            && requirements.memoryMegabytes() == 0
+            && requirements.resources().isEmpty();
+    return !coverage.couldAdmit(pending.request, pending.earmarkedOn)
+        || (smallest && coverage.holdsBack(pending.request, pending.earmarkedOn).isPresent());
+  }
+
   /** How many such tokens the node could give if its sessions ended. */
   private int capacity(NodeView node, PendingRequest pending) {
     RequestShape shape = pending.shape;
     boolean able =
         node.equals(nodes.find(node.id))
             && node.status.timeLeft().isEnoughFor(pending.request)
-            && nodes.obstacle(node, shape).compareTo(Obstacle.TOKENS) >= 0;
+            && nodes.obstacle(node, shape).compareTo(Obstacle.TOKENS) >= 0
+            && (coverage.isEmpty() || coverage.couldAdmit(pending.request, Map.of(node, 1)));
     return able ? node.room(shape.requirements(), Amounts.NONE) : 0;
   }
 

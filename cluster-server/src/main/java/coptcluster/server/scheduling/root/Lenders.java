@@ -46,7 +46,10 @@ final class Lenders {
       }
     }
     node.keepIn(lenders, present && lends);
-    node.keepIn(holders, present && !node.used().resources().isEmpty());
+    node.keepIn(
+        holders,
+        present
+            && !(node.used().resources().isEmpty() && node.status.used().resources().isEmpty()));
     outCache.clear();
   }
 
@@ -129,6 +132,17 @@ final class Lenders {
       }
     }
     return NodeView.UNKNOWN;
+  }
+
+  /** Whether an owner still counts a loan whose session is known to have ended. */
+  boolean awaitReturn() {
+    return lenders.stream()
+        .flatMap(lender -> lender.status.holdings().loans().stream())
+        .anyMatch(
+            loan -> {
+              NodeView borrower = nodes.get(loan.borrower());
+              return borrower != null && !borrower.status.holdings().debts().all().contains(loan);
+            });
   }
 
   /** Whether the owner of each has written the loan down. */

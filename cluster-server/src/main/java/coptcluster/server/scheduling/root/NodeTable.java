@@ -5,6 +5,8 @@ import coptcluster.server.scheduling.Holdings;
 import coptcluster.server.scheduling.Measures;
 import coptcluster.server.scheduling.NodeStatus;
 import coptcluster.server.scheduling.Obstacle;
+import coptcluster.server.scheduling.Occupant;
+import coptcluster.server.scheduling.Request;
 import coptcluster.server.scheduling.Requirements;
 import coptcluster.server.scheduling.SchedulerSettings;
 import java.util.Collection;
@@ -27,10 +29,12 @@ final class NodeTable {
   private final Set<NodeView> paused = new LinkedHashSet<>();
   private final Set<NodeView> withShares = new LinkedHashSet<>();
   private final Set<NodeView> withIdleSessions = new LinkedHashSet<>();
+  private final Set<NodeView> withGivingWay = new LinkedHashSet<>();
   private final Lenders lenders = new Lenders(nodes);
   private Map<RequestShape, Obstacle> obstacles = new HashMap<>();
   private Measures largestCapacity = Measures.ZERO;
   private double newJobs;
+  private long revision;
 
   @Nullable NodeView find(String id) {
     return nodes.get(id);
@@ -41,7 +45,7 @@ final class NodeTable {
     nodes.put(node.id, node);
     newJobs += status.sample().load().jobs();
     largestCapacity = largestCapacity.largest(status.sample().capacity());
-    node.keepIn(withIdleSessions, status.yieldable() > 0);
+    noteStatus(node);
     changed(node);
     return node;
   }
@@ -49,6 +53,7 @@ final class NodeTable {
   void remove(NodeView node) {
     nodes.remove(node.id);
     withIdleSessions.remove(node);
+    withGivingWay.remove(node);
     newJobs -= node.status.sample().load().jobs() + node.placedSinceSample;
     changed(node);
   }
@@ -67,18 +72,29 @@ final class NodeTable {
     node.status = status;
     node.statusMillis = now;
     node.yieldsAsked = 0;
-    node.keepIn(withIdleSessions, status.yieldable() > 0);
+    noteStatus(node);
     if (!status.hasSameRoomAs(before)) {
       changed(node);
     }
   }
 
+  private void noteStatus(NodeView node) {
+    List<Occupant> occupants = node.status.holdings().occupants();
+    node.revision = ++revision;
+    node.keepIn(withIdleSessions, node.status.yieldable() > 0);
+    node.keepIn(
+        withGivingWay,
+        !occupants.isEmpty()
+            && occupants.stream().anyMatch(each -> each.spare() || each.leaving()));
+  }
+
   /** A node where an idle session stands in the request's way. It counts as asked to yield. */
-  @Nullable NodeView claimYield(PendingRequest pending) {
+  @Nullable NodeView claimYield(PendingRequest pending, Coverage coverage) {
     for (NodeView node : withIdleSessions) {
       if (node.yieldsAsked < node.status.yieldable()
           && node.status.timeLeft().isEnoughFor(pending.request)
-          && wouldGainByYield(node, pending.shape)) {
+          && wouldGainByYield(node, pending.shape, !coverage.isEmpty())
+          && coverage.couldAdmit(pending.request, Map.of(node, 1))) {
         node.yieldsAsked++;
         return node;
       }
@@ -86,33 +102,51 @@ final class NodeTable {
     return null;
   }
 
-  private boolean wouldGainByYield(NodeView node, RequestShape shape) {
+  private boolean wouldGainByYield(NodeView node, RequestShape shape, boolean anyReserved) {
     Requirements requirements = shape.requirements();
     Obstacle obstacle = obstacle(node, shape);
     if (obstacle == Obstacle.RESOURCE) {
       return false; // A session that holds counted resources never yields.
     }
-    // Room for one token is not enough for an allocation.
-    return obstacle.isShortage() || (obstacle == Obstacle.NONE && requirements.tokens() > 1);
+    // Room for one token is not enough for an allocation, nor if that token is reserved.
+    return obstacle.isShortage()
+        || (obstacle == Obstacle.NONE && (requirements.tokens() > 1 || anyReserved));
   }
 
-  void promise(NodeView node, Requirements requirements, Amounts cost, long offer) {
-    node.promised = node.promised.plus(cost);
-    node.countPromisedOfShare(requirements, 1);
+  void promise(NodeView node, Request request, Amounts cost, long offer) {
     node.placedSinceSample++;
     node.threadsSinceSample += cost.threads();
     node.lastTurn = offer;
     newJobs++;
+    setAside(node, request, cost, offer);
+  }
+
+  /** Counts something as taken on the node, until it is settled under the same key. */
+  void setAside(NodeView node, Request request, Amounts cost, long key) {
+    node.promised = node.promised.plus(cost);
+    node.countPromisedOfShare(request.requirements(), 1);
+    node.coming.put(key, Occupant.coming(request, cost));
     changed(node);
   }
 
-  void settle(NodeView node, Requirements requirements, Amounts cost) {
+  /** Counts an occupant as gone, or as there again. */
+  void setGone(NodeView node, Occupant occupant, boolean gone) {
+    if (gone ? node.gone.add(occupant.number()) : node.gone.remove(occupant.number())) {
+      node.promised =
+          gone ? node.promised.minus(occupant.cost()) : node.promised.plus(occupant.cost());
+      changed(node);
+    }
+  }
+
+  void settle(NodeView node, Requirements requirements, Amounts cost, long key) {
+    node.coming.remove(key);
     node.promised = node.promised.minus(cost);
     node.countPromisedOfShare(requirements, -1);
     changed(node);
   }
 
   private void changed(NodeView node) {
+    node.revision = ++revision;
     if (!obstacles.isEmpty()) {
       obstacles = new HashMap<>(); // Clearing would cost as much as the map was ever large.
     }
@@ -210,6 +244,16 @@ final class NodeTable {
   /** The only nodes that might take such a request now. */
   Collection<NodeView> eligible(Requirements requirements) {
     return requirements.isInAllocation() ? withShares : withFreeToken;
+  }
+
+  /** The nodes with occupants that are spare, or are being stopped. */
+  Collection<NodeView> withGivingWay() {
+    return withGivingWay;
+  }
+
+  /** Grows whenever that of any node does. */
+  long revision() {
+    return revision;
   }
 
   Collection<NodeView> paused() {

@@ -4,9 +4,12 @@ import coptcluster.server.scheduling.Amounts;
 import coptcluster.server.scheduling.Holdings;
 import coptcluster.server.scheduling.NodeStatus;
 import coptcluster.server.scheduling.Obstacle;
+import coptcluster.server.scheduling.Occupant;
 import coptcluster.server.scheduling.RequestKind;
 import coptcluster.server.scheduling.Requirements;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +35,21 @@ final class NodeView {
 
   private final Map<String, Integer> promisedOfShares = new HashMap<>();
 
+  /** Who those offers are for, by the offers' numbers. */
+  final Map<Long, Occupant> coming = new HashMap<>();
+
+  /** The numbers of the occupants that a {@link Supposition} takes for gone. */
+  final Set<Long> gone = new HashSet<>();
+
+  /** When occupants were asked to leave, by their numbers. */
+  final Map<Long, Long> askedToLeave = new HashMap<>();
+
+  /** When it came, or last reported the same book as the root has. */
+  long agreedMillis;
+
+  /** Grows whenever its status or its offers change. */
+  long revision;
+
   /** Placements that the node's last load sample cannot have seen, and their threads. */
   int placedSinceSample;
 
@@ -52,10 +70,37 @@ final class NodeView {
     this.route = route;
     this.membership = membership;
     this.statusMillis = now;
+    this.agreedMillis = now;
   }
 
   Amounts used() {
     return status.used().plus(promised);
+  }
+
+  /** By its status. Of those that it has not listed, only the users' names are known. */
+  List<Occupant> occupants() {
+    Map<String, Integer> unlisted = new HashMap<>(status.holdings().tokensByUser());
+    List<Occupant> occupants = new ArrayList<>();
+    for (Occupant listed : status.holdings().occupants()) {
+      Amounts.count(unlisted, listed.user(), -listed.cost().tokens());
+      if (!gone.contains(listed.number())) {
+        occupants.add(listed);
+      }
+    }
+    unlisted.forEach(
+        (user, tokens) ->
+            occupants.add(
+                new Occupant(
+                    0,
+                    user,
+                    false,
+                    new Amounts(tokens, 0, 0, Map.of()),
+                    0,
+                    0,
+                    false,
+                    false,
+                    false)));
+    return occupants;
   }
 
   boolean hasFreeToken() {

@@ -2,6 +2,7 @@ package coptcluster.server.scheduling.root;
 
 import coptcluster.server.scheduling.AllocationPart;
 import coptcluster.server.scheduling.Amounts;
+import coptcluster.server.scheduling.InForce;
 import coptcluster.server.scheduling.Loan;
 import coptcluster.server.scheduling.Request;
 import coptcluster.server.scheduling.Requirements;
@@ -76,7 +77,7 @@ final class Offers {
               Requirements requirements = pending.request.requirements().part(tokens);
               Part part = new Part(++counter, requirements, node.cost(requirements));
               round.parts.put(node, part);
-              nodes.promise(node, requirements, part.cost, part.number);
+              nodes.promise(node, pending.request, part.cost, part.number);
               accounts.add(pending.user(), part.cost.tokens(), now);
               sender.accept(
                   node,
@@ -113,7 +114,7 @@ final class Offers {
 
   /** From here on it is in the node's own report, if it is anywhere. */
   private void settle(PendingRequest pending, NodeView node, Part part, long now) {
-    nodes.settle(node, part.requirements, part.cost);
+    nodes.settle(node, part.requirements, part.cost, part.number);
     accounts.add(pending.user(), -part.cost.tokens(), now);
   }
 
@@ -172,6 +173,20 @@ final class Offers {
         round ->
             now - round.sinceMillis
                 >= (round.isAgreed() ? PATIENCE_MILLIS : SchedulerSettings.RESEND_MILLIS));
+  }
+
+  /** The requests that have no ticket yet for a node of which this reservation keeps them out. */
+  List<PendingRequest> shutOutBy(InForce.Booking begun) {
+    return rounds.entrySet().stream()
+        .filter(
+            round ->
+                !round.getValue().placed
+                    && round.getValue().parts.keySet().stream()
+                        .anyMatch(
+                            node ->
+                                begun.shutsOut(round.getKey().request, node.status.inventory())))
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
   List<PendingRequest> involving(Set<NodeView> some) {

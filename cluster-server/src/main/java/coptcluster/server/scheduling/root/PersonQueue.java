@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -71,6 +72,11 @@ final class PersonQueue {
       heads.add(line.first());
     }
     return true;
+  }
+
+  /** The next in the same line. */
+  Optional<PendingRequest> behind(PendingRequest pending) {
+    return Optional.ofNullable(requireNonNull(lines.get(new LineKey(pending))).higher(pending));
   }
 
   int countAt(int priority) {

@@ -1,12 +1,15 @@
 package coptcluster.server.scheduling.root;
 
+import coptcluster.server.scheduling.BookCopy;
 import coptcluster.server.scheduling.ExpectedNodes;
+import coptcluster.server.scheduling.InForce;
 import coptcluster.server.scheduling.Inventory;
 import coptcluster.server.scheduling.NodeStatus;
 import coptcluster.server.scheduling.Request;
 import coptcluster.server.scheduling.Requirements;
 import coptcluster.server.scheduling.Reservation;
 import coptcluster.server.scheduling.ReservationBook;
+import coptcluster.server.scheduling.ReservationState;
 import coptcluster.server.scheduling.SchedulerSettings;
 import coptcluster.server.scheduling.TreeMessage.Acknowledged;
 import coptcluster.server.scheduling.TreeMessage.Answer;
@@ -19,7 +22,6 @@ import coptcluster.server.scheduling.TreeMessage.ToNode;
 import coptcluster.server.scheduling.TreeMessage.ToRoot;
 import coptcluster.server.scheduling.TreeMessage.Unclaimed;
 import coptcluster.server.scheduling.TreeMessage.Withdraw;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -34,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The root's part: it orders the requests of the whole tree and offers each to a node. It owns no
  * token and, but for users' past use, keeps nothing that nodes do not tell it again, so any node
- * can take the part over. {@link Selection} decides, {@link Offers} carries that out, and {@link
+ * can take the part over. {@link Selector} decides, {@link Offers} carries that out, and {@link
  * QueueReplies} answers those who are left.
  */
 public final class Planner {
@@ -45,7 +47,11 @@ public final class Planner {
   private final BiConsumer<List<String>, ToNode> sender;
   private final NodeTable nodes = new NodeTable();
   private final Accounts accounts;
-  private final WaitQueue queue;
+  private final BookCopy book;
+  private final Coverage coverage;
+  private final Queues queue;
+  private final Selector selector;
+  private final Displacements displacements;
   private final Offers offers;
   private final QueueReplies replies;
   private final Map<String, PendingRequest> requests = new LinkedHashMap<>();
@@ -58,20 +64,35 @@ public final class Planner {
   private long counter;
   private long sweptMillis;
 
+  /** What was in force at the last plan, and what the nodes were told of whether it is met. */
+  private InForce planned = InForce.NONE;
+
+  private long metDigest;
+
   /** The {@code term} differs from that of every other planner, earlier or elsewhere. */
-  public Planner(String term, SchedulerSettings settings, BiConsumer<List<String>, ToNode> sender) {
+  public Planner(
+      String term,
+      SchedulerSettings settings,
+      BookCopy book,
+      BiConsumer<List<String>, ToNode> sender) {
+    this.book = book;
     this.term = term;
     this.settings = settings;
     this.sender = sender;
     accounts = new Accounts(settings.policy());
-    queue = new WaitQueue(new Ranking(settings.policy(), accounts), settings.maxQueue());
+    coverage = new Coverage(book, nodes);
+    selector = new Selector(nodes, accounts, coverage, settings);
+    displacements = new Displacements(nodes, accounts, coverage, book, selector, this::send);
+    queue = new Queues(new Ranking(settings.policy(), accounts), settings.maxQueue());
     offers = new Offers(nodes, accounts, this::send);
-    replies = new QueueReplies(settings, nodes, queue, accounts, this::send);
+    replies =
+        new QueueReplies(settings, nodes, queue, accounts, coverage, displacements, this::send);
   }
 
   /** Takes a message in. Nothing is offered before {@link #plan}, so a batch is ordered whole. */
   public void receive(String senderId, List<String> route, ToRoot message, long now) {
     if (message instanceof Report report && report.status().id().equals(senderId)) {
+      book.merge(report.book());
       onReport(report.status(), route, now);
     } else if (message instanceof ChildLost lost) {
       List<String> top = Stream.concat(route.stream(), Stream.of(lost.child())).toList();
@@ -92,7 +113,7 @@ public final class Planner {
     NodeView node = nodes.find(status.id());
     if (node == null) {
       node = nodes.add(status, route, term + "/" + ++counter, now);
-      accounts.replace(Map.of(), status.holdings().tokensByUser(), now);
+      accounts.count(status.holdings(), 1, now);
       nodes.lenders().relay(node, this::send);
       inventoriesChanged = true;
     } else if (status.version() > node.status.version()) {
@@ -100,11 +121,29 @@ public final class Planner {
       update(node, status, now);
     }
     node.heardMillis = now;
+    if (status.bookDigest() == book.digest()) {
+      node.agreedMillis = now;
+    }
     acknowledge(node);
   }
 
   private void acknowledge(NodeView node) {
-    send(node, new Acknowledged(node.membership, defaultEngine));
+    boolean lacksBook = node.status.canDisplace() && node.status.bookDigest() != book.digest();
+    send(
+        node,
+        new Acknowledged(
+            node.membership,
+            defaultEngine,
+            book.digest(),
+            metDigest,
+            lacksBook ? book.book() : ReservationBook.EMPTY));
+  }
+
+  /** Tells every node what has changed for the whole tree. */
+  public void acknowledgeAll() {
+    for (NodeView node : nodes.all()) {
+      acknowledge(node);
+    }
   }
 
   /** Whether a node has come, or has changed its inventory, since the last call. */
@@ -124,7 +163,7 @@ public final class Planner {
     if (!engine.equals(defaultEngine)) {
       defaultEngine = engine;
       requests.values().forEach(pending -> reshape(pending, pending.shape.excluded()));
-      nodes.all().forEach(this::acknowledge);
+      acknowledgeAll();
     }
   }
 
@@ -137,7 +176,7 @@ public final class Planner {
       }
     }
     inventoriesChanged |= !status.inventory().equals(node.status.inventory());
-    accounts.replace(node.status.holdings().tokensByUser(), status.holdings().tokensByUser(), now);
+    accounts.replace(node.status.holdings(), status.holdings(), now);
     nodes.update(node, status, now);
     nodes.lenders().relay(node, this::send);
   }
@@ -160,7 +199,7 @@ public final class Planner {
     }
     for (NodeView node : gone) {
       nodes.remove(node);
-      accounts.replace(node.status.holdings().tokensByUser(), Map.of(), now);
+      accounts.count(node.status.holdings(), -1, now);
     }
     Set<NodeView> lost = Set.copyOf(gone);
     requests.values().stream()
@@ -230,9 +269,15 @@ public final class Planner {
 
   /** Offers all that fits, best request first, and tells new requests why they wait. */
   public void plan(long now) {
+    followReservations(now);
     offers.placeComplete(now);
-    while (offerNext(now)) {
+    while (offer(selector.next(queue.ordinary(), now), now)) {
       // Each offer changes what fits.
+    }
+    makeWay(now);
+    while (displacements.helped().isEmpty()
+        && offer(selector.nextSpare(queue.spare(), queue.ordinary(), now), now)) {
+      // What comes free while jobs give way to a request is that request's.
     }
     for (PendingRequest pending : unanswered) {
       if (!offers.isOpen(pending) && requests.get(pending.request.id()) == pending) {
@@ -242,10 +287,34 @@ public final class Planner {
     unanswered.clear();
   }
 
-  private boolean offerNext(long now) {
-    Selection next = Selection.next(queue, nodes, accounts, settings, now);
+  /** Offers that were made to outsiders before a reservation began are decided anew. */
+  private void followReservations(long now) {
+    coverage.advance(now);
+    if (!coverage.inForce().equals(planned)) {
+      for (InForce.Booking begun : coverage.inForce().begunSince(planned)) {
+        offers.shutOutBy(begun).forEach(pending -> requeue(pending, now));
+      }
+      planned = coverage.inForce();
+    }
+  }
+
+  /** A client that will not wait must hear at once that it should, or that it need not any more. */
+  private void makeWay(long now) {
+    Set<PendingRequest> before = displacements.helped();
+    displacements.plan(queue.ordinary(), now);
+    Set<PendingRequest> after = displacements.helped();
+    if (!before.equals(after)) {
+      Set<PendingRequest> due = new HashSet<>(unanswered);
+      Stream.concat(before.stream(), after.stream())
+          .filter(
+              pending -> before.contains(pending) != after.contains(pending) && due.add(pending))
+          .forEach(unanswered::add);
+    }
+  }
+
+  private boolean offer(@Nullable Selection next, long now) {
     if (next != null) {
-      queue.serve(next.pending(), new Moment(now, ++counter));
+      queue.of(next.pending().request).serve(next.pending(), new Moment(now, ++counter));
       offers.make(next, now);
     }
     return next != null;
@@ -272,6 +341,15 @@ public final class Planner {
       plan(now);
       replies.tellChanges(now);
     }
+    coverage.advance(now);
+    long met =
+        coverage.isEmpty() || coverage.lacks().stream().anyMatch(lack -> lack > 0)
+            ? 0
+            : coverage.inForce().digest();
+    if (met != metDigest) {
+      metDigest = met;
+      acknowledgeAll();
+    }
   }
 
   private void send(@Nullable NodeView node, ToNode message) {
@@ -283,12 +361,14 @@ public final class Planner {
   /** The place of each request in the queue, by its id. */
   public Map<String, Integer> places(long now) {
     Map<String, Integer> places = new HashMap<>();
-    queue.inOrder(now).forEach(pending -> places.put(pending.request.id(), places.size() + 1));
+    queue.forEachInOrder(now, (pending, place) -> places.put(pending.request.id(), place));
     return places;
   }
 
   public List<Request> servableBy(Inventory inventory, int most, long now) {
-    return Demand.on(inventory, queue.inOrder(now), accounts, nodes.lenders(), most);
+    List<Request> servable =
+        Demand.on(inventory, queue.ordinary().inOrder(now), accounts, nodes.lenders(), most);
+    return Demand.withReserved(servable, inventory, coverage, most);
   }
 
   public void expect(ExpectedNodes expected) {
@@ -296,11 +376,28 @@ public final class Planner {
   }
 
   /** Refuses a reservation that the nodes, with those that may come, have no room for. */
-  public void requireRoom(ReservationBook book, Reservation added, Instant time) {
-    Fit fit = new Fit(book, added);
+  public void requireRoom(Reservation added) {
+    Fit fit = new Fit(book.book(), added);
     nodes.all().forEach(node -> fit.count(node.status.inventory(), 1));
     fit.count(replies.expected().inventory(), replies.expected().nodes());
-    fit.require(time);
+    fit.require(book.now());
+  }
+
+  public List<ReservationState> activeReservations(long now) {
+    coverage.advance(now);
+    return coverage.activeStates();
+  }
+
+  /** What to add to the free tokens, to get those that anybody could have at once. */
+  public int spareLessReserved(long now) {
+    List<Seat> spare =
+        Seat.on(nodes.withGivingWay()).stream()
+            .filter(seat -> seat.occupant().spare() && seat.node().status.pauses().isEmpty())
+            .toList();
+    try (Supposition supposed = new Supposition(nodes, accounts, now)) {
+      spare.forEach(supposed::leaves);
+      return spare.size() - coverage.keptFree();
+    }
   }
 
   public List<NodeStatus> statuses() {

@@ -3,6 +3,7 @@ package coptcluster.server.scheduling.root;
 import coptcluster.model.ErrorCode;
 import coptcluster.server.scheduling.Amounts;
 import coptcluster.server.scheduling.ExpectedNodes;
+import coptcluster.server.scheduling.InForce;
 import coptcluster.server.scheduling.Inventory;
 import coptcluster.server.scheduling.Obstacle;
 import coptcluster.server.scheduling.Person;
@@ -29,7 +30,9 @@ final class QueueReplies {
 
   private final SchedulerSettings settings;
   private final NodeTable nodes;
-  private final WaitQueue queue;
+  private final Queues queues;
+  private final Coverage coverage;
+  private final Displacements displacements;
   private final Accounts accounts;
   private final BiConsumer<NodeView, TreeMessage.ToNode> sender;
   private ExpectedNodes expected = ExpectedNodes.NONE;
@@ -38,12 +41,16 @@ final class QueueReplies {
   QueueReplies(
       SchedulerSettings settings,
       NodeTable nodes,
-      WaitQueue queue,
+      Queues queues,
       Accounts accounts,
+      Coverage coverage,
+      Displacements displacements,
       BiConsumer<NodeView, TreeMessage.ToNode> sender) {
     this.settings = settings;
     this.nodes = nodes;
-    this.queue = queue;
+    this.queues = queues;
+    this.coverage = coverage;
+    this.displacements = displacements;
     this.accounts = accounts;
     this.sender = sender;
   }
@@ -87,6 +94,7 @@ final class QueueReplies {
     String user = request.who().user();
     int priority = settings.policy().limits().priority().of(user);
     int running = settings.policy().limits().running().of(user);
+    WaitQueue queue = queues.of(request);
     Optional<String> full =
         new QueueCapacity(settings.maxQueue())
             .refusal(queue.sizeOf(Person.of(request.who())), queue.sizeWithinLimits());
@@ -132,7 +140,7 @@ final class QueueReplies {
           "the nodes that could serve this allocation have room for "
               + capacity(pending.shape)
               + " tokens in all; ask for no more");
-    } else if (queue.sizeOf(pending.person) > waiting) {
+    } else if (!request.isSpare() && queues.ordinary().sizeOf(pending.person) > waiting) {
       return new Rejected(
           request.id(),
           ErrorCode.QUEUE_FULL,
@@ -161,40 +169,47 @@ final class QueueReplies {
     askForYield(pending);
     tell(
         pending,
-        pending.toldPlace > 0 ? pending.toldPlace : queue.firstPlace(pending, now),
+        pending.toldPlace > 0
+            ? pending.toldPlace
+            : queues.ahead(pending.request) + queues.of(pending.request).firstPlace(pending, now),
         reason(pending, shortage(pending)));
   }
 
   void tellChanges(long now) {
     IdentityHashMap<RequestShape, Map<Long, String>> shortages = new IdentityHashMap<>();
-    int place = 0;
-    for (PendingRequest pending : queue.inOrder(now)) {
-      place++;
-      askForYield(pending);
-      String shortage =
-          shortages
-              .computeIfAbsent(pending.shape, unused -> new HashMap<>())
-              .computeIfAbsent(pending.request.holdMillis(), unused -> shortage(pending));
-      String reason = reason(pending, shortage);
-      if (!reason.equals(pending.toldReason)
-          || Math.abs(place - pending.toldPlace) * EXACT_PLACES >= place) {
-        tell(pending, place, reason);
-      }
-    }
+    queues.forEachInOrder(
+        now,
+        (pending, place) -> {
+          askForYield(pending);
+          String shortage =
+              shortages
+                  .computeIfAbsent(pending.shape, unused -> new HashMap<>())
+                  .computeIfAbsent(pending.request.holdMillis(), unused -> shortage(pending));
+          String reason = reason(pending, shortage);
+          if (!reason.equals(pending.toldReason)
+              || Math.abs(place - pending.toldPlace) * EXACT_PLACES >= place) {
+            tell(pending, place, reason);
+          }
+        });
   }
 
   private void askForYield(PendingRequest pending) {
-    NodeView node =
-        accounts.allow(pending.request) && !pending.request.requirements().isInAllocation()
-            ? nodes.claimYield(pending)
-            : null;
+    Request request = pending.request;
+    boolean mayAsk =
+        accounts.allow(request)
+            && !request.requirements().isInAllocation()
+            && !request.isSpare()
+            && !displacements.helped().contains(pending);
+    NodeView node = mayAsk ? nodes.claimYield(pending, coverage) : null;
     if (node != null) {
       sender.accept(node, new TreeMessage.AskYield());
     }
   }
 
   private String reason(PendingRequest pending, String shortage) {
-    if (!accounts.allow(pending.request)) {
+    if (displacements.helped().contains(pending)) {
+      return "another job is giving way to it";
+    } else if (!accounts.allow(pending.request)) {
       return "the user may hold no more than "
           + settings.policy().limits().running().of(pending.user())
           + " tokens (MaxRunning)";
@@ -220,7 +235,10 @@ final class QueueReplies {
           + requirements.engine()
           + " is in the cluster with tokens now; wait for one, or name another engine";
     } else if (obstacle != Obstacle.NONE) {
-      return NodeReasons.describe(obstacle, shape, nodes) + fromSlurm;
+      boolean forToken = obstacle.isShortage() && obstacle != Obstacle.RESOURCE;
+      return NodeReasons.describe(obstacle, shape, nodes)
+          + (forToken ? reserved(pending) : "")
+          + fromSlurm;
     }
     List<NodeView> usable =
         nodes.eligible(requirements).stream()
@@ -232,9 +250,40 @@ final class QueueReplies {
     } else if (requirements.tokens() > 1
         && usable.stream().mapToLong(node -> node.room(requirements, node.used())).sum()
             < requirements.tokens()) {
-      return "fewer than " + requirements.tokens() + " tokens are free";
+      return "fewer than " + requirements.tokens() + " tokens are free" + reserved(pending);
     }
-    return "what is free is earmarked for a request that has waited longer than MaxStarve";
+    return heldBack(pending.request, usable)
+        .map(each -> each.reason() + fromSlurm)
+        .orElse(
+            pending.request.isSpare()
+                ? "it takes only a token that nobody else waits for"
+                : "what is free is earmarked for a request that has waited longer than MaxStarve");
+  }
+
+  private String reserved(PendingRequest pending) {
+    return coverage
+        .competingWith(pending)
+        .map(each -> "; tokens are kept for " + each.describe())
+        .orElse("");
+  }
+
+  /** The reservation that keeps the request from these nodes, which have room for it. */
+  private Optional<InForce.Booking> heldBack(Request request, List<NodeView> usable) {
+    Requirements requirements = request.requirements();
+    if (coverage.isEmpty()) {
+      return Optional.empty();
+    } else if (requirements.isAllocation()) {
+      return coverage.holdsBack(
+          request,
+          Subtrees.fit(
+              requirements.tokens(),
+              usable,
+              nodes.all(),
+              node -> node.room(requirements, node.used())));
+    }
+    return usable.stream()
+        .flatMap(node -> coverage.holdsBack(request, Map.of(node, 1)).stream())
+        .findFirst();
   }
 
   private void tell(PendingRequest pending, int place, String reason) {
@@ -243,6 +292,11 @@ final class QueueReplies {
     sender.accept(
         pending.entry,
         new TreeMessage.Enqueued(
-            pending.entry.membership, pending.request.id(), place, queue.size(), reason));
+            pending.entry.membership,
+            pending.request.id(),
+            place,
+            queues.ahead(pending.request) + queues.of(pending.request).size(),
+            reason,
+            displacements.helped().contains(pending)));
   }
 }

@@ -8,6 +8,7 @@ import coptcluster.server.scheduling.root.Ranking.Rank;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,6 +72,11 @@ final class WaitQueue {
   /** See {@link PersonQueue#keepTurn}. It may be called during a walk. */
   void keepTurn(PendingRequest pending) {
     queueOf(pending).keepTurn(pending);
+  }
+
+  /** The next like request of the same person. */
+  Optional<PendingRequest> behind(PendingRequest pending) {
+    return queueOf(pending).behind(pending);
   }
 
   private PersonQueue queueOf(PendingRequest pending) {
