@@ -14,7 +14,7 @@ def test_a_model_waits_for_the_token_and_runs_after_its_program_has_let_go(env, 
     model.addVars(20_000, ub=0)
     model.addVar(2, 2)
     queue = cp.BatchQueue()
-    job = queue.submit(model, {"RelGap": 0, "ConfirmTime": 60})
+    job = queue.submit(model, {"RelGap": 0, "ConfirmTime": 60, "Race": 2})
     waiting = queue.getStatus(job)
     assert (waiting.status, waiting.done, waiting.hassol) == ("QUEUED", False, False)
     with pytest.raises(cp.NoResultError, match="its status is QUEUED"):
@@ -24,6 +24,7 @@ def test_a_model_waits_for_the_token_and_runs_after_its_program_has_let_go(env, 
     assert (ended.status, ended.done, ended.objval) == ("OPTIMAL", True, approx(20))
     assert (waiting.checked, waiting.engine) == (None, None)
     assert (ended.checked, ended.engine[:6]) == ("second search", "highs:")
+    assert (waiting.racewinner, ended.racewinner) == (0, 1)
     values = queue.getValues(job)
     assert (values["x"], values["y"], values["C0020002"]) == approx((4, 0, 2))
     assert any("HiGHS" in line for line in queue.readLog(job))

@@ -233,6 +233,28 @@ def test_a_model_with_a_cone_is_written_as_cbf(copt_model, tmp_path):
     assert copt_model.objval == approx(5, abs=1e-5)
 
 
+def test_a_race_names_its_winner_and_a_plain_solve_has_none(model):
+    small(model, COPT.INTEGER)
+    model.param.Race = 2
+    model.solve()
+    assert (model.objval, model.RaceWinner) == approx((20, 1))
+    model.setParam(COPT.Param.Race, 1)
+    model.solve()
+    assert model.getAttr(COPT.Attr.RaceWinner) == 0
+
+
+def test_a_free_engine_is_tuned_on_the_sessions_own_token(model):
+    small(model, COPT.INTEGER)
+    model.param.TuneTimeLimit = 0.5
+    model.param.TuneOutputLevel = 0
+    model.tune()
+    model.writeTuneParam(0, "best.par")
+    model.loadTuneParam(model.tuneresults - 1)
+    model.read("best.par")
+    model.solve()
+    assert model.objval == approx(20)
+
+
 def test_what_copt_has_tuned_can_be_loaded(copt_model):
     endless(copt_model)
     for name, value in {"TuneTimeLimit": 1, "NodeLimit": 20, "TunePermutes": 1}.items():

@@ -16,6 +16,7 @@ static const struct {
     SCENARIO(exit_during_a_solve),
     SCENARIO(edit_a_large_model),
     SCENARIO(solve_in_a_callback),
+    SCENARIO(race_and_tune),
     SCENARIO(jump_out_of_a_callback),
     SCENARIO(fork_before_a_solve),
     SCENARIO(fork_after_a_solve),

@@ -40,6 +40,7 @@ void exit_when_idle(void);
 void exit_during_a_solve(void);
 void edit_a_large_model(void);
 void solve_in_a_callback(void);
+void race_and_tune(void);
 
 void jump_out_of_a_callback(void);
 

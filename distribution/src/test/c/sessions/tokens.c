@@ -91,3 +91,21 @@ void solve_in_a_callback(void) {
   OK(COPT_Solve(prob));
   CHECK(fabs(double_attr(prob, COPT_DBLATTR_BESTOBJ) + 14) < 1e-6);
 }
+
+void race_and_tune(void) {
+  copt_prob *prob = small(new_env(), 5);
+  solve_small(prob, 5);
+  CHECK(int_attr(prob, "RaceWinner") == 0);
+  OK(COPT_SetIntParam(prob, "Race", 2));
+  solve_small(prob, 5);
+  CHECK(int_attr(prob, "RaceWinner") > 0);
+
+  OK(COPT_SetDblParam(prob, COPT_DBLPARAM_TUNETIMELIMIT, 0.5));
+  OK(COPT_SetIntParam(prob, "TuneTokens", 1));
+  OK(COPT_Tune(prob));
+  CHECK(int_attr(prob, COPT_INTATTR_TUNERESULTS) > 0);
+  OK(COPT_WriteTuneParam(prob, 0, "best.par"));
+  OK(COPT_LoadTuneParam(prob, 0));
+  OK(COPT_ReadParam(prob, "best.par"));
+  solve_small(prob, 5);
+}

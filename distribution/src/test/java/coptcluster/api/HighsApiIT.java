@@ -25,7 +25,6 @@ class HighsApiIT extends ApiContract {
         .isInstanceOf(UnsupportedFeatureException.class)
         .hasMessageContaining("SOS");
     set.remove();
-    assertThatThrownBy(model::tune).isInstanceOf(UnsupportedFeatureException.class);
     model.solve();
     assertOptimum(model, 21);
   }

@@ -27,6 +27,8 @@ public final class Benchmarks {
           new StartUpBenchmark(),
           new ReaderBenchmark(),
           new ThreadBudgetBenchmark(),
+          new RaceBenchmark(),
+          new TuneBenchmark(),
           new PythonBenchmark(),
           new CLibraryBenchmark(),
           new CallbackBenchmark());

@@ -98,6 +98,11 @@ class SessionsIT {
   }
 
   @Test
+  void aProgramRacesAndTunesInItsOneSession() {
+    assertThat(run("race_and_tune")).containsOnlyOnce(OPENED).doesNotContain(WARNING);
+  }
+
+  @Test
   void aChildSolvesWhateverItsParentsOtherThreadsWereDoing() {
     assertThat(run("fork_beside_solves")).doesNotContain(WARNING);
   }

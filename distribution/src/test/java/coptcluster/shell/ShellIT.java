@@ -219,10 +219,10 @@ class ShellIT {
   @Test
   void pipedCommandsAreAScript() throws IOException {
     try (Program shell = Program.start(folder, "copt_cmd")) {
-      shell.type("\uFEFFread clash.lp\r\ntune\r\noptimize\r\n");
+      shell.type("\uFEFFread clash.lp\r\nloadtuneparam\r\noptimize\r\n");
       Program.Ended ended = shell.awaitEnd();
       assertThat(ended.code()).isEqualTo(2);
-      assertThat(ended.all()).contains("COPT> tune", "tuning").doesNotContain("Status");
+      assertThat(ended.all()).contains("COPT> loadtuneparam", "tuning").doesNotContain("Status");
     }
   }
 
