@@ -75,12 +75,15 @@ class WholeClusterIT {
     pages.awaitTexts(".job-actions button", "Download log", "Interrupt");
     administrator.post("jobs/" + job + "/cancel", "").json();
     browser.awaitText("This racer or trial has ended");
-    browser.driver().navigate().refresh();
-    browser.awaitText("deleted as soon as it ends");
+    pages.awaitTexts(".job-actions button");
 
     JsonNode race = administrator.get("jobs/" + job + "?wait=60").json().required("race");
     open(job);
     browser.awaitRow(".race", "Racer " + race.required("winner").asInt(), "Winner");
+
+    administrator.send(administrator.request("jobs/" + job).DELETE()).json();
+    browser.driver().navigate().refresh();
+    browser.awaitText("This job has been deleted, with its log");
   }
 
   @Test
@@ -103,8 +106,9 @@ class WholeClusterIT {
     browser.press("Tune");
     browser.awaitText("dialog", "its seconds in all");
     pages.type("TuneTimeLimit", "600");
+    pages.type("RelGap", "1%");
     browser.focused().sendKeys(Keys.ENTER);
-    browser.awaitRow(".tuning", "The defaults");
+    browser.awaitText(".tuning", "The defaults");
     String run = browser.address().replaceAll(".*/jobs/", "");
     administrator.post("jobs/" + run + "/cancel", "").json();
 
@@ -114,6 +118,7 @@ class WholeClusterIT {
     assertThat(browser.text("main")).doesNotContain("Download solution", "Best solution");
     browser.awaitFit(Browser.PHONE);
     JsonNode best = ended.at("/tuning/best");
+    assertThat(best.required("RelGap").asDouble()).isEqualTo(0.01);
     assertThat(administrator.get("jobs/" + run + "/par").text().lines().map(WholeClusterIT::name))
         .containsExactlyInAnyOrderElementsOf(
             best.properties().stream().map(Map.Entry::getKey).toList());
@@ -141,7 +146,7 @@ class WholeClusterIT {
         Files.writeString(folder.resolve("june.lp"), "\\ longer\n" + model));
     pages.type("TuneTimeLimit", "600");
     browser.press("Tune");
-    browser.awaitRow(".tuning", "The defaults");
+    browser.awaitText(".tuning", "The defaults");
     browser.awaitText("main dl", "may.lp\njune.lp");
     assertThat(pages.texts(".job-actions button")).doesNotContain("Download model");
     String run = "jobs/" + browser.address().replaceAll(".*/jobs/", "");

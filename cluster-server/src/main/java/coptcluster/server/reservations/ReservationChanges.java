@@ -147,7 +147,12 @@ final class ReservationChanges {
     Answers<Boolean> answers = tree.gather(IS_STORED, caller, change);
     answers.given().stream()
         .filter(node -> !node.answer())
-        .forEach(node -> reply.warn(notStored(node.node(), "it did not get it in time, or cannot write to its DataFolder")));
+        .forEach(
+            node ->
+                reply.warn(
+                    notStored(
+                        node.node(),
+                        "it did not get it in time, or cannot write to its DataFolder")));
     answers.missing().forEach(node -> reply.warn(notStored(node.node(), node.reason())));
   }
 

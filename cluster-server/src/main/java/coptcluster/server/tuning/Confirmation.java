@@ -17,8 +17,8 @@ import java.util.stream.Stream;
  * Compares the winner with the defaults, at one moment. The search has picked the winner partly for
  * its luck, so this uses none of its seeds.
  *
- * <p>Each round is a pair of trials on one kind of node, with one limit. They run one just after the
- * other and take turns at going first, so that a machine whose speed drifts favours neither.
+ * <p>Each round is a pair of trials on one kind of node, with one limit. They run one just after
+ * the other and take turns at going first, so that a machine whose speed drifts favours neither.
  */
 final class Confirmation {
   /** After so many pairs the test is made, and a clear result ends the run. */

@@ -177,7 +177,9 @@ final class Findings {
         .setRemark(dropped ? "dropped: " + ledger.dropped(setting) : remark);
   }
 
-  /** The mean over the files that have the run's measure; for a time or a gap, the geometric one. */
+  /**
+   * The mean over the files that have the run's measure; for a time or a gap, the geometric one.
+   */
   private double score(int setting) {
     boolean ratio = Yardstick.isRatio(standings.measure());
     ToDoubleFunction<Trial> value =

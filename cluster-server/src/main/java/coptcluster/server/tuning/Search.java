@@ -19,8 +19,8 @@ import java.util.stream.Stream;
 /**
  * Chooses the next trial of the search, at one moment.
  *
- * <p>Each new setting differs from the leader in one parameter, so changes that help add up. It gets
- * one trial, and more only while it may be the best.
+ * <p>Each new setting differs from the leader in one parameter, so changes that help add up. It
+ * gets one trial, and more only while it may be the best.
  */
 final class Search {
   /** The rest is for the confirmation. */
@@ -80,7 +80,9 @@ final class Search {
         .or(() -> Optional.of(Parameters.NONE).filter(unused -> hasRoundsLeft(Ledger.DEFAULTS)));
   }
 
-  /** The setting's next trial on this kind of node, or else the defaults' that it is held against. */
+  /**
+   * The setting's next trial on this kind of node, or else the defaults' that it is held against.
+   */
   Trial trial(Parameters changes, int nodeKind) {
     int setting = ledger.enter(changes);
     int round = Ledger.firstFreeRound(taken.stream().filter(each -> each.getSetting() == setting));

@@ -260,7 +260,8 @@ public final class Tuning implements Strategy {
         COUNTS.stream().map(name -> summary.attributes().getOrDefault(name, 0.0)).toList();
     String engine = EngineVersion.parse(summary.engine()).name();
     return trial.toBuilder()
-        .setLimit(summary.status() == SolveStatus.INTERRUPTED ? figures.seconds() : trial.getLimit())
+        .setLimit(
+            summary.status() == SolveStatus.INTERRUPTED ? figures.seconds() : trial.getLimit())
         .setStatus(summary.status().code())
         .setFigures(Messages.toWire(figures))
         .setChecked(summary.checked() != Checked.NOTHING)

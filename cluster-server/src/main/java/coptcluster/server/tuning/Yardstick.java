@@ -43,9 +43,7 @@ record Yardstick(Plan plan, Order order) {
 
   /** NaN or infinite unless it has both a solution and a bound. */
   static double gap(Trial trial) {
-    return Double.isFinite(bound(trial))
-        ? Messages.fromWire(trial.getFigures()).gap()
-        : Double.NaN;
+    return Double.isFinite(bound(trial)) ? Messages.fromWire(trial.getFigures()).gap() : Double.NaN;
   }
 
   /** NaN if it has none. */
@@ -111,7 +109,8 @@ record Yardstick(Plan plan, Order order) {
     double first = bound ? plan.getFirst().getBound() : plan.getFirst().getObjective();
     double origin = Math.abs(first) < 1e20 ? first : 0;
     int sign = trial.getFigures().getDirection() < 0 == bound ? 1 : -1;
-    double share = sign * (value(trial) - origin) / (Math.abs(origin) > 1e-6 ? Math.abs(origin) : 1);
+    double share =
+        sign * (value(trial) - origin) / (Math.abs(origin) > 1e-6 ? Math.abs(origin) : 1);
     double cost = Double.isNaN(share) ? 3 * LEAP : asinh(VALUE_WEIGHT * share);
     if (order.measure().isPresent()) {
       return cost;

@@ -15,8 +15,8 @@ import java.util.function.ToDoubleFunction;
 import org.junit.jupiter.api.Test;
 
 /**
- * How often the tuner is right, over many seeded engines. A solve with the defaults takes about 1 s.
- * It prints the rates; {@code -Dtuning.runs=1000} gives those of docs/tuning.md.
+ * How often the tuner is right, over many seeded engines. A solve with the defaults takes about 1
+ * s. It prints the rates; {@code -Dtuning.runs=1000} gives those of docs/tuning.md.
  */
 final class TuningRatesTest {
   private static final int RUNS = Integer.getInteger("tuning.runs", 20);

@@ -62,7 +62,9 @@ final class TuningTest {
     Summary summary = cluster.finish(tuning);
 
     List<Double> seeds =
-        cluster.tasks.stream().map(task -> task.parameters().get("RandSeed").orElseThrow()).toList();
+        cluster.tasks.stream()
+            .map(task -> task.parameters().get("RandSeed").orElseThrow())
+            .toList();
     assertThat(seeds.subList(searched, seeds.size()))
         .hasSize(16)
         .doesNotContainAnyElementsOf(seeds.subList(0, searched));
@@ -283,7 +285,8 @@ final class TuningTest {
               direction.sign() * (has(task, "Presolve", 3) ? 1 : has(task, "CutLevel", 1) ? -1 : 0);
       FakeCluster byObjective =
           new FakeCluster(
-              task -> TestEngine.endless(-50 - shift.applyAsDouble(task), Double.NaN, direction), 8);
+              task -> TestEngine.endless(-50 - shift.applyAsDouble(task), Double.NaN, direction),
+              8);
       assertThat(byObjective.tune(600).tuned().get(0)).isEqualTo(PLANTED);
       assertThat(byObjective.report().getRows(1).getGain()).isCloseTo(0.02, within(1e-9));
       FakeCluster byBound =

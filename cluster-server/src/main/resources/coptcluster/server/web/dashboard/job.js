@@ -31,6 +31,9 @@ const tunes = job => job.action === 'tune';
 /** @param {Job} job A part's solutions go to its race or tuning run. */
 const keepsSolution = job => !explains(job) && !tunes(job) && !job.part;
 
+/** @param {Job} job Its home remembers only how it ended, and not for long. */
+const isEndedPart = job => Boolean(job.part && job.ended);
+
 /** @param {Job} job */
 const stemOf = job => nameParts(fileName(job.files?.[0] ?? job.name ?? '')).stem || job.job;
 
@@ -66,9 +69,9 @@ function actions(job) {
     !job.part && !tunes(job) && h('button', {key: 'again', title: 'Solve this model as a new job, with settings that you can change', onclick: () => askToRunAgain(job)}, 'Run again'),
     !job.part && !explains(job) && h('button', {key: 'tune', title: 'Search for parameters that solve this model sooner', onclick: () => askToTune(job)}, tunes(job) ? 'Tune again' : 'Tune'),
     !job.part && !job.files?.length && saver('model'),
-    saver('log', `${stem}.log`),
+    !isEndedPart(job) && saver('log', `${stem}.log`),
     keepsSolution(job) && saver('solution', `${stem}.sol`),
-    !(job.part && job.ended) && stopOrResume,
+    !isEndedPart(job) && stopOrResume,
     job.ended && !job.part && h('button.danger', {key: 'delete', onclick: () => confirmDeletion(job)}, 'Delete'));
 }
 
@@ -77,12 +80,15 @@ const tuningActions = job => h('div.row',
   h(`button.${job.ended ? 'primary' : ''}`, {key: 'solve', onclick: () => askToSolveWithBest(job)}, 'Solve with the best settings'),
   h('button', {key: 'par', onclick: () => attempt(download(`jobs/${job.job}/par`, `${stemOf(job)}.par`))}, 'Download .par'));
 
-/** @param {Job} job A session's race or tuning run has no page. */
-const wholeOf = job => job.origin ? jobLink(job.origin, 'another job', job.origin) : 'another job';
+/** @type {(part: Job, ended: boolean) => Content} A session's race or tuning run has no page. */
+function aboutPart({origin}, ended) {
+  const whole = origin ? jobLink(origin, 'another job', origin) : 'another job';
+  return ended ? ['This racer or trial has ended, and its log is not kept. Its result has gone to ', whole, '.'] : ['This is a racer or a trial of ', whole, ', which gets its result. It is deleted when it ends.'];
+}
 
 /** @param {Job} job */
 const notices = job => [
-  job.part && notice('busy', ['This is a racer or a trial of ', wholeOf(job), ', which gets its result. It is deleted when it ends.']),
+  job.part && notice('busy', aboutPart(job, Boolean(job.ended))),
   job.reason && notice('busy', `Waiting${job.place ? ` in place ${job.place}` : ''}: ${job.reason}`),
   job.error && notice('bad', sentence(job.error, job.name, fileName(job.name ?? ''))),
   isLooselyOptimal(job) && notice('warn', `This solution may not be the best. The solver stopped at a gap of ${gap(job.gap)}, which the job’s parameters allow. Run it again with a smaller RelGap or AbsGap to get closer.`),
@@ -152,7 +158,7 @@ export function jobPage(signal, id) {
   /** @type {(job: Job, absent?: boolean) => void} While its home is absent, nobody knows whether the job still runs. */
   function drawSummary(job, absent = false) {
     const time = absent ? duration(job.seconds) : solvingTime(job);
-    const hasFigures = keepsSolution(job) && !needsExplanation(job);
+    const hasFigures = (keepsSolution(job) || isEndedPart(job)) && !needsExplanation(job);
     fill(summary,
       h('div.row', h('div.row.grow', h('h1', nameOf(job)), resultBadge(job)), actions(job)),
       absent && notice('warn', `The node that keeps this job, ${job.home}, does not answer. This is the job as it was last heard of.`),
@@ -160,7 +166,8 @@ export function jobPage(signal, id) {
       hasFigures && h('div.tiles.figures', tile('Best solution', figure(job.objective)), tile('Bound', figure(job.bound)), tile('Gap', gap(job.gap)), tile('Solving time', time)),
       job.tuning && tuningTiles(job.tuning, job.status),
       !hasFigures && !tunes(job) && h('p.muted', 'Solving time: ', time));
-    progress.hidden = !hasFigures || Boolean(job.race);
+    progress.hidden = !hasFigures || Boolean(job.race || job.part);
+    logCard.hidden = isEndedPart(job) && !log.element.hasChildNodes();
     progress.parentElement?.classList.toggle('columns', !progress.hidden);
   }
 
@@ -185,11 +192,11 @@ export function jobPage(signal, id) {
 
   function gone() {
     deleted.abort();
-    const why = latest?.part ? ['This racer or trial has ended. Its result has gone to ', wholeOf(latest), '.'] : 'This job has been deleted.';
+    const why = latest?.part ? aboutPart(latest, true) : 'This job has been deleted.';
     fill(page, h('h1', latest ? nameOf(latest) : id), h('section.card', empty([why, h('br'), h('a', {href: '#/jobs'}, 'Go to the jobs')])));
   }
 
-  /** The history links to racers and trials, which are all deleted by then, so it shows what it has kept. */
+  /** The history links to racers, trials and other jobs that have been deleted, so it shows what it has kept. */
   async function notFound() {
     const address = location.hash;
     const kept = await get('history', {job: id, limit: 1}).catch(() => null);
