@@ -41,7 +41,8 @@ final class MipFolder {
       Path scratch, String variable, List<Integer> seeds, Treatment treatment, String baseline)
       throws IOException, CoptException {
     List<Path> files;
-    try (Stream<Path> all = Files.list(Prerequisites.fromEnvironment(variable, "a folder of MIPs"))) {
+    try (Stream<Path> all =
+        Files.list(Prerequisites.fromEnvironment(variable, "a folder of MIPs"))) {
       files = all.sorted().toList();
     }
     List<Double> allTreated = new ArrayList<>();
@@ -65,7 +66,8 @@ final class MipFolder {
               .isCloseTo(optimum, within(AGREEMENT * Math.max(1, Math.abs(optimum))));
         }
         report(file.getFileName() + ", " + how, treatedMillis, baseline, plainMillis);
-        System.out.println("  by seed: " + seconds(treatedMillis) + " beside " + seconds(plainMillis));
+        System.out.println(
+            "  by seed: " + seconds(treatedMillis) + " beside " + seconds(plainMillis));
         allTreated.addAll(treatedMillis);
         allPlain.addAll(plainMillis);
       }

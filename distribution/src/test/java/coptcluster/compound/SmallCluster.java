@@ -20,8 +20,8 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * A home without a token and two nodes with one each, which the tests of a class share. So any racer
- * or trial can be killed apart from the other and from its home.
+ * A home without a token and two nodes with one each, which the tests of a class share. So any
+ * racer or trial can be killed apart from the other and from its home.
  */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class SmallCluster {
