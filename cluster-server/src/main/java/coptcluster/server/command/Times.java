@@ -35,7 +35,7 @@ public final class Times {
       } else if (upper.matches("\\d{4}-.*")) {
         return Optional.of(LocalDate.parse(upper).atStartOfDay(ZoneOffset.UTC).toInstant());
       }
-      return duration(text).map(now::minus);
+      return text.equals("0") ? Optional.empty() : duration(text).map(now::minus);
     } catch (DateTimeException e) {
       return Optional.empty();
     }

@@ -55,7 +55,7 @@ record ReservationOrder(Reservation reservation, List<String> doubts) {
             arguments.text("lead").isEmpty() ? DEFAULT_LEAD : duration(arguments, "lead"));
 
     List<String> doubts = new ArrayList<>();
-    if (Times.duration(start).filter(age -> !age.isZero()).isPresent()) {
+    if (Times.duration(start).isPresent()) {
       String doubt =
           "start=%s means that long ago; for a later start, write start=+%s"
               .formatted(start, start);

@@ -32,6 +32,9 @@ final class Neighbour {
   static final String SILENT = "it does not answer";
   static final String FELL_SILENT = "it has stopped answering";
 
+  /** The failures that are this link's, as opposed to those that the node passes on. */
+  static final List<String> NO_ANSWER = List.of(LATE, LINK_LOST, SILENT, FELL_SILENT);
+
   private record Pending(
       ByteString.Output parts, CompletableFuture<List<TreeWire.NodeAnswer>> answers) {}
 

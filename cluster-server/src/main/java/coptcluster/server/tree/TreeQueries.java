@@ -213,7 +213,7 @@ public final class TreeQueries {
     String parent = "node " + reply.address() + " cannot be asked: ";
     if (failure != null && failure.getMessage().equals(QueryRelay.notUpwards(query.name()))) {
       throw new Refusal(ErrorCode.UNSUPPORTED, parent + MissingNode.EARLIER_RELEASE);
-    } else if (failure != null && failure.code() == ErrorCode.UNREACHABLE) {
+    } else if (failure != null && Neighbour.NO_ANSWER.contains(failure.getMessage())) {
       throw new Refusal(ErrorCode.UNREACHABLE, parent + failure.getMessage());
     }
     return query.read(reply);

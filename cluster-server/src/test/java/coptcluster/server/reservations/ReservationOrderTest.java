@@ -122,6 +122,7 @@ class ReservationOrderTest {
           start=tonight|start= takes now, a delay
           start=2027-02-30T10:00|not '2027-02-30T10:00'
           start=24:00|start= takes
+          start=0|start= takes
           start=+30|start= takes
           start=3h|for a later start, write start=+3h
           start=2027-03-28T02:30|does not exist in Europe/Berlin, whose clocks go from 02:00 to 03:00
