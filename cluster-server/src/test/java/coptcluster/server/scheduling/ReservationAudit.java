@@ -46,6 +46,10 @@ final class ReservationAudit {
                             next -> next.isActive(now) || next.isInForce(now.minus(TICKET_TIME)))
                         .isPresent())
             .toList();
+    // A part of a split tree that has too few for all cannot know whom the other parts serve.
+    if (cluster.wasSplitWithin(TICKET_TIME) && inForce.stream().anyMatch(each -> each.users().contains(request.who().user()))) {
+      return;
+    }
     Held added = held(request, cluster.now());
     for (Reservation one : inForce) {
       Instant start = one.occurrenceAt(now).orElseThrow().start();

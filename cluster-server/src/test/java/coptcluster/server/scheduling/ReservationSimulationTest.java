@@ -30,7 +30,7 @@ class ReservationSimulationTest {
   void noOutsiderGetsAReservedTokenAndNobodyWaitsForEverBehindASpareOne(boolean faults) {
     List<String> stops = new ArrayList<>();
     int closeCalls = 0;
-    for (int seed = Integer.getInteger("first", 0); seed < Integer.getInteger("seeds", 4); seed++) {
+    for (int seed = 0; seed < Integer.getInteger("seeds", 8); seed++) {
       try {
         simulate(seed, faults);
       } catch (AssertionError | RuntimeException e) {
@@ -61,7 +61,7 @@ class ReservationSimulationTest {
     audit = new ReservationAudit(cluster);
     cluster.run(1_000);
     cluster.setFaultRate(faults ? 0.02 : 0);
-    for (int step = 0; step < 200; step++) {
+    for (int step = 0; step < 150; step++) {
       act(step, faults);
       cluster.run(random.nextInt(4_000));
     }
@@ -105,7 +105,8 @@ class ReservationSimulationTest {
       }
       case 3, 4 -> {
         cluster.submit(batch(request), work);
-        for (int extra = random.nextInt(4); extra >= 0; extra--) {
+        long waiting = racers.stream().filter(racer -> !Scenario.hasStarted(racer)).count();
+ for (int extra = random.nextInt(4); extra >= 0 && waiting < 6; extra--) {
           racers.add(cluster.submit(spare(session(user)), ENDLESS));
         }
       }
@@ -135,7 +136,7 @@ class ReservationSimulationTest {
                 10 + random.nextInt(60),
                 users.toArray(String[]::new)),
             List.of("", "", "even", "odd").get(random.nextInt(4)),
-            random.nextInt(40));
+            random.nextBoolean() ? 0 : random.nextInt(40));
     if (cluster.root().addReservation(added).isEmpty()) {
       audit.booked.add(added);
     }

@@ -1,5 +1,6 @@
 package coptcluster.server.scheduling;
 
+import java.time.Duration;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.run.EngineVersion;
 import coptcluster.server.scheduling.node.Scheduler;
@@ -53,7 +54,7 @@ public final class SimulatedCluster {
   private long messages;
   private double faultRate;
   private int unfinished;
-  private int entry = -1;
+  private int entry = -1; private long splitUntil = Long.MIN_VALUE;
   private BiConsumer<SimulatedNode, Request> beforeGrant = (node, request) -> {};
 
   public SimulatedCluster(long seed, SchedulerSettings settings) {
@@ -367,7 +368,7 @@ public final class SimulatedCluster {
     if (node.parent == null || !node.linked) {
       return;
     }
-    node.linked = false;
+    node.linked = false; splitUntil = Math.max(splitUntil, now + millis);
     node.connection++;
     String id = node.id;
     after(random.nextLong(millis), () -> node.parent.scheduler.childLost(id));
@@ -454,6 +455,10 @@ public final class SimulatedCluster {
 
   List<SimulatedNode> nodes() {
     return nodes;
+  }
+
+  boolean wasSplitWithin(Duration time) {
+    return splitUntil > now - time.toMillis();
   }
 
   long now() {

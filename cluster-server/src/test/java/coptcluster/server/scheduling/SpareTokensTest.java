@@ -6,6 +6,9 @@ import static coptcluster.server.scheduling.Bookings.session;
 import static coptcluster.server.scheduling.Bookings.spare;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Random;
+import java.time.Instant;
+import coptcluster.server.scheduling.node.Scheduler;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -117,8 +120,26 @@ class SpareTokensTest extends Scenario {
     assertThat(cluster.running()).containsExactly(first);
   }
 
+  /** To decline it would have the root offer it again without end. */
   @Test
-  void itBringsNoNode() {
+  void aJobThatIsOfferedAgainWhereItRunsIsWithdrawn() {
+    List<TreeMessage.ToRoot> sent = new ArrayList<>();
+    Scheduler node = new Scheduler("n-1", "host:1", SimulatedCluster.inventory(2, 2), SchedulerSettings.DEFAULTS, () -> 0, () -> Instant.EPOCH, new Random(1),
+        effect -> {
+          if (effect instanceof Effect.SendUp up) {
+            sent.add(up.message().body());
+          }
+        });
+    node.parentLinked();
+    Request racer = spare(session("ann"));
+    node.fromParent(new TreeMessage.Down(List.of(), new TreeMessage.Offer(racer, 1, "")));
+    assertThat(node.claim(((TreeMessage.Answer) sent.get(sent.size() - 1)).ticket())).isPresent();
+    sent.clear();
+    node.fromParent(new TreeMessage.Down(List.of(), new TreeMessage.Offer(racer, 2, "")));
+    assertThat(sent).containsExactly(new TreeMessage.Withdraw(racer.id()));
+  }
+
+  @Test void itBringsNoNode() {
     nodes(1);
     racers(3, Requirements.ANY);
     assertThat(cluster.root().waitingFor(SimulatedCluster.inventory(2, 2), 10)).isEmpty();

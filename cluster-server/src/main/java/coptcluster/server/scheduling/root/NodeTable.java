@@ -42,6 +42,13 @@ final class NodeTable {
 
   NodeView add(NodeStatus status, List<String> route, String membership, long now) {
     NodeView node = new NodeView(status, route, membership, now);
+    for (NodeView other : nodes.values()) {
+      node.superseded |= other.isLaterStartOf(node.id);
+      if (node.isLaterStartOf(other.id)) {
+        other.superseded = true;
+        other.revision = ++revision;
+      }
+    }
     nodes.put(node.id, node);
     newJobs += status.sample().load().jobs();
     largestCapacity = largestCapacity.largest(status.sample().capacity());
@@ -71,7 +78,7 @@ final class NodeTable {
     NodeStatus before = node.status;
     node.status = status;
     node.statusMillis = now;
-    node.yieldsAsked = 0;
+    node.yieldsAsked = 0; node.superseded = false;
     noteStatus(node);
     if (!status.hasSameRoomAs(before)) {
       changed(node);

@@ -47,6 +47,9 @@ final class NodeView {
   /** When it came, or last reported the same book as the root has. */
   long agreedMillis;
 
+  /** A later start of it has reported since, so its tokens are most likely that one's now. */
+  boolean superseded;
+
   /** Grows whenever its status or its offers change. */
   long revision;
 
