@@ -8,6 +8,7 @@ import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -97,7 +98,14 @@ class ArchitectureTest {
             "org.slf4j..")
         .orShould()
         .dependOnClassesThat()
-        .belongToAnyOf(System.class, Thread.class, Clock.class, Instant.class)
+        .belongToAnyOf(System.class, Thread.class, Clock.class)
+        .orShould()
+        .accessTargetWhere(
+            DescribedPredicate.describe(
+                "the machine's time or zone is read",
+                access ->
+                    access.getTargetOwner().getPackageName().equals("java.time")
+                        && access.getName().matches("now|system.*")))
         .check(PRODUCT);
   }
 

@@ -47,7 +47,8 @@ final class ReservationAudit {
                         .isPresent())
             .toList();
     // A part of a split tree that has too few for all cannot know whom the other parts serve.
-    if (cluster.wasSplitWithin(TICKET_TIME) && inForce.stream().anyMatch(each -> each.users().contains(request.who().user()))) {
+    if (cluster.wasSplitWithin(TICKET_TIME)
+        && inForce.stream().anyMatch(each -> each.users().contains(request.who().user()))) {
       return;
     }
     Held added = held(request, cluster.now());

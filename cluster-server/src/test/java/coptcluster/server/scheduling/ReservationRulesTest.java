@@ -6,8 +6,8 @@ import static coptcluster.server.scheduling.Bookings.session;
 import static coptcluster.server.scheduling.Bookings.spare;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Instant;
 import coptcluster.server.scheduling.node.Scheduler;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -212,12 +212,29 @@ class ReservationRulesTest extends Scenario {
   void aNodeThatHasRestartedIsNotCountedTwice() {
     nodes(0, 2);
     book(night(2, 0));
-    NodeStatus later = new Scheduler("n1-2", "1", SimulatedCluster.inventory(2, 2), SchedulerSettings.DEFAULTS, () -> 0, () -> Instant.EPOCH, new Random(1), effect -> {}).status();
-    cluster.root().fromChild("n1-1", new TreeMessage.Up(List.of("n1-2"), new TreeMessage.Report(later, ReservationBook.EMPTY)));
-    assertThat(cluster.root().addReservation(Bookings.of("more", 1, cluster.wallTime(), 60, "cy"))).isPresent();
+    NodeStatus later =
+        new Scheduler(
+                "n1-2",
+                "1",
+                SimulatedCluster.inventory(2, 2),
+                SchedulerSettings.DEFAULTS,
+                () -> 0,
+                () -> Instant.EPOCH,
+                new Random(1),
+                effect -> {})
+            .status();
+    cluster
+        .root()
+        .fromChild(
+            "n1-1",
+            new TreeMessage.Up(
+                List.of("n1-2"), new TreeMessage.Report(later, ReservationBook.EMPTY)));
+    assertThat(cluster.root().addReservation(Bookings.of("more", 1, cluster.wallTime(), 60, "cy")))
+        .isPresent();
   }
 
-  @Test void aNodeThatIsCutOffKeepsTheReservationByItself() {
+  @Test
+  void aNodeThatIsCutOffKeepsTheReservationByItself() {
     nodes(0, 2);
     book(night(1, 0));
     cluster.enterOnlyAt(1);

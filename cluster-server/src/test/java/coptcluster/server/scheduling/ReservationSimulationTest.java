@@ -106,7 +106,7 @@ class ReservationSimulationTest {
       case 3, 4 -> {
         cluster.submit(batch(request), work);
         long waiting = racers.stream().filter(racer -> !Scenario.hasStarted(racer)).count();
- for (int extra = random.nextInt(4); extra >= 0 && waiting < 6; extra--) {
+        for (int extra = random.nextInt(4); extra >= 0 && waiting < 6; extra--) {
           racers.add(cluster.submit(spare(session(user)), ENDLESS));
         }
       }

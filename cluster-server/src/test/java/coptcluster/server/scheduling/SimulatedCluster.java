@@ -1,9 +1,9 @@
 package coptcluster.server.scheduling;
 
-import java.time.Duration;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.run.EngineVersion;
 import coptcluster.server.scheduling.node.Scheduler;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -54,7 +54,8 @@ public final class SimulatedCluster {
   private long messages;
   private double faultRate;
   private int unfinished;
-  private int entry = -1; private long splitUntil = Long.MIN_VALUE;
+  private int entry = -1;
+  private long splitUntil = Long.MIN_VALUE;
   private BiConsumer<SimulatedNode, Request> beforeGrant = (node, request) -> {};
 
   public SimulatedCluster(long seed, SchedulerSettings settings) {
@@ -368,7 +369,8 @@ public final class SimulatedCluster {
     if (node.parent == null || !node.linked) {
       return;
     }
-    node.linked = false; splitUntil = Math.max(splitUntil, now + millis);
+    node.linked = false;
+    splitUntil = Math.max(splitUntil, now + millis);
     node.connection++;
     String id = node.id;
     after(random.nextLong(millis), () -> node.parent.scheduler.childLost(id));

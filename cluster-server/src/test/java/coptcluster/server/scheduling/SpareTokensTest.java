@@ -6,12 +6,12 @@ import static coptcluster.server.scheduling.Bookings.session;
 import static coptcluster.server.scheduling.Bookings.spare;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.Random;
-import java.time.Instant;
 import coptcluster.server.scheduling.node.Scheduler;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -124,12 +124,20 @@ class SpareTokensTest extends Scenario {
   @Test
   void aJobThatIsOfferedAgainWhereItRunsIsWithdrawn() {
     List<TreeMessage.ToRoot> sent = new ArrayList<>();
-    Scheduler node = new Scheduler("n-1", "host:1", SimulatedCluster.inventory(2, 2), SchedulerSettings.DEFAULTS, () -> 0, () -> Instant.EPOCH, new Random(1),
-        effect -> {
-          if (effect instanceof Effect.SendUp up) {
-            sent.add(up.message().body());
-          }
-        });
+    Scheduler node =
+        new Scheduler(
+            "n-1",
+            "host:1",
+            SimulatedCluster.inventory(2, 2),
+            SchedulerSettings.DEFAULTS,
+            () -> 0,
+            () -> Instant.EPOCH,
+            new Random(1),
+            effect -> {
+              if (effect instanceof Effect.SendUp up) {
+                sent.add(up.message().body());
+              }
+            });
     node.parentLinked();
     Request racer = spare(session("ann"));
     node.fromParent(new TreeMessage.Down(List.of(), new TreeMessage.Offer(racer, 1, "")));
@@ -139,7 +147,8 @@ class SpareTokensTest extends Scenario {
     assertThat(sent).containsExactly(new TreeMessage.Withdraw(racer.id()));
   }
 
-  @Test void itBringsNoNode() {
+  @Test
+  void itBringsNoNode() {
     nodes(1);
     racers(3, Requirements.ANY);
     assertThat(cluster.root().waitingFor(SimulatedCluster.inventory(2, 2), 10)).isEmpty();

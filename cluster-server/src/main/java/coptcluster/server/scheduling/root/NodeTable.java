@@ -78,7 +78,8 @@ final class NodeTable {
     NodeStatus before = node.status;
     node.status = status;
     node.statusMillis = now;
-    node.yieldsAsked = 0; node.superseded = false;
+    node.yieldsAsked = 0;
+    node.superseded = false;
     noteStatus(node);
     if (!status.hasSameRoomAs(before)) {
       changed(node);

@@ -378,7 +378,9 @@ public final class Planner {
   /** Refuses a reservation that the nodes, with those that may come, have no room for. */
   public void requireRoom(Reservation added) {
     Fit fit = new Fit(book.book(), added);
-    nodes.all().stream().filter(node -> !node.superseded).forEach(node -> fit.count(node.status.inventory(), 1));
+    nodes.all().stream()
+        .filter(node -> !node.superseded)
+        .forEach(node -> fit.count(node.status.inventory(), 1));
     fit.count(replies.expected().inventory(), replies.expected().nodes());
     fit.require(book.now());
   }

@@ -188,7 +188,9 @@ final class Tally {
     Inventory inventory = node.status.inventory();
     BitSet covering = which(each -> each.reservation().covers(inventory));
     Map<BitSet, Integer> supply = new HashMap<>();
-    if (covering.isEmpty() || node.superseded || (atMillis != PRESENT && node.status.timeLeft().millis() < atMillis - now)) {
+    if (covering.isEmpty()
+        || node.superseded
+        || (atMillis != PRESENT && node.status.timeLeft().millis() < atMillis - now)) {
       return supply;
     }
     Amounts used = load == Load.EMPTY ? withheld : node.used().plus(withheld);
