@@ -38,7 +38,8 @@ final class TuneBenchmark implements Benchmark {
     model.loadTuneParam(0);
     model.writeTuneParam(0, file.toString());
     try {
-      List<String> changes = Files.readAllLines(file);
+      List<String> changes =
+          Files.readAllLines(file).stream().map(line -> line.replaceAll(" +", "=")).toList();
       return "tuned to " + (changes.isEmpty() ? "the defaults" : String.join(", ", changes));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
