@@ -15,7 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * The answer to {@code getreservations}. It travels between nodes.
+ * The reservations as they stand at one time. It travels between nodes.
  *
  * @param zone the root's
  * @param reservations the one that starts first comes first

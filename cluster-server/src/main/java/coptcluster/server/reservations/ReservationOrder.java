@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * What {@code addreservation} was asked for.
+ * What an administrator asked to have booked.
  *
  * @param doubts what is allowed, but may not be what the administrator meant
  */
