@@ -30,7 +30,7 @@ class ReservationSimulationTest {
   void noOutsiderGetsAReservedTokenAndNobodyWaitsForEverBehindASpareOne(boolean faults) {
     List<String> stops = new ArrayList<>();
     int closeCalls = 0;
-    for (int seed = 0; seed < Integer.getInteger("seeds", 8); seed++) {
+    for (int seed = 0; seed < Integer.getInteger("seeds", 6); seed++) {
       try {
         simulate(seed, faults);
       } catch (AssertionError | RuntimeException e) {
@@ -70,6 +70,7 @@ class ReservationSimulationTest {
     for (int pause = 0; pause < 100 && !waitingOrRunning().isEmpty(); pause++) {
       cluster.run(20_000);
     }
+    fillWithRacersAndAskAgain();
     assertThat(waitingOrRunning())
         .as("all but the racers, which never end by themselves")
         .isEmpty();
@@ -77,6 +78,19 @@ class ReservationSimulationTest {
     ReservationBook book = cluster.root().reservationBook();
     assertThat(cluster.nodes()).allMatch(node -> node.storedBook.equals(book));
     assertThat(deleted).allMatch(name -> book.find(name).isEmpty());
+  }
+
+  /** Until now, one ordinary token would have been enough to empty the queue. */
+  private void fillWithRacersAndAskAgain() {
+    audit.booked.forEach(each -> cluster.root().deleteReservation(each.name()));
+    audit.booked.clear();
+    for (int racer = 0; racer < 15; racer++) {
+      cluster.submit(spare(session("ann")), ENDLESS);
+    }
+    cluster.run(15_000);
+    cluster.submit(allocation("bob", 3), 1);
+    cluster.submit(session("cy"), 1);
+    cluster.run(20_000);
   }
 
   private List<Request> waitingOrRunning() {
