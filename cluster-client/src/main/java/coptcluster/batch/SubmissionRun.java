@@ -109,7 +109,8 @@ final class SubmissionRun implements NodeFinder.Dialogue {
             .setName(submission.name())
             .setSweep(submission.sweep())
             .setWishes(requirements)
-            .setOrder(Messages.toWire(submission.task()).toBuilder().addAllFiles(submission.files()));
+            .setOrder(
+                Messages.toWire(submission.task()).toBuilder().addAllFiles(submission.files()));
     if (!shared) {
       submit.setModelSize(model.size()).setData(Messages.chunk(model, 0));
     }

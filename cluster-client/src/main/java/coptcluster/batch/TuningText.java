@@ -32,7 +32,7 @@ public final class TuningText {
           case TUNING_PHASE_CONFIRMATION -> "confirming";
           case TUNING_PHASE_DONE -> "done";
         };
-    return "%d of %s, %s: %s, %d running; best: %s"
+    return "%d of %s, %s: %s so far, %d running; best: %s"
         .formatted(
             Math.round(report.getSeconds()),
             seconds(report.getAllowedSeconds()),
@@ -101,7 +101,7 @@ public final class TuningText {
 
   private static String trials(TuningReport report) {
     return counted(report.getTrialsDone(), "trial")
-        + " of the defaults and "
+        + " and "
         + counted(report.getSettingsTried(), "setting");
   }
 

@@ -61,6 +61,29 @@ class BatchCommandsIT {
   }
 
   @Test
+  void severalFilesAreTunedTogetherAndTheResultIsFetchedAndUsed() throws IOException {
+    TestDaemon.write(folder.resolve("one.lp"), scenario(1));
+    TestDaemon.write(folder.resolve("two.lp"), scenario(2));
+    // Any machine meets this target, so the run ends after the defaults' first trials.
+    Program.Ended tuned =
+        daemon.cmd(
+            "tune one.lp two.lp --time 9000 --par best.par --json --set TuneTargetTime=900 --set RelGap=0.5 --set TuneOutputLevel=3"
+                .split(" "));
+    assertThat(tuned.code()).as(tuned.all()).isZero();
+    String id = tuned.json().get("job").asText();
+    assertThat(tuned.json().at("/tuning/verdict").asText()).isEqualTo("defaults");
+    assertThat(tuned.all())
+        .contains("copt_cmd attach " + id + " --par best.par", "on two.lp: OPTIMAL")
+        .containsOnlyOnce("Tuning: 3 trials");
+    assertThat(folder.resolve("best.par")).content().matches("RelGap +0.5\\n");
+
+    assertThat(daemon.cmd("fetch", id).out()).contains("one.lp and 1 more", "Best: the defaults");
+    assertThat(folder.resolve(id + ".par")).hasSameTextualContentAs(folder.resolve("best.par"));
+    assertThat(daemon.cmd("submit", "one.lp", "--par", "best.par", "--wait").out())
+        .contains("OPTIMAL", "RelGap=0.5");
+  }
+
+  @Test
   void aSweepIsSubmittedOnceSummedUpAndFetched() throws IOException {
     TestDaemon.write(folder.resolve("=small.lp"), scenario(1));
     // Beyond one frame, so that it is kept as a file, which both of its jobs share.

@@ -22,6 +22,9 @@ record Budget(Ledger ledger) {
   /** How much slower than the first solve a timed one may be, as on a slow node. */
   private static final int MOST_SLOWDOWN = 20;
 
+  /** Beside a bound near 0, the gap stays near 100% however good the solution gets. */
+  private static final double WIDEST_USEFUL_GAP = 0.9;
+
   private static final int PAIRS_TO_RESERVE = 16;
 
   /** The seconds that the run may take in all. */
@@ -119,7 +122,7 @@ record Budget(Ledger ledger) {
   private static TuningMeasure measure(Trial first) {
     if (Yardstick.hasFinished(first)) {
       return TuningMeasure.TUNING_MEASURE_TIME;
-    } else if (Double.isFinite(Yardstick.gap(first))) {
+    } else if (Yardstick.gap(first) < WIDEST_USEFUL_GAP) {
       return TuningMeasure.TUNING_MEASURE_GAP;
     } else if (Double.isFinite(first.getFigures().getObjective())) {
       return TuningMeasure.TUNING_MEASURE_OBJECTIVE;

@@ -57,9 +57,12 @@ final class Faults {
       return proved ? Optional.of(claim) : Optional.of(witness).filter(unused -> isDefaults(claim));
     }
     boolean clash =
-        (status(claim) == SolveStatus.UNBOUNDED || status(claim) == SolveStatus.INF_OR_UNB)
-                && status(witness) == SolveStatus.OPTIMAL
-            || status(claim) == SolveStatus.UNBOUNDED && status(witness) == SolveStatus.INFEASIBLE;
+        switch (status(witness)) {
+          case OPTIMAL ->
+              status(claim) == SolveStatus.UNBOUNDED || status(claim) == SolveStatus.INF_OR_UNB;
+          case INFEASIBLE -> status(claim) == SolveStatus.UNBOUNDED;
+          default -> false;
+        };
     if (!clash || isDefaults(claim) == isDefaults(witness)) {
       return Optional.empty();
     }

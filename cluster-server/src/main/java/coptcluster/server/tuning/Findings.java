@@ -2,7 +2,6 @@ package coptcluster.server.tuning;
 
 import coptcluster.batch.TuningText;
 import coptcluster.model.Parameters;
-import coptcluster.model.format.text.Numbers;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire.TuningMeasure;
 import coptcluster.protocol.Wire.TuningPhase;
@@ -38,6 +37,7 @@ final class Findings {
   private final Optional<TuningVerdict> earlyVerdict;
   private final boolean needsTrial;
   private final int favourite;
+  private @Nullable Map<Integer, List<Trial>> bySetting;
 
   Findings(Ledger ledger) {
     this.ledger = ledger;
@@ -201,14 +201,21 @@ final class Findings {
   }
 
   private Stream<Trial> trialsOf(int setting) {
-    return ledger.ended().stream()
-        .filter(trial -> trial.getSetting() == setting && ledger.counts(trial));
+    if (bySetting == null) {
+      bySetting =
+          ledger.ended().stream()
+              .filter(ledger::counts)
+              .collect(Collectors.groupingBy(Trial::getSetting));
+    }
+    return bySetting.getOrDefault(setting, List.of()).stream();
   }
 
   private String conclusion(TuningVerdict verdict, boolean complete) {
     String name = TuningText.setting(ledger.changes(favourite));
     String moreTime =
-        " Give it " + Numbers.format(new Budget(ledger).advisable()) + " s or more tokens.";
+        " Give it at least "
+            + TuningText.seconds(new Budget(ledger).advisable())
+            + ", or more tokens.";
     if (verdict == TuningVerdict.TUNING_VERDICT_DEFAULTS) {
       if (!complete) {
         return "No setting is ahead of the defaults so far.";
@@ -218,7 +225,11 @@ final class Findings {
       } else if (tried().findAny().isEmpty() && needsTrial) {
         return "The run ended before any setting was tried, so the defaults are kept." + moreTime;
       }
-      return "No setting beat the defaults by more than the noise, so they are kept." + seedNote();
+      return "No setting beat the defaults by more than the noise, so they are kept."
+          + (needsTrial && search.untried().isPresent()
+              ? " Some are still untried." + moreTime
+              : "")
+          + seedNote();
     } else if (verdict == TuningVerdict.TUNING_VERDICT_UNCONFIRMED) {
       return "%s is the best so far, with %s. It is unconfirmed, so that may be luck."
           .formatted(name, gain(standings.of(favourite).mean()));

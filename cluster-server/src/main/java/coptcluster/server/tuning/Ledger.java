@@ -1,6 +1,10 @@
 package coptcluster.server.tuning;
 
+import static java.util.Objects.requireNonNull;
+
+import coptcluster.batch.TuningText;
 import coptcluster.model.Parameters;
+import coptcluster.model.SolveStatus;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire.TuningMeasure;
 import coptcluster.server.compound.Place;
@@ -10,12 +14,13 @@ import coptcluster.server.tuning.TuningWire.Trial;
 import coptcluster.server.tuning.TuningWire.Trials;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** The settings and trials of a run: all that it stores, and the trials that are running. */
@@ -29,14 +34,23 @@ final class Ledger {
   private final Trials.Builder stored;
   private final List<Trial> ended;
   private final List<Parameters> settings = new ArrayList<>();
+  private final Map<Map<String, Double>, Integer> numbers = new HashMap<>();
+  private final Map<Integer, String> dropped = new HashMap<>();
+  private final Map<Integer, Yardstick> yardsticks = new TreeMap<>();
   private final Map<Integer, Trial> running = new LinkedHashMap<>();
 
   Ledger(Order order, Trials earlier) {
     this.order = order;
     ended = new ArrayList<>(earlier.getTrialsList());
-    stored = earlier.toBuilder().clearTrials();
-    earlier.getSettingsList().forEach(each -> settings.add(Messages.fromWire(each.getChanges())));
+    stored = earlier.toBuilder().clearTrials().clearSettings().clearPlans();
     var unused = enter(Parameters.NONE);
+    for (Setting setting : earlier.getSettingsList()) {
+      int number = enter(Messages.fromWire(setting.getChanges()));
+      if (!setting.getDropped().isEmpty()) {
+        dropped.put(number, setting.getDropped());
+      }
+    }
+    earlier.getPlansMap().forEach(this::setPlan);
   }
 
   Order order() {
@@ -44,7 +58,15 @@ final class Ledger {
   }
 
   Trials toWire(double seconds) {
-    return stored.clone().addAllTrials(ended).setSeconds(seconds).build();
+    Trials.Builder all = stored.clone().addAllTrials(ended).setSeconds(seconds);
+    for (int setting = 0; setting < settings.size(); setting++) {
+      all.addSettings(
+          Setting.newBuilder()
+              .setChanges(Messages.toWire(changes(setting)))
+              .setDropped(dropped(setting)));
+    }
+    yardsticks.forEach((file, yardstick) -> all.putPlans(file, yardstick.plan()));
+    return all.build();
   }
 
   String engine() {
@@ -93,29 +115,42 @@ final class Ledger {
 
   /** The setting's number, or -1 if it has not been entered. */
   int find(Parameters changes) {
-    return settings.indexOf(changes);
+    return numbers.getOrDefault(changes.asMap(), -1);
   }
 
   /** The setting's number, which may be a new one. */
   int enter(Parameters changes) {
     if (find(changes) < 0) {
+      numbers.put(changes.asMap(), settings.size());
       settings.add(changes);
-      stored.addSettings(Setting.newBuilder().setChanges(Messages.toWire(changes)));
     }
     return find(changes);
   }
 
   /** Why the setting was dropped; empty if it was not. */
   String dropped(int setting) {
-    return stored.getSettings(setting).getDropped();
+    return dropped.getOrDefault(setting, "");
   }
 
-  /** A winner that is dropped makes way for the next best. */
+  /** Also drops each setting that includes it. A winner among them makes way for the next best. */
   void drop(int setting, String why) {
-    stored.setSettings(setting, stored.getSettings(setting).toBuilder().setDropped(why));
-    if (setting == winner()) {
+    dropped.put(setting, why);
+    for (int other = 0; other < settings.size(); other++) {
+      if (includes(changes(other), setting)) {
+        dropped.putIfAbsent(other, "it includes " + TuningText.setting(changes(setting)));
+      }
+    }
+    if (dropped.containsKey(winner())) {
       setWinner(DEFAULTS);
     }
+  }
+
+  boolean includesDropped(Parameters changes) {
+    return dropped.keySet().stream().anyMatch(setting -> includes(changes, setting));
+  }
+
+  private boolean includes(Parameters changes, int setting) {
+    return changes.asMap().entrySet().containsAll(changes(setting).asMap().entrySet());
   }
 
   int winner() {
@@ -127,24 +162,24 @@ final class Ledger {
   }
 
   Optional<Plan> plan(int file) {
-    return Optional.ofNullable(stored.getPlansMap().get(file));
+    return Optional.ofNullable(yardsticks.get(file)).map(Yardstick::plan);
   }
 
-  Collection<Plan> plans() {
-    return stored.getPlansMap().values();
+  List<Plan> plans() {
+    return yardsticks.values().stream().map(Yardstick::plan).toList();
   }
 
   void setPlan(int file, Plan plan) {
-    stored.putPlans(file, plan);
+    yardsticks.put(file, new Yardstick(plan, order));
   }
 
   boolean isPlanned() {
-    return stored.getPlansCount() == order.files();
+    return yardsticks.size() == order.files();
   }
 
   /** Only for a trial whose file has its plan. */
   Yardstick yardstick(Trial trial) {
-    return new Yardstick(plan(order.file(trial.getRound())).orElseThrow(), order);
+    return requireNonNull(yardsticks.get(order.file(trial.getRound())));
   }
 
   void start(int part, Trial trial) {
@@ -179,14 +214,15 @@ final class Ledger {
     return Math.max(1, stored.getWidest());
   }
 
-  /** False for a trial that was given another time than its file's plan has since fixed. */
+  /** False for a first trial that we gave up on, or whose file's plan has fixed another limit. */
   boolean counts(Trial trial) {
-    return plan(order.file(trial.getRound()))
-        .map(
-            plan ->
-                plan.getMeasure() == TuningMeasure.TUNING_MEASURE_TIME
-                    || plan.getLimit() == trial.getLimit())
-        .orElse(true);
+    if (trial.getStatus() == SolveStatus.INTERRUPTED.code()) {
+      return false;
+    }
+    Yardstick yardstick = yardsticks.get(order.file(trial.getRound()));
+    return yardstick == null
+        || yardstick.measure() == TuningMeasure.TUNING_MEASURE_TIME
+        || yardstick.plan().getLimit() == trial.getLimit();
   }
 
   /** The ended trials that count, of the search (0) or of this winner's confirmation. */

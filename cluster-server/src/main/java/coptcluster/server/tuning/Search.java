@@ -141,20 +141,16 @@ final class Search {
   }
 
   /** The leader less one change, then with one more: those first that have helped by themselves. */
-  private Optional<Parameters> untried() {
+  Optional<Parameters> untried() {
     Parameters leader = ledger.changes(firmLeader().setting());
     Stream<Parameters> fewer = leader.asMap().keySet().stream().map(leader::without);
     Stream<Parameters> more =
         SearchSpace.of(ledger.answeringEngine(), order).stream()
-            .filter(change -> alone(change).map(each -> !isDropped(each)).orElse(true))
-            .sorted(Comparator.comparingDouble(this::promise))
-            .map(change -> leader.with(change.name(), change.value()));
+            .map(change -> Map.entry(change, promise(change)))
+            .sorted(Map.Entry.comparingByValue())
+            .map(promised -> leader.with(promised.getKey().name(), promised.getKey().value()));
     return Stream.concat(fewer, more)
-        .filter(
-            changes -> {
-              int setting = ledger.find(changes);
-              return setting < 0 || (begun(setting) == 0 && ledger.dropped(setting).isEmpty());
-            })
+        .filter(changes -> begun(ledger.find(changes)) == 0 && !ledger.includesDropped(changes))
         .findFirst();
   }
 
@@ -211,16 +207,10 @@ final class Search {
 
   /** What a change has done by itself. One that is untried comes before one that did nothing. */
   private double promise(Change change) {
-    return alone(change).filter(each -> each.trials() > 0).map(standings::priced).orElse(0.0);
-  }
-
-  private Optional<Standing> alone(Change change) {
-    int setting = ledger.find(Parameters.NONE.with(change.name(), change.value()));
-    return setting < 0 ? Optional.empty() : Optional.of(standings.of(setting));
-  }
-
-  private boolean isDropped(Standing standing) {
-    return !ledger.dropped(standing.setting()).isEmpty();
+    int alone = ledger.find(Parameters.NONE.with(change.name(), change.value()));
+    return alone < 0 || standings.of(alone).trials() == 0
+        ? 0
+        : standings.priced(standings.of(alone));
   }
 
   private Stream<Standing> open() {

@@ -3,7 +3,7 @@ package coptcluster.server.tuning;
 import coptcluster.server.compound.ModelKind;
 import coptcluster.server.compound.Subject;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The changes that are worth a trial, with those that most often help first.
@@ -15,14 +15,25 @@ final class SearchSpace {
   /** One parameter at one value. */
   record Change(String name, double value) {}
 
-  private record Tables(String lp, String nonlinear, String mip) {
-    String of(ModelKind kind) {
+  private record Tables(List<Change> lp, List<Change> nonlinear, List<Change> mip) {
+    Tables(String lp, String nonlinear, String mip) {
+      this(parse(lp), parse(nonlinear), parse(mip));
+    }
+
+    Stream<Change> of(ModelKind kind) {
       return switch (kind) {
-        case LP -> lp;
-        case NONLINEAR -> nonlinear;
-        case MIP -> mip;
-        case UNKNOWN, SEVERAL_OBJECTIVES -> mip + " " + lp;
+        case LP -> lp.stream();
+        case NONLINEAR -> nonlinear.stream();
+        case MIP -> mip.stream();
+        case UNKNOWN, SEVERAL_OBJECTIVES -> Stream.concat(mip.stream(), lp.stream());
       };
+    }
+
+    private static List<Change> parse(String table) {
+      return Stream.of(table.split("\\s+"))
+          .map(word -> word.split("=", 2))
+          .map(parts -> new Change(parts[0], Double.parseDouble(parts[1])))
+          .toList();
     }
   }
 
@@ -67,8 +78,6 @@ final class SearchSpace {
           ConflictAnalysis=1 DualPrice=0 DualPrice=1 Scaling=0
           """);
 
-  private static final Pattern SPACES = Pattern.compile("\\s+");
-
   private SearchSpace() {}
 
   /** What can matter to any of the order's files, and is not the user's to decide. */
@@ -82,10 +91,8 @@ final class SearchSpace {
     return order.subjects().stream()
         .map(Subject::kind)
         .distinct()
-        .flatMap(kind -> SPACES.splitAsStream(tables.of(kind)))
+        .flatMap(tables::of)
         .distinct()
-        .map(word -> word.split("=", 2))
-        .map(parts -> new Change(parts[0], Double.parseDouble(parts[1])))
         .filter(change -> !order.fixes(change.name()))
         .toList();
   }

@@ -38,15 +38,12 @@ final class Standings {
       int setting,
       int changes,
       List<Double> differences,
+      double mean,
       double measured,
       int stopped,
       boolean onlyTwins) {
     int trials() {
       return differences.size();
-    }
-
-    double mean() {
-      return differences.stream().mapToDouble(each -> each).average().orElse(0);
     }
   }
 
@@ -131,6 +128,7 @@ final class Standings {
   private Standing standing(int setting, List<Trial> trials, Map<Route, Trial> firstOnRoute) {
     List<Double> differences = new ArrayList<>();
     DoubleSummaryStatistics measured = new DoubleSummaryStatistics();
+    double sum = 0;
     int stopped = 0;
     int twins = 0;
     for (Trial trial : trials) {
@@ -157,11 +155,13 @@ final class Standings {
       }
       stopped += yardstick.wasStopped(trial) ? 1 : 0;
       differences.add(difference);
+      sum += difference;
     }
     return new Standing(
         setting,
         ledger.changes(setting).asMap().size(),
         differences,
+        sum / Math.max(1, differences.size()),
         measured.getCount() == 0 ? Double.NaN : measured.getAverage(),
         stopped,
         twins > 0 && twins == differences.size());

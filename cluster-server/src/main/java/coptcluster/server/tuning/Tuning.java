@@ -61,7 +61,7 @@ public final class Tuning implements Strategy {
   private final TuningLog log;
   private final double spentBefore;
 
-  /** When each trial began that runs without a plan, by its part. */
+  /** When each trial that was begun without a plan first showed life, by its part; or infinity. */
   private final Map<Integer, Double> unplanned = new HashMap<>();
 
   private final Set<Integer> stoppedByUs = new HashSet<>();
@@ -132,12 +132,27 @@ public final class Tuning implements Strategy {
     ledger.start(part, trial);
     findings = null;
     if (!ledger.isPlanned()) {
-      unplanned.put(part, spent());
+      unplanned.put(part, Double.POSITIVE_INFINITY);
     }
     return Optional.of(
         new Assignment(
             order.subject(trial).name() + " (trial " + ledger.begun() + ")",
             order.task(trial, ledger.changes(trial.getSetting()), ledger.isSeeded())));
+  }
+
+  @Override
+  public void log(int part, List<String> lines) {
+    heardFrom(part);
+  }
+
+  @Override
+  public void progress(int part, Progress figures) {
+    heardFrom(part);
+  }
+
+  /** The time that a worker takes to start says nothing about the model. */
+  private void heardFrom(int part) {
+    unplanned.computeIfPresent(part, (unused, since) -> Math.min(since, spent()));
   }
 
   @Override
@@ -260,8 +275,6 @@ public final class Tuning implements Strategy {
         COUNTS.stream().map(name -> summary.attributes().getOrDefault(name, 0.0)).toList();
     String engine = EngineVersion.parse(summary.engine()).name();
     return trial.toBuilder()
-        .setLimit(
-            summary.status() == SolveStatus.INTERRUPTED ? figures.seconds() : trial.getLimit())
         .setStatus(summary.status().code())
         .setFigures(Messages.toWire(figures))
         .setChecked(summary.checked() != Checked.NOTHING)
@@ -297,7 +310,7 @@ public final class Tuning implements Strategy {
 
   private void drop(int setting, String why) {
     if (ledger.dropped(setting).isEmpty()) {
-      String line = why.lines().findFirst().orElse("it failed").split("; ", 2)[0];
+      String line = why.strip().lines().findFirst().orElse("it failed").split("; ", 2)[0];
       ledger.drop(setting, line.substring(0, Math.min(line.length(), MAX_REASON_CHARS)));
       log.dropped(setting);
     }

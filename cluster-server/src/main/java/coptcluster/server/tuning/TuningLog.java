@@ -39,17 +39,18 @@ final class TuningLog {
   }
 
   void planned(Trial first, Plan plan) {
-    String took = TuningText.seconds(first.getFigures().getSeconds());
+    boolean timed = plan.getMeasure() == TuningMeasure.TUNING_MEASURE_TIME;
+    boolean finished = Yardstick.hasFinished(first);
     write(
         PROGRESS,
-        "%s: the defaults %s, so the score is the %s"
-                .formatted(
-                    ledger.order().subject(first).name(),
-                    Yardstick.hasFinished(first) ? "take " + took : "do not finish in " + took,
-                    TuningText.measure(plan.getMeasure()))
-            + (plan.getMeasure() == TuningMeasure.TUNING_MEASURE_TIME
-                ? ""
-                : " after " + TuningText.seconds(plan.getLimit())));
+        "%s: the defaults %s %s. The score is the %s"
+            .formatted(
+                ledger.order().subject(first).name(),
+                finished ? "take" : "do not finish in",
+                TuningText.seconds(first.getFigures().getSeconds()),
+                TuningText.measure(plan.getMeasure())
+                    + (timed && finished ? "" : timed ? ", up to " : " after ")
+                    + (timed && finished ? "" : TuningText.seconds(plan.getLimit()))));
   }
 
   void ended(Trial trial) {

@@ -115,8 +115,9 @@ record Yardstick(Plan plan, Order order) {
     if (order.measure().isPresent()) {
       return cost;
     }
-    // We chose this measure only since the defaults have no gap, so to have one is a leap ahead.
-    return hasFinished(trial) ? -3 * LEAP : Double.isFinite(gap(trial)) ? cost - LEAP : cost;
+    // We chose this measure for want of a better, so to finish or to find a solution is a leap.
+    boolean found = bound && !Double.isNaN(trial.getFigures().getObjective());
+    return hasFinished(trial) ? -3 * LEAP : found ? cost - LEAP : cost;
   }
 
   private static double asinh(double number) {

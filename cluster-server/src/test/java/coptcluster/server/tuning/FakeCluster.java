@@ -36,9 +36,6 @@ import java.util.stream.Stream;
 
 /** A crew with a clock of its own. It runs a tuning run's trials on a function, in no real time. */
 final class FakeCluster implements Crew {
-  /** What a trial loses in the queue and in loading. */
-  private static final double OVERHEAD_SECONDS = 0.02;
-
   /** One token. Its trials take {@code slowness} times as long as the engine says. */
   record Node(String hardware, String engine, double slowness) {
     static final Node PLAIN = new Node("plain", "scip", 1);
@@ -54,6 +51,9 @@ final class FakeCluster implements Crew {
   CompoundState shown = kept;
   Predicate<Task> loses = task -> false;
   int widest;
+
+  /** What a trial loses in the queue and in starting its worker. */
+  double startSeconds = 0.02;
 
   private final Function<Task, Summary> engine;
   private final List<Node> nodes;
@@ -100,6 +100,9 @@ final class FakeCluster implements Crew {
       for (int node = 0; node < nodes.size(); node++) {
         offer(strategy, node);
       }
+      running.stream()
+          .filter(part -> now > part.began() + startSeconds)
+          .forEach(part -> strategy.log(part.number(), List.of("solving")));
       widest = Math.max(widest, running.size());
       Optional<Part> next = running.stream().min(Comparator.comparingDouble(Part::end));
       // The ticks get longer with time, so that an hour costs little.
@@ -118,10 +121,11 @@ final class FakeCluster implements Crew {
 
   private void offer(Strategy strategy, int index) {
     Node node = nodes.get(index);
+    if (running.stream().anyMatch(part -> part.node() == index)) {
+      return;
+    }
     List<Strategy.Wish> wanted = strategy.wishes();
-    if (running.stream().anyMatch(part -> part.node() == index)
-        || wanted.isEmpty()
-        || !node.engine().startsWith(wanted.get(0).engine())) {
+    if (wanted.isEmpty() || !node.engine().startsWith(wanted.get(0).engine())) {
       return;
     }
     int number = tasks.size();
@@ -137,7 +141,7 @@ final class FakeCluster implements Crew {
   }
 
   private Part start(int number, int node, Task task) {
-    double soon = now + OVERHEAD_SECONDS;
+    double soon = now + startSeconds;
     if (loses.test(task)) {
       return new Part(number, node, now, soon, strategy -> strategy.lost(number, "node gone"));
     }
@@ -194,7 +198,10 @@ final class FakeCluster implements Crew {
                     number,
                     part.node(),
                     now,
-                    cut(answers.get(number), SolveStatus.INTERRUPTED, now - part.began())));
+                    cut(
+                        answers.get(number),
+                        SolveStatus.INTERRUPTED,
+                        Math.max(0, now - part.began() - startSeconds))));
   }
 
   @Override

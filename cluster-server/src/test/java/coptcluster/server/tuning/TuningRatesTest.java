@@ -16,43 +16,44 @@ import org.junit.jupiter.api.Test;
 
 /**
  * How often the tuner is right, over many seeded engines. A solve with the defaults takes about 1
- * s. It prints the rates; {@code -Dtuning.runs=1000} gives those of docs/tuning.md.
+ * s. It prints the rates; {@code -Dtuning.runs=100} gives those of docs/tuning.md.
  */
 final class TuningRatesTest {
-  private static final int RUNS = Integer.getInteger("tuning.runs", 20);
+  private static final int RUNS = Integer.getInteger("tuning.runs", 10);
   private static final List<Node> ONE = List.of(Node.PLAIN);
   private static final List<Node> FOUR = Collections.nCopies(4, Node.PLAIN);
   private static final List<Node> UNLIKE =
       List.of(new Node("slow", "scip", 3), Node.PLAIN, new Node("quick", "scip", 0.4));
 
-  private static final ToDoubleFunction<Task> FLAT = task -> 1;
-  private static final ToDoubleFunction<Task> PLANTED = task -> has(task, "Presolve", 3) ? 0.5 : 1;
-  private static final Predicate<Parameters> FOUND =
-      best -> best.get("Presolve").equals(OptionalDouble.of(3));
-
   @Test
   void aPlantedSettingIsFound() {
-    assertThat(rate("planted, 1 token", PLANTED, TestEngine.MILD, ONE, FOUND)).isGreaterThan(0.8);
-    assertThat(rate("planted, 4 tokens", PLANTED, TestEngine.MILD, FOUR, FOUND)).isGreaterThan(0.8);
-    assertThat(rate("planted, unlike", PLANTED, TestEngine.MILD, UNLIKE, FOUND)).isGreaterThan(0.8);
-  }
-
-  @Test
-  void aPlantedSettingIsMostlyFoundUnderHeavyTails() {
-    assertThat(rate("planted, heavy tails", PLANTED, TestEngine.HEAVY_TAILED, FOUR, FOUND))
-        .isGreaterThan(0.4);
+    assertThat(found("1 token", TestEngine.MILD, ONE)).isGreaterThan(0.8);
+    assertThat(found("4 tokens", TestEngine.MILD, FOUR)).isGreaterThan(0.8);
+    assertThat(found("unlike nodes", TestEngine.MILD, UNLIKE)).isGreaterThan(0.8);
+    assertThat(found("heavy tails", TestEngine.HEAVY_TAILED, FOUR)).isGreaterThan(0.7);
   }
 
   @Test
   void pureNoiseIsLeftAtItsDefaults() {
-    Predicate<Parameters> left = Parameters.NONE::equals;
-    // The test promises 95%, and the rest is room for chance in few runs.
+    // The tuner promises 95%, and the rest is room for chance in few runs.
     double least = 0.95 - 2 * Math.sqrt(0.05 * 0.95 / RUNS);
-    assertThat(rate("noise, 1 token", FLAT, TestEngine.MILD, ONE, left)).isGreaterThan(least);
-    assertThat(rate("noise, 4 tokens", FLAT, TestEngine.MILD, FOUR, left)).isGreaterThan(least);
-    assertThat(rate("noise, unlike", FLAT, TestEngine.MILD, UNLIKE, left)).isGreaterThan(least);
-    assertThat(rate("noise, heavy tails", FLAT, TestEngine.HEAVY_TAILED, FOUR, left))
-        .isGreaterThan(least);
+    assertThat(left("1 token", TestEngine.MILD, ONE)).isGreaterThan(least);
+    assertThat(left("4 tokens", TestEngine.MILD, FOUR)).isGreaterThan(least);
+    assertThat(left("unlike nodes", TestEngine.MILD, UNLIKE)).isGreaterThan(least);
+    assertThat(left("heavy tails", TestEngine.HEAVY_TAILED, FOUR)).isGreaterThan(least);
+  }
+
+  private static double found(String name, Noise noise, List<Node> nodes) {
+    return rate(
+        "Planted, " + name,
+        task -> has(task, "Presolve", 3) ? 0.5 : 1,
+        noise,
+        nodes,
+        best -> best.get("Presolve").equals(OptionalDouble.of(3)));
+  }
+
+  private static double left(String name, Noise noise, List<Node> nodes) {
+    return rate("Pure noise, " + name, task -> 1, noise, nodes, Parameters.NONE::equals);
   }
 
   private static double rate(

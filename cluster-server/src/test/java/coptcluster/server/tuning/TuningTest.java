@@ -233,7 +233,12 @@ final class TuningTest {
             has(task, "Presolve", 3) && task.parameters().get("RandSeed").orElseThrow() >= 20_000
                 ? TestEngine.optimal(0.5, 101)
                 : planted().apply(task);
-    assertThat(new FakeCluster(engine, 2).tune(600).tuned()).containsExactly(Parameters.NONE);
+    FakeCluster cluster = new FakeCluster(engine, 2);
+    assertThat(cluster.tune(600).tuned()).containsExactly(Parameters.NONE);
+    assertThat(cluster.log)
+        .as("no setting that includes it is confirmed in its place")
+        .filteredOn(line -> line.startsWith("Comparing"))
+        .hasSize(1);
   }
 
   @Test
@@ -298,11 +303,31 @@ final class TuningTest {
   }
 
   @Test
+  void aBoundThatStaysAtZeroDoesNotHideBetterSolutions() {
+    FakeCluster cluster =
+        new FakeCluster(
+            task -> TestEngine.endless(has(task, "Presolve", 3) ? 70 : 200, 0, Direction.MINIMIZE),
+            8);
+    assertThat(cluster.tune(600).tuned().get(0)).isEqualTo(PLANTED);
+    assertThat(cluster.report().getRows(1).getGain()).isCloseTo(0.65, within(1e-9));
+  }
+
+  @Test
   void aRunThatLearnsNothingEndsInItsTimeWithTheDefaults() {
     FakeCluster cluster =
         new FakeCluster(task -> TestEngine.endless(Double.NaN, Double.NaN, Direction.MINIMIZE), 1);
     assertThat(cluster.tune(60).tuned()).containsExactly(Parameters.NONE);
     assertThat(cluster.seconds()).isLessThan(62);
+    assertThat(cluster.report().getConclusion()).contains("still untried", "Give it at least");
+  }
+
+  @Test
+  void aWorkerThatIsSlowToStartDoesNotMakeAQuickModelLookHard() {
+    FakeCluster cluster = new FakeCluster(exactly(task -> 0.3), 1);
+    cluster.startSeconds = 5;
+    cluster.tune(60);
+    assertThat(cluster.report().getMeasure()).isEqualTo(TuningMeasure.TUNING_MEASURE_TIME);
+    assertThat(cluster.report().getRows(0).getScore()).isCloseTo(0.3, within(1e-9));
   }
 
   @Test

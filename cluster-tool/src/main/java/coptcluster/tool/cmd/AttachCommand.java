@@ -99,7 +99,8 @@ final class AttachCommand implements Callable<Integer> {
         }
       } else if (parameterFile != null) {
         throw new Refusal(
-            ErrorCode.INVALID, "--par needs a batch job that tunes, and " + id + " is no batch job");
+            ErrorCode.INVALID,
+            "--par needs a batch job that tunes, and " + id + " is no batch job");
       }
       result =
           BatchIds.matches(id)

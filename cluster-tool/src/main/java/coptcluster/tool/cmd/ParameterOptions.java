@@ -22,7 +22,8 @@ final class ParameterOptions {
 
   Parameters parameters() {
     Parameters all = file == null ? Parameters.NONE : ParameterFiles.read(file);
-    for (Map.Entry<String, Double> set : ParameterAssignments.parse(assignments).asMap().entrySet()) {
+    for (Map.Entry<String, Double> set :
+        ParameterAssignments.parse(assignments).asMap().entrySet()) {
       all = all.with(set.getKey(), set.getValue());
     }
     return all;

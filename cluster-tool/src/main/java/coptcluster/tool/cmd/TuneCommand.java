@@ -78,7 +78,8 @@ final class TuneCommand implements Callable<Integer> {
         CheckedModels.tasks(files, text -> ClusterOption.WARNINGS.accept(Notice.warning(text)), 0);
     Submission submission = Submission.tuning(UUID.randomUUID().toString(), tasks, parameters);
     StopSignal stop = new StopSignal();
-    try (SolveDisplay display = new SolveDisplay(json ? System.err : System.out, null)) {
+    SolveDisplay display = new SolveDisplay(json ? System.err : System.out, null);
+    try (display) {
       // From here a Ctrl-C must wait for the job's id, or it would leave a job that nobody knows.
       Interrupts.redirectTo(stop, display::notice);
       List<String> ids = new ArrayList<>();
