@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /**
  * How often the tuner is right, over many seeded engines. A solve with the defaults takes about 1
- * s. It prints the rates; {@code -Dtuning.runs=100} gives those of docs/tuning.md.
+ * s. It prints the rates; {@code -Dtuning.runs=40} gives those of docs/tuning.md.
  */
 final class TuningRatesTest {
   private static final int RUNS = Integer.getInteger("tuning.runs", 10);
