@@ -42,7 +42,14 @@ abstract class SmallCluster {
     cluster = new TestCluster(folder);
     cluster.add("home", null, "NumToken = 0");
     for (String name : NODES) {
-      cluster.add(name, "home", "NumToken = 1", "Prolog = " + prolog, "HookTimeLimit = 120");
+      // By default the jobs of a home that was killed keep their tokens for half a minute.
+      cluster.add(
+          name,
+          "home",
+          "NumToken = 1",
+          "OrphanLimit = 1",
+          "Prolog = " + prolog,
+          "HookTimeLimit = 120");
     }
     cluster.awaitWhole();
   }
