@@ -48,6 +48,7 @@ public final class Tuning implements Strategy {
   /** The run ends when each of its tokens has lost so many trials, with no result in between. */
   private static final int MAX_LOSSES_IN_A_ROW = 10;
 
+  private static final int MAX_FORGIVEN_FAILURES = 3;
   private static final double SHOW_SECONDS = 1;
   private static final double KEEP_SECONDS = 2;
   private static final int MAX_REASON_CHARS = 160;
@@ -72,6 +73,7 @@ public final class Tuning implements Strategy {
   private boolean begun;
   private boolean stopped;
   private int lossesInARow;
+  private int forgiven;
   private String wantedEngine = "";
   private double shownAt = Double.NEGATIVE_INFINITY;
   private double keptAt = Double.NEGATIVE_INFINITY;
@@ -178,11 +180,18 @@ public final class Tuning implements Strategy {
       ledger.giveUpSeeds();
     } else if (trial.get().getSetting() != Ledger.DEFAULTS) {
       drop(trial.get().getSetting(), cause.getMessage());
-    } else if (failure == null) {
+    } else if (failure == null && !forgives(trial.get(), cause)) {
       String name = order.subject(trial.get()).name();
       boolean clear = order.files() == 1 || cause.getMessage().contains(name);
       failure = clear ? cause : new Refusal(cause.code(), name + ": " + cause.getMessage(), cause);
     }
+  }
+
+  /** Once the defaults have solved a file, a crash on it may be the node's fault. */
+  private boolean forgives(Trial defaults, Refusal cause) {
+    return ledger.plan(order.file(defaults.getRound())).isPresent()
+        && !cause.code().blamesInput()
+        && ++forgiven <= MAX_FORGIVEN_FAILURES;
   }
 
   @Override

@@ -256,6 +256,24 @@ final class TuningTest {
   }
 
   @Test
+  void aLateCrashOfTheDefaultsIsTriedAgainAFewTimes() {
+    assertThat(crashingLate(3).tune(600).tuned().get(0)).isEqualTo(PLANTED);
+    assertThatThrownBy(() -> crashingLate(4).tune(600)).hasMessage("the worker died");
+  }
+
+  private static FakeCluster crashingLate(int times) {
+    int[] crashes = {0};
+    Function<Task, Summary> engine =
+        task -> {
+          if (isDefaults(task) && has(task, "RandSeed", 10_002) && crashes[0]++ < times) {
+            throw new Refusal(ErrorCode.ENGINE_CRASHED, "the worker died");
+          }
+          return planted().apply(task);
+        };
+    return new FakeCluster(engine, 1);
+  }
+
+  @Test
   void anEngineWithoutSeedsIsTunedAndTheOutputSaysSo() {
     Function<Task, Summary> engine =
         task -> {
