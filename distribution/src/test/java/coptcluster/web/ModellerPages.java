@@ -39,7 +39,10 @@ record ModellerPages(Browser browser) {
 
   /** Finds a parameter in the engine's list, and types its values where the focus then is. */
   void addParameter(String search, String meaning, String text) {
-    browser.find("dialog summary").click();
+    WebElement more = browser.find("dialog summary");
+    // On a phone it lies behind the dialog's buttons, and the driver would not scroll for that.
+    browser.driver().executeScript("arguments[0].scrollIntoView({block: 'center'})", more);
+    more.click();
     browser.find("dialog [type=search]").sendKeys(search);
     browser.awaitText(".choices button", meaning);
     browser.focused().sendKeys(Keys.ENTER);
