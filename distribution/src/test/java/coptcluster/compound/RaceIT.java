@@ -7,6 +7,7 @@ import static coptcluster.batch.BatchFixtures.objective;
 import static coptcluster.batch.BatchFixtures.status;
 import static coptcluster.batch.BatchFixtures.submit;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -115,6 +116,12 @@ class RaceIT extends SmallCluster {
     killAndRestart(begun.getNode());
     awaitLog(id, "racer 1 has left the race(?s:.*)racer 1 .* starts on");
 
+    // Of its two racers, the one that it was left with no longer gives way.
+    try (ClusterSession client = home().open("WaitTime=50")) {
+      assertThat(client.node()).isEqualTo(begun.getNode());
+      assertThatThrownBy(() -> home().open("WaitTime=0")).hasMessageContaining("token");
+    }
+
     assertThat(cancel(id, objective(begun)).getAttempts()).isEqualTo(1);
   }
 
@@ -132,6 +139,17 @@ class RaceIT extends SmallCluster {
     awaitPart("racer 2");
 
     assertThat(cancel(id, first).getAttempts()).isEqualTo(1);
+  }
+
+  @Test
+  void toInterruptItsFirstRacerIsToStopTheRace() {
+    String id = submitEndlessRace(2);
+    String first = awaitSolving(client(), id, 1).getNode();
+    awaitPart("racer 2");
+
+    nodeAt(first).tool("interrupt", id);
+
+    assertThat(end(client(), id).getSummary().getStoppedBy()).startsWith("administrator");
   }
 
   @Test

@@ -107,8 +107,12 @@ abstract class SmallCluster {
     return node[0];
   }
 
+  TestDaemon nodeAt(String address) {
+    return cluster.nodeAt(address);
+  }
+
   void killWorkersAt(String address) {
-    TestDaemon node = cluster.nodeAt(address);
+    TestDaemon node = nodeAt(address);
     // Frozen, it cannot hand the next job to a spare worker that is about to be killed.
     node.program().signal("STOP");
     node.workers().forEach(ProcessHandle::destroyForcibly);

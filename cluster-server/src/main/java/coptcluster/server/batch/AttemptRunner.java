@@ -76,7 +76,7 @@ final class AttemptRunner implements AutoCloseable {
     BatchSession sessionFor(LiveJob job, BatchSession own);
 
     /** Blocks until a part that has been given this session has ended. */
-    void runPart(LiveJob part, BatchSession session);
+    void runPart(LiveJob part, BatchSession session, StopSignal shutdown);
   }
 
   AttemptRunner(JobStore store, Spool spool, Clock clock, Compounds compounds) {
@@ -143,7 +143,7 @@ final class AttemptRunner implements AutoCloseable {
 
   private void attempt(LiveJob job, BatchSession own, String node, StopSignal stop) {
     if (job.record().getStatus().getPart()) {
-      compounds.runPart(job, own);
+      compounds.runPart(job, own, stop);
       return;
     }
     BatchSession session = compounds.sessionFor(job, own);
@@ -251,7 +251,7 @@ final class AttemptRunner implements AutoCloseable {
   }
 
   /** What stopped a solve that nobody meant to end, so that its result is not the job's. */
-  private static Optional<String> disruption(Wire.JobSummary summary, StopSignal stop) {
+  static Optional<String> disruption(Wire.JobSummary summary, StopSignal stop) {
     if (stop.reason().equals(Optional.of(StopReason.SHUTDOWN))
         && summary.getStatus() == SolveStatus.INTERRUPTED.code()) {
       return Optional.of("its home was shut down");

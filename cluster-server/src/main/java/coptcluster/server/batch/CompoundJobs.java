@@ -16,7 +16,7 @@ import coptcluster.run.AttemptEnd;
 import coptcluster.server.admission.TokenDesk;
 import coptcluster.server.batch.StoreWire.StoredJob;
 import coptcluster.server.compound.CompoundRun;
-import coptcluster.server.compound.Place;
+import coptcluster.server.compound.Location;
 import coptcluster.server.compound.Strategy;
 import coptcluster.server.compound.Strategy.Assignment;
 import coptcluster.server.compound.Token;
@@ -32,6 +32,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,9 @@ import org.jspecify.annotations.Nullable;
  * ends.
  */
 final class CompoundJobs implements AttemptRunner.Compounds {
+  /** Who takes a part's token, and who hears how the part has ended. */
+  private record Awaited(TokenSource.Taker taker, Consumer<AttemptEnd> ended) {}
+
   private final BatchContext context;
   private final JobStore store;
   private final Dispatcher dispatcher;
@@ -48,7 +52,7 @@ final class CompoundJobs implements AttemptRunner.Compounds {
   private final Set<BatchSession> following = ConcurrentHashMap.newKeySet();
 
   /** Who waits for each part's token, by the part's id. */
-  private final Map<String, TokenSource.Taker> takers = new ConcurrentHashMap<>();
+  private final Map<String, Awaited> takers = new ConcurrentHashMap<>();
 
   /** {@code refusal} says why this node can be no home of parts at present. */
   CompoundJobs(
@@ -71,6 +75,7 @@ final class CompoundJobs implements AttemptRunner.Compounds {
    * Blocks until a compound job has ended.
    *
    * @param like the job that its parts take their owner, name and needs from
+   * @param partEnded hears how each of its parts has ended
    */
   Outcome run(
       StoredJob like,
@@ -78,8 +83,11 @@ final class CompoundJobs implements AttemptRunner.Compounds {
       Token own,
       Monitor monitor,
       CompoundRun.StateKeeper keeper,
+      Consumer<AttemptEnd> partEnded,
       StopSignal stop) {
-    TokenSource source = (wish, taker) -> request(PartRecords.of(newId(), like, wish), taker);
+    TokenSource source =
+        (wish, taker) ->
+            request(PartRecords.of(newId(), like, wish), new Awaited(taker, partEnded));
     CompoundRun run =
         new CompoundRun(
             new CompoundRun.Setting(source, monitor, keeper, SystemClock.INSTANCE, threads()));
@@ -88,7 +96,7 @@ final class CompoundJobs implements AttemptRunner.Compounds {
     try (Strategies strategies = new Strategies(reader, spool(), threads(), stop)) {
       Strategy strategy;
       try {
-        strategy = strategies.of(like, task, own.place().engine(), run);
+        strategy = strategies.of(like, task, own.location().engine(), run);
       } catch (RuntimeException | Error e) {
         own.decline();
         throw e;
@@ -101,44 +109,55 @@ final class CompoundJobs implements AttemptRunner.Compounds {
     return BatchIds.of(context.desk().nodeId(), JobNumbers.next());
   }
 
-  private Runnable request(StoredJob part, TokenSource.Taker taker) {
+  private TokenSource.Pending request(StoredJob part, Awaited awaited) {
+    TokenSource.Taker taker = awaited.taker;
     Optional<String> refused = refusal.get();
     if (refused.isPresent()) {
       threads().execute(() -> taker.denied(refused.get()));
       return () -> {};
     }
     String id = part.getStatus().getJobId();
-    takers.put(id, taker);
+    takers.put(id, awaited);
     CompletableFuture<LiveJob> queued = dispatcher.submitPart(part);
     var unused =
         queued
             .thenCompose(LiveJob::end)
             .whenCompleteAsync((status, failure) -> deny(id, failure), threads());
-    return () -> {
-      takers.remove(id);
-      var unusedEnd = queued.thenComposeAsync(job -> job.cancel(StopReason.CLIENT), threads());
+    return new TokenSource.Pending() {
+      @Override
+      public void withdraw() {
+        takers.remove(id);
+        var unusedEnd = queued.thenComposeAsync(job -> job.cancel(StopReason.CLIENT), threads());
+      }
+
+      @Override
+      public String reason() {
+        LiveJob job = dispatcher.find(id);
+        return job == null ? "" : job.status().getQueued().getReason().replace("\n", "; ");
+      }
     };
   }
 
   /** The part has ended or was refused. Its taker is still there only if it never had a token. */
   private void deny(String id, @Nullable Throwable failure) {
-    TokenSource.Taker taker = takers.remove(id);
-    if (taker != null) {
+    Awaited awaited = takers.remove(id);
+    if (awaited != null) {
       Throwable cause =
           failure == null || failure.getCause() == null ? failure : failure.getCause();
-      taker.denied(
+      awaited.taker.denied(
           cause == null ? "its request was cancelled" : String.valueOf(cause.getMessage()));
     }
   }
 
   @Override
-  public void runPart(LiveJob part, BatchSession session) {
-    PartToken token = token(part.record(), session, new Part(part, session));
-    TokenSource.Taker taker = takers.remove(part.id());
-    if (taker == null) {
+  public void runPart(LiveJob part, BatchSession session, StopSignal shutdown) {
+    Awaited awaited = takers.remove(part.id());
+    Consumer<AttemptEnd> ended = awaited == null ? unused -> {} : awaited.ended;
+    PartToken token = token(part.record(), session, new Part(part, session, shutdown, ended));
+    if (awaited == null) {
       token.decline();
     } else {
-      taker.take(token);
+      awaited.taker.take(token);
     }
   }
 
@@ -150,8 +169,12 @@ final class CompoundJobs implements AttemptRunner.Compounds {
   private final class Part implements PartToken.Holder {
     private final LiveJob job;
     private final BatchSession session;
+    private final StopSignal shutdown;
+    private final Consumer<AttemptEnd> ended;
 
-    Part(LiveJob job, BatchSession session) {
+    Part(LiveJob job, BatchSession session, StopSignal shutdown, Consumer<AttemptEnd> ended) {
+      this.shutdown = shutdown;
+      this.ended = ended;
       this.job = job;
       this.session = session;
     }
@@ -159,6 +182,7 @@ final class CompoundJobs implements AttemptRunner.Compounds {
     @Override
     public boolean begin(Assignment assignment, StopSignal stop) {
       job.change(record -> PartRecords.assigned(record, assignment));
+      shutdown.whenRaised(() -> stop.raise(StopReason.SHUTDOWN));
       return job.begin(session.opened(), stop);
     }
 
@@ -182,14 +206,16 @@ final class CompoundJobs implements AttemptRunner.Compounds {
         job.fail(seconds, lost.cause());
       } else {
         job.abandon();
+        return;
       }
+      ended.accept(end);
     }
   }
 
   /** Where a session of this node has its token. */
-  Place place(Lease lease) {
+  Location location(Lease lease) {
     TokenDesk desk = context.desk();
-    return new Place(desk.address(), lease.engine(), Hardware.of(lease, desk.inventory()));
+    return new Location(desk.address(), lease.engine(), Hardware.of(lease, desk.inventory()));
   }
 
   /** The sessions of the parts that run. */

@@ -80,9 +80,23 @@ public final class CompoundRunner implements JobRunner {
       CompoundJobs compounds = home.get().compounds();
       Token own =
           new LentToken(
-              engine, asked, limited, compounds.place(job.lease()), monitor, compounds.spool());
-      return compounds.run(
-          PartRecords.ofSession(job), asked, own, monitor, CompoundRun.StateKeeper.NONE, stop);
+              engine, asked, limited, compounds.location(job.lease()), monitor, compounds.spool());
+      try {
+        return compounds.run(
+            PartRecords.ofSession(job),
+            asked,
+            own,
+            monitor,
+            CompoundRun.StateKeeper.NONE,
+            unused -> {},
+            stop);
+      } catch (Refusal refusal) {
+        // The client's own connection is well. It solves on after a crash, which this is to it.
+        throw refusal.code() == ErrorCode.CONNECTION_LOST
+            ? new Refusal(
+                ErrorCode.ENGINE_CRASHED, "no racer is left: " + refusal.getMessage(), refusal)
+            : refusal;
+      }
     }
   }
 }

@@ -19,6 +19,7 @@ import coptcluster.protocol.StopReasons;
 import coptcluster.protocol.Wire;
 import coptcluster.run.AttemptEnd;
 import coptcluster.run.JobSink;
+import coptcluster.server.compound.Strategy.Assignment;
 import coptcluster.server.compound.Token;
 import coptcluster.server.session.BatchSession;
 import java.util.List;
@@ -35,8 +36,10 @@ final class CompoundSession implements BatchSession {
   private boolean begun;
   private double seconds;
 
-  /** How the part on the job's own token has ended. */
-  private volatile AttemptEnd ownEnd = new AttemptEnd.Stopped();
+  /** Why the part on the job's own token was stopped, and how the last of all parts has ended. */
+  private volatile Optional<StopReason> ownStop = Optional.empty();
+
+  private volatile AttemptEnd lastEnd = new AttemptEnd.Stopped();
 
   CompoundSession(LiveJob job, BatchSession own, CompoundJobs home) {
     this.job = job;
@@ -53,14 +56,16 @@ final class CompoundSession implements BatchSession {
   public AttemptEnd run(Task task, JobSink sink, StopSignal stop) {
     long startMillis = SystemClock.INSTANCE.millis();
     begun = true;
-    Token token = home.token(job.record(), own, (end, unused) -> ownEnd = end);
-    try (Outcome outcome = home.run(job.record(), task, token, new Relay(sink), job::show, stop)) {
+    Token token = home.token(job.record(), own, new OwnToken(stop));
+    try (Outcome outcome =
+        home.run(
+            job.record(), task, token, new Relay(sink), job::show, end -> lastEnd = end, stop)) {
       seconds = (SystemClock.INSTANCE.millis() - startMillis) / 1e3;
       Summary summary = outcome.summary();
       Wire.JobSummary.Builder result =
           Messages.toWire(summary.withFigures(summary.figures().withSeconds(seconds)));
       if (summary.status() == SolveStatus.INTERRUPTED || summary.status() == SolveStatus.MEMLIMIT) {
-        stop.reason().or(this::ownStop).ifPresent(reason -> StopReasons.set(result, reason));
+        stop.reason().or(() -> ownStop).ifPresent(reason -> StopReasons.set(result, reason));
       }
       return new AttemptEnd.Result(result.build(), outcome.arrays().retain());
     } catch (Refusal refusal) {
@@ -71,15 +76,37 @@ final class CompoundSession implements BatchSession {
     }
   }
 
-  private Optional<StopReason> ownStop() {
-    return ownEnd instanceof AttemptEnd.Result result
-        ? StopReasons.of(result.summary())
-        : Optional.empty();
+  /** The session of the job's own token bears the job's id, so to stop that is to stop the job. */
+  private final class OwnToken implements PartToken.Holder {
+    private final StopSignal jobStop;
+    private StopSignal partStop = new StopSignal();
+
+    OwnToken(StopSignal jobStop) {
+      this.jobStop = jobStop;
+    }
+
+    @Override
+    public boolean begin(Assignment assignment, StopSignal stop) {
+      partStop = stop;
+      return true;
+    }
+
+    @Override
+    public void ended(AttemptEnd end, double unusedSeconds) {
+      lastEnd = end;
+      if (end instanceof AttemptEnd.Result result && !partStop.isRaised()) {
+        ownStop = StopReasons.of(result.summary());
+        if (result.summary().getStatus() == SolveStatus.INTERRUPTED.code()
+            && AttemptRunner.disruption(result.summary()).isEmpty()) {
+          ownStop.ifPresent(jobStop::raise);
+        }
+      }
+    }
   }
 
-  /** What took the job's own token decides how it goes on, as for any job. */
+  /** What took its last token decides how it goes on, as for any job. */
   private AttemptEnd afterLosingAll(Refusal last) {
-    AttemptEnd end = ownEnd;
+    AttemptEnd end = lastEnd;
     if (end instanceof AttemptEnd.Result result
         && AttemptRunner.disruption(result.summary()).isPresent()) {
       return new AttemptEnd.Result(result.summary(), Bundle.EMPTY);

@@ -12,7 +12,7 @@ import coptcluster.model.run.Monitor;
 import coptcluster.model.run.Outcome;
 import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
-import coptcluster.server.compound.Place;
+import coptcluster.server.compound.Location;
 import coptcluster.server.compound.Strategy.Assignment;
 import coptcluster.server.compound.Token;
 import java.io.IOException;
@@ -24,7 +24,8 @@ import java.util.Map;
  * @param limited the task that was {@code asked}, within this node's limits. Other nodes set theirs
  * @param job hears of the memory that a part takes, since it is the job that the memory guard knows
  */
-record LentToken(Engine engine, Task asked, Task limited, Place place, Monitor job, Spool spool)
+record LentToken(
+    Engine engine, Task asked, Task limited, Location location, Monitor job, Spool spool)
     implements Token {
   @Override
   public boolean isLent() {

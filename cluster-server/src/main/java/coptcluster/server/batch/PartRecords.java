@@ -40,7 +40,6 @@ final class PartRecords {
   static StoredJob of(String partId, StoredJob whole, Wish wish) {
     Wire.OpenSession.Builder wishes =
         whole.getWishes().toBuilder()
-            .clearDisplaced()
             .setSpare(wish.spare())
             .setHoldMillis(wish.seconds() > 0 ? JobRecords.holdMillis(wish.seconds()) : 0);
     if (!wish.engine().isEmpty()) {

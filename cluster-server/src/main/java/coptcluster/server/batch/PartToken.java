@@ -14,7 +14,7 @@ import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire;
 import coptcluster.run.AttemptEnd;
 import coptcluster.run.JobSink;
-import coptcluster.server.compound.Place;
+import coptcluster.server.compound.Location;
 import coptcluster.server.compound.Strategy.Assignment;
 import coptcluster.server.compound.Token;
 import coptcluster.server.config.DataFolder;
@@ -53,7 +53,7 @@ final class PartToken implements Token {
   }
 
   private final BatchSession session;
-  private final Place place;
+  private final Location location;
   private final Holder holder;
   private final CompoundJobs home;
   private final TokenMeter.Hold metered;
@@ -64,16 +64,16 @@ final class PartToken implements Token {
     this.home = home;
     this.metered = metered;
     Wire.SessionOpened opened = session.opened();
-    place =
-        new Place(
+    location =
+        new Location(
             opened.getNode(),
             new EngineVersion(opened.getEngine(), opened.getEngineVersion()),
             opened.getHardware().isEmpty() ? opened.getNode() : opened.getHardware());
   }
 
   @Override
-  public Place place() {
-    return place;
+  public Location location() {
+    return location;
   }
 
   @Override
@@ -91,7 +91,7 @@ final class PartToken implements Token {
       release(end);
     }
     if (end instanceof AttemptEnd.Result result) {
-      return ended(result, monitor);
+      return ended(result, monitor, stop);
     } else if (end instanceof AttemptEnd.Failed failed) {
       return LOSSES.contains(failed.cause().code())
           ? new End.Lost(failed.cause().getMessage())
@@ -101,9 +101,9 @@ final class PartToken implements Token {
         end instanceof AttemptEnd.Lost lost ? lost.cause().getMessage() : "it was stopped");
   }
 
-  private static End ended(AttemptEnd.Result result, Monitor monitor) {
+  private static End ended(AttemptEnd.Result result, Monitor monitor, StopSignal stop) {
     Outcome outcome = new Outcome(Messages.fromWire(result.summary()), result.arrays());
-    Optional<String> disruption = AttemptRunner.disruption(result.summary());
+    Optional<String> disruption = AttemptRunner.disruption(result.summary(), stop);
     if (disruption.isEmpty()) {
       return new End.Ended(outcome);
     }

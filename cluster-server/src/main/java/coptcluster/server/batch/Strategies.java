@@ -17,11 +17,11 @@ import coptcluster.protocol.Wire;
 import coptcluster.server.batch.StoreWire.StoredJob;
 import coptcluster.server.compound.Crew;
 import coptcluster.server.compound.ModelKind;
-import coptcluster.server.compound.ModelKinds;
 import coptcluster.server.compound.Strategy;
 import coptcluster.server.compound.Subject;
 import coptcluster.server.config.DataFolder;
 import coptcluster.server.racing.Race;
+import coptcluster.server.racing.Referee;
 import coptcluster.server.tuning.Tuning;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -44,7 +44,7 @@ final class Strategies implements AutoCloseable {
   /** Ends the reading of a model with the job. */
   private final StopSignal reading = new StopSignal();
 
-  private @Nullable CompletableFuture<ModelKind> kind;
+  private @Nullable CompletableFuture<ReadModel> raced;
 
   Strategies(Engine reader, Spool spool, Executor threads, StopSignal stop) {
     this.reader = reader;
@@ -67,7 +67,7 @@ final class Strategies implements AutoCloseable {
     }
     String name = job.getStatus().getName();
     if (task.action() != Action.TUNE) {
-      return new Race(name, task, () -> kindMeanwhile(task), crew);
+      return new Race(name, task, new RaceReferee(task), crew);
     }
     Task solve = task.withAction(Action.SOLVE).withStart(null);
     List<Subject> subjects = new ArrayList<>();
@@ -84,19 +84,42 @@ final class Strategies implements AutoCloseable {
   }
 
   private Subject subject(String name, Task solve) {
-    return new Subject(name, solve, ModelKinds.of(solve, reader, reading));
+    try (ReadModel model = new ReadModel(solve, reader, reading)) {
+      return new Subject(name, solve, model.kind());
+    }
   }
 
-  /** The first racer does not wait for this. */
-  private Optional<ModelKind> kindMeanwhile(Task task) {
-    if (kind == null) {
-      Payload model = task.model().retain();
-      kind =
-          CompletableFuture.supplyAsync(() -> ModelKinds.of(task, reader, reading), threads)
-              .exceptionally(unused -> ModelKind.UNKNOWN)
-              .whenComplete((unused, failure) -> model.close());
+  /** Reads the model in the background, so that the first racer does not wait for that. */
+  private final class RaceReferee implements Referee {
+    private final Task task;
+
+    RaceReferee(Task task) {
+      this.task = task;
     }
-    return kind.isDone() ? Optional.of(kind.join()) : Optional.empty();
+
+    @Override
+    public Optional<ModelKind> kind() {
+      if (raced == null) {
+        Payload model = task.model().retain();
+        raced =
+            CompletableFuture.supplyAsync(() -> new ReadModel(task, reader, reading), threads)
+                .whenComplete((unused, failure) -> model.close());
+      }
+      return raced.isCompletedExceptionally()
+          ? Optional.of(ModelKind.UNKNOWN)
+          : read().map(ReadModel::kind);
+    }
+
+    @Override
+    public Ruling check(double objective, Payload solution) {
+      return read().map(model -> model.check(objective, solution)).orElse(Ruling.UNKNOWN);
+    }
+
+    private Optional<ReadModel> read() {
+      return raced != null && raced.isDone() && !raced.isCompletedExceptionally()
+          ? Optional.of(raced.join())
+          : Optional.empty();
+    }
   }
 
   private Payload cut(Payload all, long start, long size) {
@@ -115,5 +138,8 @@ final class Strategies implements AutoCloseable {
   public void close() {
     reading.raise(StopReason.CLIENT);
     files.forEach(Payload::close);
+    if (raced != null) {
+      var unused = raced.thenAccept(ReadModel::close);
+    }
   }
 }

@@ -1,6 +1,7 @@
 package coptcluster.server.batch;
 
 import coptcluster.batch.BatchAction;
+import coptcluster.batch.Submission;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.ParameterInfo;
 import coptcluster.model.Parameters;
@@ -125,6 +126,7 @@ final class SubmissionCheck {
   }
 
   private static void requireFiles(Wire.JobOrder order, Payload model) {
+    Submission.requireFewEnough(order.getFilesCount());
     long left = model.size();
     for (Wire.ModelFile file : order.getFilesList()) {
       var unused = FileUse.SOLVE.fromWire(file.getFormat());

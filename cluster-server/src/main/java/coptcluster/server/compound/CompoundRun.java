@@ -32,6 +32,7 @@ import org.slf4j.LoggerFactory;
 public final class CompoundRun implements Crew {
   private static final Logger LOG = LoggerFactory.getLogger(CompoundRun.class);
   private static final long TICK_MILLIS = 100;
+  private static final long TELL_WAIT_MILLIS = 2_000;
 
   /** After a request has been denied, since the next would most likely be too. */
   static final long DENIED_PAUSE_MILLIS = 5_000;
@@ -79,6 +80,8 @@ public final class CompoundRun implements Crew {
   private @Nullable RuntimeException fault;
   private boolean stopping;
   private int parts;
+  private long busyMillis;
+  private String toldReason = "";
 
   public CompoundRun(Setting setting) {
     this.setting = setting;
@@ -112,6 +115,7 @@ public final class CompoundRun implements Crew {
         offerOwn();
         keepOne();
         request(stopping ? List.of() : chosen.wishes());
+        explainWait();
         pause();
       }
     } finally {
@@ -165,9 +169,23 @@ public final class CompoundRun implements Crew {
 
   /** If all that runs could be made to give way, hours of search could be lost at once. */
   private void keepOne() {
-    if (!running.isEmpty() && running.stream().allMatch(part -> part.spare)) {
+    if (!stopping && !running.isEmpty() && running.stream().allMatch(part -> part.spare)) {
       running.get(0).spare = false;
       running.get(0).token.keep();
+    }
+  }
+
+  /** Says why nothing runs, once that is more than the step from one part to the next. */
+  private void explainWait() {
+    if (!running.isEmpty() || waiting.isEmpty()) {
+      busyMillis = setting.clock.millis();
+      toldReason = "";
+    } else if (setting.clock.millis() - busyMillis >= TELL_WAIT_MILLIS) {
+      String reason = waiting.get(0).pending.reason();
+      if (!reason.isEmpty() && !reason.equals(toldReason)) {
+        toldReason = reason;
+        setting.monitor.log(List.of(Notice.info("waiting for a token: " + reason).toString()));
+      }
     }
   }
 
@@ -182,17 +200,17 @@ public final class CompoundRun implements Crew {
         surplus.remove(made.get());
       } else if (denied == null || setting.clock.millis() - denied >= DENIED_PAUSE_MILLIS) {
         Waiting request = new Waiting(wish);
-        request.withdrawal = setting.source.request(wish, request);
+        request.pending = setting.source.request(wish, request);
         waiting.add(request);
       }
     }
     waiting.removeAll(surplus);
-    surplus.forEach(request -> request.withdrawal.run());
+    surplus.forEach(request -> request.pending.withdraw());
   }
 
   private final class Waiting implements TokenSource.Taker {
     final Wish wish;
-    Runnable withdrawal = () -> {};
+    TokenSource.Pending pending = () -> {};
 
     Waiting(Wish wish) {
       this.wish = wish;
@@ -224,7 +242,7 @@ public final class CompoundRun implements Crew {
     int number = ++parts;
     List<Assignment> given = new ArrayList<>();
     if (!stopping) {
-      tell(listener -> listener.assign(number, token.place()).ifPresent(given::add));
+      tell(listener -> listener.assign(number, token.location()).ifPresent(given::add));
     }
     Optional<Part> part =
         given.stream().findFirst().map(each -> new Part(number, token, held(each), spare));
@@ -289,7 +307,7 @@ public final class CompoundRun implements Crew {
 
     PartMonitor(Part part) {
       this.part = part.number;
-      engine = part.token.place().engine().toString();
+      engine = part.token.location().engine().toString();
     }
 
     @Override
@@ -316,6 +334,11 @@ public final class CompoundRun implements Crew {
   @Override
   public double seconds() {
     return (setting.clock.millis() - startMillis) / 1e3;
+  }
+
+  @Override
+  public boolean hasIdleToken() {
+    return idle != null;
   }
 
   @Override

@@ -12,6 +12,11 @@ public interface Crew {
   /** Takes the job's one log, its progress and its solutions. */
   Monitor monitor();
 
+  /** Whether a session's token is about to be offered. */
+  default boolean hasIdleToken() {
+    return false;
+  }
+
   /** Asks a part to stop. Its end follows as usual. */
   void stop(int part, StopReason reason);
 

@@ -47,7 +47,7 @@ public interface Strategy extends AutoCloseable {
    *
    * @param part a number that no other part of this attempt has
    */
-  Optional<Assignment> assign(int part, Place place);
+  Optional<Assignment> assign(int part, Location location);
 
   default void log(int part, List<String> lines) {}
 

@@ -18,7 +18,7 @@ public interface Token {
     record Lost(String cause) implements End {}
   }
 
-  Place place();
+  Location location();
 
   /** Runs one part, and blocks until it has ended. */
   End run(Assignment assignment, Monitor monitor, StopSignal stop);

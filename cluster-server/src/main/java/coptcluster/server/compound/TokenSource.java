@@ -14,6 +14,16 @@ public interface TokenSource {
     void denied(String cause);
   }
 
-  /** Queues a request, and returns what withdraws it. */
-  Runnable request(Wish wish, Taker taker);
+  /** A request that has been made. */
+  @FunctionalInterface
+  interface Pending {
+    void withdraw();
+
+    /** Why it waits; empty if that is not known. */
+    default String reason() {
+      return "";
+    }
+  }
+
+  Pending request(Wish wish, Taker taker);
 }

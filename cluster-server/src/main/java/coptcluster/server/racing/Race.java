@@ -1,6 +1,7 @@
 package coptcluster.server.racing;
 
 import coptcluster.model.Action;
+import coptcluster.model.Checked;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Parameters;
 import coptcluster.model.Progress;
@@ -18,15 +19,14 @@ import coptcluster.run.BestSolution;
 import coptcluster.server.compound.CompoundWire.CompoundState;
 import coptcluster.server.compound.CompoundWire.RaceReport;
 import coptcluster.server.compound.Crew;
+import coptcluster.server.compound.Location;
 import coptcluster.server.compound.ModelKind;
-import coptcluster.server.compound.Place;
 import coptcluster.server.compound.Strategy;
 import coptcluster.server.compound.Strategy.Assignment;
 import coptcluster.server.compound.Strategy.Wish;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,11 +42,12 @@ public final class Race implements Strategy {
   static final double LAST_WORD_SECONDS = 1;
 
   private static final double SHOW_SECONDS = 0.5;
+  private static final Progress NOTHING = new Progress(0, Double.NaN, Double.NaN);
   private static final StopReason DECIDED = StopReason.by("the end of its race");
 
   private final String name;
   private final Task task;
-  private final Supplier<Optional<ModelKind>> kind;
+  private final Referee referee;
   private final Crew crew;
   private final RaceLog log;
   private final List<Racer> racers = new ArrayList<>(List.of(new Racer(1, Variant.AS_ASKED)));
@@ -62,19 +63,15 @@ public final class Race implements Strategy {
   private Optional<SolveStatus> limit = Optional.empty();
   private double provedSeconds = Double.POSITIVE_INFINITY;
   private double shownSeconds = Double.NEGATIVE_INFINITY;
-  private Progress bestSolution = new Progress(0, Double.NaN, Double.NaN);
+  private Progress bestSolution = NOTHING;
 
   /** What became of the last racer to stop running, if that was no result. */
   private @Nullable Refusal setback;
 
-  /**
-   * @param kind gives the model's kind once that is known. It must not block, and is not asked
-   *     during the head start
-   */
-  public Race(String name, Task task, Supplier<Optional<ModelKind>> kind, Crew crew) {
+  public Race(String name, Task task, Referee referee, Crew crew) {
     this.name = name;
     this.task = task;
-    this.kind = kind;
+    this.referee = referee;
     this.crew = crew;
     log =
         new RaceLog(
@@ -90,7 +87,7 @@ public final class Race implements Strategy {
   @Override
   public List<Wish> wishes() {
     if (!linedUp && !closed && !ownEngine.isEmpty() && crew.seconds() >= HEAD_START_SECONDS) {
-      kind.get().ifPresent(this::lineUp);
+      referee.kind().ifPresent(this::lineUp);
     }
     double seconds = remaining().get(Parameters.TIME_LIMIT).orElse(0);
     return !isOpen() || !linedUp
@@ -106,6 +103,16 @@ public final class Race implements Strategy {
       warnings.add("a model with several objectives is solved without a race");
       return;
     }
+    // What the first racer has found so far could not be checked then.
+    Racer first = racers.get(0);
+    first
+        .takeSolution()
+        .ifPresent(
+            found -> {
+              if (!hold(first, found)) {
+                bestSolution = NOTHING;
+              }
+            });
     Variant.others(task.parameters(), ownEngine, known)
         .forEach(variant -> racers.add(new Racer(racers.size() + 1, variant)));
     show();
@@ -125,22 +132,24 @@ public final class Race implements Strategy {
   }
 
   @Override
-  public Optional<Assignment> assign(int part, Place place) {
+  public Optional<Assignment> assign(int part, Location location) {
     Parameters parameters = remaining();
-    String engine = place.engine().name();
-    Optional<Racer> next = waitingFor(engine).or(() -> waitingFor(""));
-    if (!isOpen() || next.isEmpty()) {
+    String engine = location.engine().name();
+    Optional<Racer> waiting = waitingFor(engine).or(() -> waitingFor(""));
+    if (!isOpen() || waiting.isEmpty()) {
       return Optional.empty();
     }
     ownEngine = ownEngine.isEmpty() ? engine : ownEngine;
-    Racer racer = next.get();
-    racer.start(part, place);
-    log.started(racer, place);
+    Racer racer = waiting.get();
+    // It need not find again what it had when it was lost.
+    Task next = racer.finding().map(found -> task.withStart(found.arrays())).orElse(task);
+    racer.start(part, location, crew.seconds());
+    log.started(racer, location);
     show();
     return Optional.of(
         new Assignment(
             name + " (racer " + racer.number + ")",
-            task.withParameters(racer.variant.appliedTo(parameters))));
+            next.withParameters(racer.variant.appliedTo(parameters))));
   }
 
   private Optional<Racer> waitingFor(String engine) {
@@ -184,8 +193,10 @@ public final class Race implements Strategy {
   public void incumbent(int part, Progress figures, String engine, Payload solution) {
     Racer racer = running(part);
     racer.advance(figures.withSeconds(crew.seconds()));
-    racer.improve(figures, engine, solution);
-    if (solution.size() > 0 && BestSolution.replaces(figures, bestSolution)) {
+    Summary summary = Summary.of(SolveStatus.UNFINISHED, figures).withEngine(engine);
+    if (solution.size() > 0
+        && hold(racer, new Outcome(summary, solution.retain()))
+        && BestSolution.replaces(figures, bestSolution)) {
       bestSolution = figures;
       log.improved(racer, figures.objective());
       crew.monitor().handedTo(EngineVersion.parse(engine));
@@ -197,12 +208,34 @@ public final class Race implements Strategy {
     }
   }
 
+  /** Gives a racer its solution, unless that fails its check. */
+  private boolean hold(Racer racer, Outcome solution) {
+    Optional<Outcome> kept = ruledOn(solution);
+    kept.ifPresentOrElse(racer::improve, solution::close);
+    return kept.isPresent();
+  }
+
+  /** The same solution, marked as checked if it holds; empty if it does not. */
+  private Optional<Outcome> ruledOn(Outcome found) {
+    Summary summary = found.summary();
+    return switch (referee.check(summary.figures().objective(), found.arrays())) {
+      case HOLDS -> Optional.of(new Outcome(summary.withChecked(Checked.SOLUTION), found.arrays()));
+      case FAILS -> Optional.empty();
+      case UNKNOWN -> Optional.of(found);
+    };
+  }
+
   @Override
   public void ended(int part, Outcome outcome) {
     Racer racer = running(part);
     SolveStatus status = outcome.summary().status();
     racer.advance(outcome.summary().figures().withSeconds(crew.seconds()));
-    racer.end(outcome);
+    // A solution that was saved from a killed worker has had no check.
+    boolean unchecked =
+        outcome.summary().hasSolution()
+            && !Racer.isChecked(outcome)
+            && status == SolveStatus.INTERRUPTED;
+    racer.end(unchecked ? ruledOn(outcome).orElse(outcome) : outcome);
     ended.add(racer);
     setback = null;
     // It has shown what a further start would come to, unless a person or the node stopped it.
@@ -236,7 +269,7 @@ public final class Race implements Strategy {
   @Override
   public void lost(int part, String cause) {
     Racer racer = running(part);
-    racer.lose();
+    racer.lose(crew.seconds());
     setback = new Refusal(ErrorCode.CONNECTION_LOST, cause);
     log.left(racer, "has left the race: " + cause);
     show();
@@ -276,6 +309,9 @@ public final class Race implements Strategy {
       }
       return Optional.empty();
     } else if (setback != null && !stopping && !ended.contains(racers.get(0))) {
+      if (crew.hasIdleToken() && isOpen() && waitingFor("").isPresent()) {
+        return Optional.empty();
+      }
       throw setback;
     }
     return Optional.of(conclude());
@@ -283,10 +319,10 @@ public final class Race implements Strategy {
 
   private Outcome conclude() {
     Standings standings = standings();
-    Optional<Standings.Result> found = standings.result(limit);
+    Optional<Standings.Result> found = standings.verdict(limit);
     if (found.isEmpty()) {
       show(0, true);
-      Progress nothing = new Progress(crew.seconds(), Double.NaN, Double.NaN);
+      Progress nothing = NOTHING.withSeconds(crew.seconds());
       return new Outcome(Summary.of(SolveStatus.INTERRUPTED, nothing), Bundle.EMPTY);
     }
     Standings.Result result = found.get();
@@ -299,7 +335,7 @@ public final class Race implements Strategy {
             .withFigures(summary.figures().withSeconds(crew.seconds()))
             .withAttribute(Summary.RACE_WINNER, result.winner().number)
             .withWarnings(warnings),
-        result.source().finding().orElseThrow().arrays().retain());
+        result.arrays().retain());
   }
 
   private String status(Racer racer, boolean over) {

@@ -3,7 +3,7 @@ package coptcluster.server.racing;
 import coptcluster.model.Progress;
 import coptcluster.model.format.text.Numbers;
 import coptcluster.model.run.Monitor;
-import coptcluster.server.compound.Place;
+import coptcluster.server.compound.Location;
 import coptcluster.settings.Notice;
 import java.util.List;
 import java.util.Locale;
@@ -25,12 +25,12 @@ final class RaceLog {
     this.monitor = monitor;
   }
 
-  void started(Racer racer, Place place) {
+  void started(Racer racer, Location location) {
     if (!begun) {
       begun = true;
       followed = racer;
     } else {
-      note(racer.describe() + " starts on " + place.node());
+      note(racer.describe() + " starts on " + location.node());
     }
   }
 

@@ -2,15 +2,14 @@ package coptcluster.server.racing;
 
 import static java.util.Objects.requireNonNull;
 
+import coptcluster.model.Checked;
 import coptcluster.model.Progress;
 import coptcluster.model.SolveStatus;
-import coptcluster.model.Summary;
-import coptcluster.model.packed.Payload;
 import coptcluster.model.run.Outcome;
 import coptcluster.protocol.Messages;
 import coptcluster.run.BestSolution;
 import coptcluster.server.compound.CompoundWire;
-import coptcluster.server.compound.Place;
+import coptcluster.server.compound.Location;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -23,7 +22,9 @@ import org.jspecify.annotations.Nullable;
 /** One variant in a race, over all its starts. */
 final class Racer implements AutoCloseable {
   /** A racer starts again after a loss, but a node that keeps failing it must not make it spin. */
-  private static final int MAX_STARTS = 10;
+  private static final int MAX_QUICK_LOSSES = 10;
+
+  private static final double QUICK_SECONDS = 5;
 
   private static final int MAX_POINTS = 100;
 
@@ -39,13 +40,17 @@ final class Racer implements AutoCloseable {
   final Variant variant;
   private final List<Progress> points = new ArrayList<>();
   private State state = State.WAITING;
-  private @Nullable Place place;
+  private @Nullable Location location;
   private int part;
-  private int starts;
+  private double startSeconds;
+  private int quickLosses;
   private Progress latest = new Progress(0, Double.NaN, Double.NaN);
 
-  /** Its result or, until it has one, its best solution. */
-  private @Nullable Outcome finding;
+  /** Its result or, until it has one, the best solution of this start. */
+  private @Nullable Outcome current;
+
+  /** The best solution of the starts that were lost. */
+  private @Nullable Outcome saved;
 
   Racer(int number, Variant variant) {
     this.number = number;
@@ -64,15 +69,33 @@ final class Racer implements AutoCloseable {
     return latest;
   }
 
-  Optional<Outcome> finding() {
-    return Optional.ofNullable(finding);
+  /** Only once it has ended. */
+  Outcome result() {
+    return requireNonNull(current);
   }
 
-  void start(int newPart, Place where) {
+  /** Its best solution or, without any, its result. */
+  Optional<Outcome> finding() {
+    return Optional.ofNullable(
+        saved != null && (current == null || beats(saved, current)) ? saved : current);
+  }
+
+  /** A solution that has been checked beats any that has not, whatever that one claims. */
+  static boolean beats(Outcome one, Outcome other) {
+    return isChecked(one) != isChecked(other)
+        ? isChecked(one)
+        : BestSolution.replaces(one.summary().figures(), other.summary().figures());
+  }
+
+  static boolean isChecked(Outcome finding) {
+    return finding.summary().hasSolution() && finding.summary().checked() != Checked.NOTHING;
+  }
+
+  void start(int newPart, Location where, double seconds) {
     state = State.RUNNING;
     part = newPart;
-    place = where;
-    starts++;
+    location = where;
+    startSeconds = seconds;
   }
 
   /** Takes its latest figures, in the race's time. */
@@ -94,35 +117,48 @@ final class Racer implements AutoCloseable {
         .orElseThrow();
   }
 
-  void improve(Progress figures, String engine, Payload solution) {
-    if (solution.size() > 0
-        && (finding == null || BestSolution.replaces(figures, finding.summary().figures()))) {
-      Summary summary = Summary.of(SolveStatus.UNFINISHED, figures).withEngine(engine);
-      hold(new Outcome(summary, solution.retain()));
-    }
+  /** Takes a solution that is better than all before it in this start, and closes it in the end. */
+  void improve(Outcome solution) {
+    hold(solution);
   }
 
-  /** A result takes the place of all its solutions, since its checks may have rejected those. */
+  /** Gives up the solution of this start, for the caller to close. */
+  Optional<Outcome> takeSolution() {
+    Optional<Outcome> taken = Optional.ofNullable(state == State.RUNNING ? current : null);
+    current = taken.isPresent() ? null : current;
+    return taken;
+  }
+
+  /**
+   * A result takes the place of this start's solutions, since its checks may have rejected those.
+   */
   void end(Outcome result) {
     state = State.ENDED;
     hold(result);
   }
 
-  void lose() {
-    state = starts < MAX_STARTS ? State.WAITING : State.LOST;
+  void lose(double seconds) {
+    quickLosses += seconds - startSeconds < QUICK_SECONDS ? 1 : 0;
+    state = quickLosses < MAX_QUICK_LOSSES ? State.WAITING : State.LOST;
     latest = new Progress(latest.seconds(), latest.objective(), Double.NaN, latest.direction());
+    if (current != null && (saved == null || beats(current, saved))) {
+      Outcome worse = saved;
+      saved = current;
+      current = worse;
+    }
+    hold(null);
   }
 
   void fail() {
-    lose();
+    lose(Double.POSITIVE_INFINITY);
     state = State.FAILED;
   }
 
   private void hold(@Nullable Outcome next) {
-    if (finding != null) {
-      finding.close();
+    if (current != null) {
+      current.close();
     }
-    finding = next;
+    current = next;
   }
 
   /** As in {@code racer 2 (highs:1.12.0, RandSeed=1)}. */
@@ -138,15 +174,15 @@ final class Racer implements AutoCloseable {
     return finding()
         .map(found -> found.summary().engine())
         .filter(name -> !name.isEmpty())
-        .orElse(place == null ? variant.engine() : place.engine().toString());
+        .orElse(location == null ? variant.engine() : location.engine().toString());
   }
 
   /** {@code over} says whether the race has ended, and so has stopped it or will not start it. */
   String status(boolean over) {
     return switch (state) {
-      case ENDED -> requireNonNull(finding).summary().status().name();
+      case ENDED -> result().summary().status().name();
       case RUNNING -> over ? SolveStatus.INTERRUPTED.name() : state.name();
-      case WAITING -> !over ? state.name() : starts == 0 ? "UNSTARTED" : State.LOST.name();
+      case WAITING -> !over ? state.name() : location == null ? "UNSTARTED" : State.LOST.name();
       case LOST, FAILED -> state.name();
     };
   }
@@ -156,7 +192,7 @@ final class Racer implements AutoCloseable {
         .setNumber(number)
         .setEngine(engine())
         .setVariant(Messages.toWire(variant.changes()))
-        .setNode(place == null ? "" : place.node())
+        .setNode(location == null ? "" : location.node())
         .setStatus(status)
         .addAllPoints(points.stream().map(Messages::toWire).toList())
         .build();
@@ -164,6 +200,8 @@ final class Racer implements AutoCloseable {
 
   @Override
   public void close() {
+    hold(saved);
     hold(null);
+    saved = null;
   }
 }

@@ -6,6 +6,8 @@ import coptcluster.model.Parameters;
 import coptcluster.model.Progress;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.Summary;
+import coptcluster.model.packed.Payload;
+import coptcluster.model.run.Outcome;
 import coptcluster.run.BestSolution;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,8 +32,8 @@ final class Standings {
   private static final List<String> OF_STATUS_AND_BOUND =
       List.of("Status", "MipStatus", "LpStatus", "ObjBound", "BestBnd", "BestGap");
 
-  /** The race's result has the arrays of {@code source}. */
-  record Result(Racer winner, Racer source, Summary summary) {}
+  /** The arrays are a racer's, which closes them. */
+  record Result(Racer winner, Payload arrays, Summary summary) {}
 
   private final Parameters asked;
   private final List<Racer> ended;
@@ -48,25 +50,30 @@ final class Standings {
             .toList();
   }
 
-  private static Summary summary(Racer racer) {
-    return racer.finding().orElseThrow().summary();
+  /** Only of a racer that has ended. */
+  private static Summary result(Racer racer) {
+    return racer.result().summary();
+  }
+
+  private static Outcome finding(Racer racer) {
+    return racer.finding().orElseThrow();
   }
 
   /** The first racer to end with a proof that no solution contradicts. */
   Optional<Racer> prover() {
     return ended.stream()
-        .filter(racer -> PROOFS.contains(summary(racer).status()) && overturner(racer).isEmpty())
+        .filter(racer -> PROOFS.contains(result(racer).status()) && overturner(racer).isEmpty())
         .findFirst();
   }
 
   /** The racer whose solution shows that this one's proof is wrong. */
   Optional<Racer> overturner(Racer racer) {
-    return ended.contains(racer) && PROOFS.contains(summary(racer).status())
+    return ended.contains(racer) && PROOFS.contains(result(racer).status())
         ? leader()
             .filter(
                 other ->
                     betterSolution(racer, other)
-                        .filter(revised -> revised.status() != summary(racer).status())
+                        .filter(revised -> revised.status() != result(racer).status())
                         .isPresent())
         : Optional.empty();
   }
@@ -79,18 +86,19 @@ final class Standings {
                 "%s ended %s, which racer %d has overturned with a solution of %s"
                     .formatted(
                         racer.describe(),
-                        summary(racer).status(),
+                        result(racer).status(),
                         by.number,
-                        RaceLog.format(summary(by).figures().objective())));
+                        RaceLog.format(finding(by).summary().figures().objective())));
   }
 
   /** What a proof comes to beside another racer's solution; empty if that changes nothing. */
   private Optional<Summary> betterSolution(Racer prover, Racer other) {
-    Summary proof = summary(prover);
-    Progress found = summary(other).figures();
+    Summary proof = result(prover);
+    Progress found = finding(other).summary().figures();
     // A certificate is the server's own arithmetic, which no solver's word can overturn.
-    return BestSolution.insteadOf(proof, found, summary(other).engine())
+    return BestSolution.insteadOf(proof, found, finding(other).summary().engine())
         .filter(unused -> proof.checked() != Checked.CERTIFICATE)
+        .filter(unused -> proof.checked() == Checked.NOTHING || Racer.isChecked(finding(other)))
         .filter(revised -> revised.status() == proof.status() || !isNear(proof.figures(), found));
   }
 
@@ -107,12 +115,8 @@ final class Standings {
   /** The racer with the best solution. Of equals, the one that ended first. */
   private Optional<Racer> leader() {
     return withFinding.stream()
-        .filter(racer -> summary(racer).hasSolution())
-        .reduce(
-            (best, next) ->
-                BestSolution.replaces(summary(next).figures(), summary(best).figures())
-                    ? next
-                    : best);
+        .filter(racer -> finding(racer).summary().hasSolution())
+        .reduce((best, next) -> Racer.beats(finding(next), finding(best)) ? next : best);
   }
 
   /**
@@ -120,37 +124,34 @@ final class Standings {
    *
    * @param limit the status if there is no proof and no racer's own tells why the race has ended
    */
-  Optional<Result> result(Optional<SolveStatus> limit) {
+  Optional<Result> verdict(Optional<SolveStatus> limit) {
     Optional<Racer> prover = prover();
     if (prover.isPresent()) {
       return Optional.of(proven(prover.get()));
     }
     return leader()
         .or(() -> withFinding.stream().findFirst())
-        .map(leader -> new Result(leader, leader, unproven(leader, limit)));
+        .map(leader -> new Result(leader, finding(leader).arrays(), unproven(leader, limit)));
   }
 
   /** A solution may be better than the prover's, and still within the gap that it has proved. */
   private Result proven(Racer prover) {
-    Summary proof = summary(prover);
+    Summary proof = result(prover);
     return leader()
         .filter(leader -> betterSolution(prover, leader).isPresent())
         .map(
             leader ->
                 new Result(
                     prover,
-                    leader,
-                    revised(summary(leader), proof.status(), proof.figures().bound())))
-        .orElse(new Result(prover, prover, proof));
+                    finding(leader).arrays(),
+                    revised(finding(leader).summary(), proof.status(), proof.figures().bound())))
+        .orElse(new Result(prover, prover.result().arrays(), proof));
   }
 
   private Summary unproven(Racer leader, Optional<SolveStatus> limit) {
-    Summary best = summary(leader);
+    Summary best = finding(leader).summary();
     List<Summary> sound =
-        ended.stream()
-            .filter(racer -> overturner(racer).isEmpty())
-            .map(Standings::summary)
-            .toList();
+        ended.stream().filter(racer -> overturner(racer).isEmpty()).map(Standings::result).toList();
     SolveStatus status =
         limit
             .or(
@@ -160,11 +161,13 @@ final class Standings {
                         .filter(own -> own != SolveStatus.INTERRUPTED)
                         .findFirst())
             .orElse(sound.size() < ended.size() ? SolveStatus.NUMERICAL : SolveStatus.INTERRUPTED);
-    List<Progress> figures = new ArrayList<>(List.of(best.figures()));
-    sound.forEach(each -> figures.add(each.figures()));
-    // The leader's own bound counts only if it is sound, and so is among the others too.
-    figures.set(
-        0, new Progress(0, best.figures().objective(), Double.NaN, best.figures().direction()));
+    List<Progress> figures = new ArrayList<>();
+    Direction direction = best.figures().direction();
+    figures.add(new Progress(0, best.figures().objective(), Double.NaN, direction));
+    sound.forEach(
+        each ->
+            figures.add(
+                new Progress(0, Double.NaN, each.figures().bound(), each.figures().direction())));
     double bound = together(figures).bound();
     return status == best.status() && Double.compare(bound, best.figures().bound()) == 0
         ? best

@@ -52,7 +52,8 @@ public record Request(
 
   /** Whether it may be stopped for a reservation. */
   public boolean isMovable() {
-    return requirements.kind() instanceof RequestKind.BatchJob job && job.movable();
+    return requirements.kind() instanceof RequestKind.BatchJob job
+        && (job.movable() || job.spare());
   }
 
   /** What administrators call it. The parts of an allocation share one such id on all nodes. */

@@ -7,7 +7,7 @@ import coptcluster.model.Parameters;
 import coptcluster.model.SolveStatus;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Wire.TuningMeasure;
-import coptcluster.server.compound.Place;
+import coptcluster.server.compound.Location;
 import coptcluster.server.tuning.TuningWire.Plan;
 import coptcluster.server.tuning.TuningWire.Setting;
 import coptcluster.server.tuning.TuningWire.Trial;
@@ -97,8 +97,8 @@ final class Ledger {
   }
 
   /** The number of the place's kind of node. */
-  int nodeKind(Place place) {
-    String words = place.hardware() + ", " + place.engine();
+  int nodeKind(Location location) {
+    String words = location.hardware() + ", " + location.engine();
     if (!stored.getNodeKindsList().contains(words)) {
       stored.addNodeKinds(words);
     }

@@ -20,9 +20,11 @@ import coptcluster.protocol.Wire.TuningPhase;
 import coptcluster.protocol.Wire.TuningReport;
 import coptcluster.server.compound.CompoundWire.CompoundState;
 import coptcluster.server.compound.Crew;
+import coptcluster.server.compound.Location;
 import coptcluster.server.compound.ModelKind;
-import coptcluster.server.compound.Place;
 import coptcluster.server.compound.Strategy;
+import coptcluster.server.compound.Strategy.Assignment;
+import coptcluster.server.compound.Strategy.Wish;
 import coptcluster.server.compound.Subject;
 import coptcluster.server.tuning.TuningWire.Plan;
 import coptcluster.server.tuning.TuningWire.Trial;
@@ -49,6 +51,7 @@ public final class Tuning implements Strategy {
   private static final int MAX_LOSSES_IN_A_ROW = 10;
 
   private static final int MAX_FORGIVEN_FAILURES = 3;
+  private static final double STEP_SECONDS = 1;
   private static final double SHOW_SECONDS = 1;
   private static final double KEEP_SECONDS = 2;
   private static final int MAX_REASON_CHARS = 160;
@@ -78,6 +81,8 @@ public final class Tuning implements Strategy {
   private double shownAt = Double.NEGATIVE_INFINITY;
   private double keptAt = Double.NEGATIVE_INFINITY;
   private int keptTrials = -1;
+  private double busyAt;
+  private double waited;
 
   /** Goes on from the earlier state's trials. A run that came to its end has left none. */
   public Tuning(List<Subject> subjects, CompoundState earlier, Crew crew) {
@@ -115,8 +120,8 @@ public final class Tuning implements Strategy {
   }
 
   @Override
-  public Optional<Assignment> assign(int part, Place place) {
-    String engine = place.engine().name();
+  public Optional<Assignment> assign(int part, Location location) {
+    String engine = location.engine().name();
     if (ledger.engine().isEmpty()) {
       ledger.setEngine(engine);
     } else if (!engine.equals(ledger.engine()) && !engine.equals(ledger.answeringEngine())) {
@@ -128,9 +133,10 @@ public final class Tuning implements Strategy {
       return Optional.empty();
     } else if (!begun) {
       begun = true;
-      log.begin(place, spentBefore);
+      log.begin(location, spentBefore);
     }
-    Trial trial = findings().nextTrial(ledger.nodeKind(place));
+    Trial trial = findings().nextTrial(ledger.nodeKind(location));
+    waited += waiting();
     ledger.start(part, trial);
     findings = null;
     if (!ledger.isPlanned()) {
@@ -272,6 +278,7 @@ public final class Tuning implements Strategy {
 
   private Optional<Trial> release(int part) {
     findings = null;
+    busyAt = ledger.running().isEmpty() ? busyAt : crew.seconds();
     unplanned.remove(part);
     stoppedByUs.remove(part);
     return ledger.release(part);
@@ -388,6 +395,11 @@ public final class Tuning implements Strategy {
   }
 
   private double spent() {
-    return spentBefore + crew.seconds();
+    return spentBefore + crew.seconds() - waited - waiting();
+  }
+
+  /** The run's clock stands while it has no token, but for the step from one trial to the next. */
+  private double waiting() {
+    return ledger.running().isEmpty() ? Math.max(0, crew.seconds() - busyAt - STEP_SECONDS) : 0;
   }
 }

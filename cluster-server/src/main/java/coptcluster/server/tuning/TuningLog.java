@@ -5,7 +5,7 @@ import coptcluster.model.SolveStatus;
 import coptcluster.model.run.Monitor;
 import coptcluster.protocol.Wire.TuningMeasure;
 import coptcluster.protocol.Wire.TuningReport;
-import coptcluster.server.compound.Place;
+import coptcluster.server.compound.Location;
 import coptcluster.server.tuning.TuningWire.Plan;
 import coptcluster.server.tuning.TuningWire.Trial;
 import java.util.List;
@@ -25,13 +25,13 @@ final class TuningLog {
     this.ledger = ledger;
   }
 
-  void begin(Place place, double spent) {
+  void begin(Location location, double spent) {
     Order order = ledger.order();
     String what = order.files() == 1 ? order.subjects().get(0).name() : order.files() + " files";
     String time = order.seconds() > 0 ? " for up to " + TuningText.seconds(order.seconds()) : "";
     write(
         PROGRESS,
-        "Tuning %s on %s%s".formatted(what, place.engine(), time)
+        "Tuning %s on %s%s".formatted(what, location.engine(), time)
             + (ledger.ended().isEmpty()
                 ? ""
                 : ", going on from %d trials in %s"

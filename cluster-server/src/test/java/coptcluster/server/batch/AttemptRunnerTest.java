@@ -14,6 +14,7 @@ import coptcluster.model.Summary;
 import coptcluster.model.packed.Section;
 import coptcluster.model.packed.Spool;
 import coptcluster.model.run.StopReason;
+import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
 import coptcluster.protocol.Messages;
 import coptcluster.protocol.Protocol;
@@ -53,7 +54,7 @@ class AttemptRunnerTest extends CutLinkContract implements LiveJob.Home {
         }
 
         @Override
-        public void runPart(LiveJob part, BatchSession session) {
+        public void runPart(LiveJob part, BatchSession session, StopSignal shutdown) {
           throw new AssertionError("no job here is a part");
         }
       };

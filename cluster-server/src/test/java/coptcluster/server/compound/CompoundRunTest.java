@@ -13,6 +13,7 @@ import coptcluster.model.Refusal;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.Summary;
 import coptcluster.model.packed.Bundle;
+import coptcluster.model.packed.Payload;
 import coptcluster.model.run.EngineVersion;
 import coptcluster.model.run.Monitor;
 import coptcluster.model.run.Outcome;
@@ -21,6 +22,7 @@ import coptcluster.model.run.StopSignal;
 import coptcluster.model.run.Task;
 import coptcluster.server.compound.Strategy.Assignment;
 import coptcluster.server.racing.Race;
+import coptcluster.server.racing.Referee;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
@@ -56,8 +58,8 @@ class CompoundRunTest {
     }
 
     @Override
-    public Place place() {
-      return new Place("a:7878", new EngineVersion("highs", "1.12.0"), "");
+    public Location location() {
+      return new Location("a:7878", new EngineVersion("highs", "1.12.0"), "");
     }
 
     @Override
@@ -111,7 +113,22 @@ class CompoundRunTest {
             new CompoundRun.Setting(
                 source, monitor, CompoundRun.StateKeeper.NONE, SystemClock.INSTANCE, threads));
     Task task = Task.of(Action.SOLVE, Bundle.EMPTY, Parameters.NONE.with("Race", racers));
-    Race race = new Race("plan", task, () -> Optional.of(ModelKind.MIP), run);
+    Race race =
+        new Race(
+            "plan",
+            task,
+            new Referee() {
+              @Override
+              public Optional<ModelKind> kind() {
+                return Optional.of(ModelKind.MIP);
+              }
+
+              @Override
+              public Ruling check(double objective, Payload solution) {
+                return Ruling.HOLDS;
+              }
+            },
+            run);
     return CompletableFuture.supplyAsync(() -> run.run(race, first, stop), threads);
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import coptcluster.model.Action;
+import coptcluster.model.Checked;
 import coptcluster.model.Direction;
 import coptcluster.model.ErrorCode;
 import coptcluster.model.Parameters;
@@ -23,8 +24,8 @@ import coptcluster.server.compound.CompoundWire;
 import coptcluster.server.compound.CompoundWire.CompoundState;
 import coptcluster.server.compound.CompoundWire.RaceReport;
 import coptcluster.server.compound.Crew;
+import coptcluster.server.compound.Location;
 import coptcluster.server.compound.ModelKind;
-import coptcluster.server.compound.Place;
 import coptcluster.server.compound.Strategy.Assignment;
 import coptcluster.server.compound.Strategy.Wish;
 import java.nio.ByteBuffer;
@@ -38,10 +39,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class RaceTest implements Crew, Monitor {
+class RaceTest implements Crew, Monitor, Referee {
   private static final double NONE = Double.NaN;
+
+  /** The objective of a point that is not feasible. */
+  private static final double BOGUS = 0.5;
+
   private static final EngineVersion HIGHS = new EngineVersion("highs", "1.12.0");
-  private static final Place HERE = new Place("a:7878", HIGHS, "");
+  private static final Location HERE = new Location("a:7878", HIGHS, "");
 
   private final List<String> log = new ArrayList<>();
   private final List<Progress> progress = new ArrayList<>();
@@ -53,6 +58,8 @@ class RaceTest implements Crew, Monitor {
   private ModelKind kind = ModelKind.MIP;
   private Direction direction = Direction.MINIMIZE;
   private Race race;
+  private boolean read;
+  private boolean idleToken;
 
   /** Stands for the arrays of a solution, and counts who holds them. */
   private final class Solution implements Payload {
@@ -96,7 +103,7 @@ class RaceTest implements Crew, Monitor {
 
   private Task begin(Map<String, Double> parameters) {
     Task task = Task.of(Action.SOLVE, Bundle.EMPTY, Parameters.of(parameters));
-    race = new Race("plan.mps", task, () -> Optional.of(kind), this);
+    race = new Race("plan.mps", task, this, this);
     assertThat(race.outcome()).isEmpty();
     return race.assign(1, HERE).orElseThrow().task();
   }
@@ -124,7 +131,13 @@ class RaceTest implements Crew, Monitor {
 
   private void end(int part, SolveStatus status, double objective, double bound) {
     Summary summary = Summary.of(status, figures(objective, bound)).withAttribute("BestBnd", bound);
-    race.ended(part, new Outcome(summary, new Solution(objective)));
+    boolean checked =
+        objective != BOGUS && (!Double.isNaN(objective) || status == SolveStatus.INFEASIBLE);
+    race.ended(
+        part,
+        new Outcome(
+            summary.withChecked(checked ? Checked.SOLUTION : Checked.NOTHING),
+            new Solution(objective)));
   }
 
   private Summary assertResult(SolveStatus status, double objective, double bound, int winner) {
@@ -325,6 +338,83 @@ class RaceTest implements Crew, Monitor {
     assertResult(SolveStatus.TIMEOUT, 6, 2, 2);
   }
 
+  @ParameterizedTest
+  @CsvSource({"MIP, OPTIMAL, 8", "MIP, TIMEOUT, 2", "UNKNOWN, OPTIMAL, 8", "UNKNOWN, TIMEOUT, 2"})
+  void aPointThatFailsItsCheckOrHasHadNoneBeatsNoCheckedAnswer(
+      ModelKind model, SolveStatus status, double bound) {
+    kind = model;
+    beginWith(3);
+    find(2, BOGUS);
+    race.lost(2, "it gave way");
+    end(1, status, 8, bound);
+    assertThat(race.outcome()).isEmpty();
+    end(3, SolveStatus.INTERRUPTED, BOGUS, 0);
+
+    assertThat(assertResult(status, 8, bound, 1).warnings()).isEmpty();
+    assertThat(incumbents).hasSize(model == ModelKind.MIP ? 0 : 1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"6, 6, 1", "0.5, 9, 2"})
+  void whatTheFirstRacerFoundEarlyIsCheckedOnceTheModelIsRead(
+      double early, double best, int winner) {
+    begin(Map.of("Race", 2.0));
+    find(1, early);
+    seconds = 1;
+    assertThat(race.wishes()).hasSize(1);
+    assertThat(race.assign(2, HERE)).isPresent();
+    race.lost(1, "its node is gone");
+    find(2, 9);
+    end(2, SolveStatus.TIMEOUT, 9, 2);
+
+    assertResult(SolveStatus.TIMEOUT, best, 2, winner);
+    assertThat(incumbents).endsWith(best);
+  }
+
+  @Test
+  void aRacerThatStartsAgainBeginsFromItsSolutionAndKeepsIt() {
+    beginWith(2);
+    find(2, 6);
+    race.lost(2, "it gave way");
+
+    assertThat(((Solution) race.assign(3, HERE).orElseThrow().task().start()).objective)
+        .isEqualTo(6);
+    find(3, 7);
+    race.lost(3, "it gave way");
+    assertThat(race.assign(4, HERE)).isPresent();
+    end(1, SolveStatus.TIMEOUT, 9, 2);
+    end(4, SolveStatus.INTERRUPTED, 8, 1);
+    assertResult(SolveStatus.TIMEOUT, 6, 2, 2);
+  }
+
+  @Test
+  void aRacerGivesWayAnyNumberOfTimesButDoesNotSpin() {
+    beginWith(2);
+    int part = 2;
+    for (; part < 50; seconds += 60) {
+      race.lost(part, "it gave way");
+      assertThat(race.assign(++part, HERE)).isPresent();
+    }
+    do {
+      race.lost(part, "its node cannot start a worker");
+    } while (race.assign(++part, HERE).isPresent() && part < 100);
+
+    assertThat(part).isLessThan(65);
+  }
+
+  @Test
+  void aSessionsIdleTokenTakesTheLastRacerThatWasLost() {
+    beginWith(2);
+    race.failed(1, new Refusal(ErrorCode.ENGINE_CRASHED, "killed"));
+    race.lost(2, "its node is gone");
+    idleToken = true;
+
+    assertThat(race.outcome()).isEmpty();
+    assertThat(race.assign(3, HERE)).isPresent();
+    end(3, SolveStatus.OPTIMAL, 5, 5);
+    assertResult(SolveStatus.OPTIMAL, 5, 5, 2);
+  }
+
   @Test
   void theRaceOutlivesACrashOfItsFirstRacer() {
     beginWith(2);
@@ -413,6 +503,24 @@ class RaceTest implements Crew, Monitor {
                 .map(variant -> (variant.engine() + " " + variant.describe()).strip())
                 .collect(Collectors.joining(" | ")))
         .isEqualTo(expected);
+  }
+
+  @Override
+  public Optional<ModelKind> kind() {
+    read = true;
+    return Optional.of(kind);
+  }
+
+  @Override
+  public Ruling check(double objective, Payload solution) {
+    return !read || kind == ModelKind.UNKNOWN
+        ? Ruling.UNKNOWN
+        : objective == BOGUS ? Ruling.FAILS : Ruling.HOLDS;
+  }
+
+  @Override
+  public boolean hasIdleToken() {
+    return idleToken;
   }
 
   @Override

@@ -17,8 +17,8 @@ import coptcluster.model.run.Task;
 import coptcluster.protocol.Wire.TuningReport;
 import coptcluster.server.compound.CompoundWire.CompoundState;
 import coptcluster.server.compound.Crew;
+import coptcluster.server.compound.Location;
 import coptcluster.server.compound.ModelKind;
-import coptcluster.server.compound.Place;
 import coptcluster.server.compound.Strategy;
 import coptcluster.server.compound.Subject;
 import java.util.ArrayList;
@@ -51,6 +51,9 @@ final class FakeCluster implements Crew {
   CompoundState shown = kept;
   Predicate<Task> loses = task -> false;
   int widest;
+
+  /** No token is to be had. */
+  boolean reserved;
 
   /** What a trial loses in the queue and in starting its worker. */
   double startSeconds = 0.02;
@@ -121,7 +124,7 @@ final class FakeCluster implements Crew {
 
   private void offer(Strategy strategy, int index) {
     Node node = nodes.get(index);
-    if (running.stream().anyMatch(part -> part.node() == index)) {
+    if (reserved || running.stream().anyMatch(part -> part.node() == index)) {
       return;
     }
     List<Strategy.Wish> wanted = strategy.wishes();
@@ -129,9 +132,10 @@ final class FakeCluster implements Crew {
       return;
     }
     int number = tasks.size();
-    Place place = new Place("node" + index, new EngineVersion(node.engine(), "1"), node.hardware());
+    Location location =
+        new Location("node" + index, new EngineVersion(node.engine(), "1"), node.hardware());
     strategy
-        .assign(number, place)
+        .assign(number, location)
         .ifPresent(
             assignment -> {
               tasks.add(assignment.task());

@@ -394,6 +394,19 @@ final class TuningTest {
   }
 
   @Test
+  void timeWithoutAnyTokenIsNotSpent() {
+    FakeCluster cluster = new FakeCluster(planted(), 2);
+    Tuning tuning = new Tuning(TEN_MINUTES, FRESH, cluster);
+    cluster.runUntil(tuning, () -> cluster.seconds() > 5);
+
+    cluster.reserved = true;
+    assertThat(cluster.runUntil(tuning, () -> cluster.seconds() > 7_200)).isEmpty();
+    assertThat(cluster.report().getSeconds()).isLessThan(30);
+    cluster.reserved = false;
+    assertThat(cluster.finish(tuning).tuned().get(0)).isEqualTo(PLANTED);
+  }
+
+  @Test
   void lostTrialsAreRunAgainButNotForEver() {
     FakeCluster flaky = new FakeCluster(planted(), 3);
     flaky.loses = task -> flaky.tasks.size() % 4 == 0 || has(task, "CutLevel", 0);

@@ -7,4 +7,4 @@ import coptcluster.model.run.EngineVersion;
  *
  * @param hardware equal for the nodes whose times can be compared
  */
-public record Place(String node, EngineVersion engine, String hardware) {}
+public record Location(String node, EngineVersion engine, String hardware) {}
