@@ -18,6 +18,7 @@ final class RaceLog {
   private final Monitor monitor;
 
   private @Nullable Racer followed;
+  private String best = "";
   private boolean begun;
   private boolean muted;
 
@@ -46,8 +47,10 @@ final class RaceLog {
 
   /** The racer that is followed says so itself. */
   void improved(Racer racer, double objective) {
-    if (!racer.equals(followed) && !muted) {
-      note("racer " + racer.number + " has found a solution of " + format(objective));
+    boolean news = !format(objective).equals(best);
+    best = format(objective);
+    if (news && !racer.equals(followed) && !muted) {
+      note("racer " + racer.number + " has found a solution of " + best);
     }
   }
 
@@ -81,6 +84,7 @@ final class RaceLog {
                 + ": "
                 + status.apply(racer)
                 + figure("objective", figures.objective())
+                + (racer.endedUnchecked() ? " (not checked)" : "")
                 + figure("bound", figures.bound()));
       }
     }

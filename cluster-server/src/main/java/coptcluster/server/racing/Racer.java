@@ -91,6 +91,11 @@ final class Racer implements AutoCloseable {
     return finding.summary().hasSolution() && finding.summary().checked() != Checked.NOTHING;
   }
 
+  /** Whether its result has a solution that has not passed a check. */
+  boolean endedUnchecked() {
+    return state == State.ENDED && result().summary().hasSolution() && !isChecked(result());
+  }
+
   void start(int newPart, Location where, double seconds) {
     state = State.RUNNING;
     part = newPart;

@@ -14,7 +14,12 @@ public sealed interface RequestKind {
    * @param movable whether it may be stopped for a reservation. Only its home can say so, since one
    *     that does not know of reservations would take the stop for the job's end
    */
-  record BatchJob(String jobId, boolean spare, boolean movable) implements RequestKind {}
+  record BatchJob(String jobId, boolean spare, boolean movable) implements RequestKind {
+    /** The same job, once its token is a spare one no more. */
+    public BatchJob kept() {
+      return new BatchJob(jobId, false, movable);
+    }
+  }
 
   /** So many tokens for later sessions, each with the request's threads and memory. */
   record Allocation(String name, int tokens) implements RequestKind {}

@@ -109,6 +109,14 @@ class SpareTokensTest extends Scenario {
     assertThat(waiter.reason).isEqualTo("all tokens are in use");
   }
 
+  @Test
+  void theRacerOfAJobThatHasMadeWayOnceLeavesForAReservationOnlyWhileItIsSpare() {
+    RequestKind.BatchJob racer = new RequestKind.BatchJob("id", true, false);
+
+    assertThat(session("ann").forBatchJob(racer).isMovable()).isTrue();
+    assertThat(session("ann").forBatchJob(racer.kept()).isMovable()).isFalse();
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void itCostsItsPersonNeitherATurnNorAShare(boolean fairShare) {

@@ -216,9 +216,7 @@ final class Ledger {
     if (entry == null || !entry.request.isSpare()) {
       return false;
     }
-    RequestKind ordinary =
-        new RequestKind.BatchJob(
-            entry.request.batchJob().orElseThrow(), false, entry.request.isMovable());
+    RequestKind ordinary = ((RequestKind.BatchJob) entry.request.requirements().kind()).kept();
     entry.request = entry.request.withRequirements(entry.request.requirements().withKind(ordinary));
     totals.noteGivingWay(entry);
     return true;

@@ -41,9 +41,14 @@ public final class CheckedSolver extends ForwardingSolver {
     boolean solves = task.action() == Action.SOLVE || task.action() == Action.SOLVE_LP;
     // Otherwise the LPs inside an IIS or a relaxation would be ranged for nothing.
     Way way = new Way(solver, solves ? given : given.without("ReqSensitivity"));
+    // A callback has seen each incumbent of a steered search, and the rows that it holds back.
+    Monitor heard =
+        task.action() == Action.SOLVE && !task.isSteered()
+            ? new SoundIncumbents(monitor, problem, given)
+            : monitor;
     Answer first;
     try {
-      first = run(way, task, problem, hints, monitor, stop);
+      first = run(way, task, problem, hints, heard, stop);
     } catch (Declined declined) {
       Task rest = task.withParameters(task.parameters().afterSpending(elapsed.getAsDouble()));
       return standIn(declined, rest, problem, hints, monitor, stop);
@@ -62,7 +67,7 @@ public final class CheckedSolver extends ForwardingSolver {
             new Ways(way, peers, solved),
             time,
             new SideRuns(task, time, stop),
-            new Report(first, time, monitor));
+            new Report(first, time, heard));
     Outcome settled =
         new Requests(current, given).addTo(new Inquiry(current, first, stop).settle());
     boolean open = first.status() == SolveStatus.INF_OR_UNB && solver.keepsInfeasibleOrUnbounded();

@@ -19,14 +19,24 @@ public final class Feasibility {
 
   /** Whether it is feasible with this objective, and nearly so once its integers are rounded. */
   public boolean holds(DoubleBuffer values, double objective) {
-    if (!holds(values, objective, tolerances.parameters())) {
-      return false;
-    } else if (!tolerances.needsWholeIntegers()) {
+    return holds(values, objective, tolerances.parameters()) && holdsRounded(values);
+  }
+
+  /** Whether it is near enough to a solution to be worth returning. */
+  boolean nearlyHolds(DoubleBuffer values) {
+    return holdsLoosely(values) && holdsRounded(values);
+  }
+
+  private boolean holdsRounded(DoubleBuffer values) {
+    if (!tolerances.needsWholeIntegers()) {
       return true;
     }
     DoubleBuffer whole = SideProblems.rounded(problem, values);
-    return whole.equals(values)
-        || holds(whole, Evaluation.objective(problem, whole), tolerances.loose());
+    return whole.equals(values) || holdsLoosely(whole);
+  }
+
+  private boolean holdsLoosely(DoubleBuffer values) {
+    return holds(values, Evaluation.objective(problem, values), tolerances.loose());
   }
 
   private boolean holds(DoubleBuffer values, double objective, Parameters parameters) {

@@ -24,9 +24,12 @@ import coptcluster.model.Checked;
 import coptcluster.model.Hints;
 import coptcluster.model.Parameters;
 import coptcluster.model.Problem;
+import coptcluster.model.Progress;
 import coptcluster.model.SolveStatus;
 import coptcluster.model.SosSets;
 import coptcluster.model.Summary;
+import coptcluster.model.packed.Bundle;
+import coptcluster.model.packed.Payload;
 import coptcluster.model.packed.ProblemPacking;
 import coptcluster.model.packed.Section;
 import coptcluster.model.run.Monitor;
@@ -67,6 +70,43 @@ class LyingSolverTest {
         .column(type, 4, 0, INFINITY)
         .row(-INFINITY, 24, 6, 4)
         .row(-INFINITY, 6, 1, 2);
+  }
+
+  @Test
+  void anIncumbentThatIsNoSolutionDoesNotGetOut() {
+    Problem plant =
+        DenseProblem.minimize()
+            .column('C', 1, 5, 10)
+            .column('B', 100, 0, 1)
+            .row(-INFINITY, 0, 1, -1e9)
+            .build();
+    double[][] points = {{6, 1}, {5 - 2e-5, 1}, {4, 1}, {5, 1e-8}, {5, 0.5}};
+    Solver hasty =
+        new ForwardingSolver(HIGHS) {
+          @Override
+          public Outcome run(
+              Task task, Problem problem, Hints hints, Monitor monitor, StopSignal stop) {
+            for (double[] point : points) {
+              monitor.incumbent(
+                  new Progress(0, point[0] + 100 * point[1], Double.NaN),
+                  new Bundle.Builder().put(Section.VALUES, DenseProblem.doubles(point)).build());
+            }
+            return HIGHS.run(task, problem, hints, Monitor.NONE, stop);
+          }
+        };
+    List<Double> heard = new ArrayList<>();
+    Monitor monitor =
+        new Monitor() {
+          @Override
+          public void incumbent(Progress progress, Payload solution) {
+            heard.add(progress.objective());
+          }
+        };
+    Task task = Task.of(Action.SOLVE, Bundle.EMPTY, Parameters.NONE.with("ConfirmTime", 0));
+
+    new CheckedSolver(hasty, List.of()).run(task, plant, Hints.NONE, monitor, stop).close();
+
+    assertThat(heard).containsExactly(106.0, 5 - 2e-5 + 100);
   }
 
   /** Each row can be met, but not both. */
