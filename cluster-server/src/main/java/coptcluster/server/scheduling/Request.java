@@ -52,8 +52,12 @@ public record Request(
 
   /** Whether it may be stopped for a reservation. */
   public boolean isMovable() {
-    return requirements.kind() instanceof RequestKind.BatchJob job
-        && (job.movable() || job.spare());
+    return requirements.kind() instanceof RequestKind.BatchJob job && job.movable();
+  }
+
+  /** Whether a reservation may stop it now. One that is not movable may be, while it is spare. */
+  public boolean leavesForReservations() {
+    return isMovable() || isSpare();
   }
 
   /** What administrators call it. The parts of an allocation share one such id on all nodes. */

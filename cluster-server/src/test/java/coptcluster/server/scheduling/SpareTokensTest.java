@@ -113,8 +113,8 @@ class SpareTokensTest extends Scenario {
   void theRacerOfAJobThatHasMadeWayOnceLeavesForAReservationOnlyWhileItIsSpare() {
     RequestKind.BatchJob racer = new RequestKind.BatchJob("id", true, false);
 
-    assertThat(session("ann").forBatchJob(racer).isMovable()).isTrue();
-    assertThat(session("ann").forBatchJob(racer.kept()).isMovable()).isFalse();
+    assertThat(session("ann").forBatchJob(racer).leavesForReservations()).isTrue();
+    assertThat(session("ann").forBatchJob(racer.kept()).leavesForReservations()).isFalse();
   }
 
   @ParameterizedTest

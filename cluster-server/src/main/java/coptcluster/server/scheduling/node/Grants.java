@@ -56,7 +56,10 @@ final class Grants {
           order.number(), Request::isSpare, "a request that waits for its spare token", now());
     } else {
       ledger.displace(
-          order.number(), Request::isMovable, "reservation " + order.reservation(), now());
+          order.number(),
+          Request::leavesForReservations,
+          "reservation " + order.reservation(),
+          now());
     }
     remindDisplaced();
     reporter.report();

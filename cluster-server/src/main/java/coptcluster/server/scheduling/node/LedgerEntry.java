@@ -56,7 +56,7 @@ final class LedgerEntry {
         leased ? now - sinceMillis : 0,
         request.holdMillis() == 0 ? 0 : Math.max(0, latestEnd - now),
         request.isSpare() && !isDisplaced(),
-        request.isMovable() && !isDisplaced(),
+        request.leavesForReservations() && !isDisplaced(),
         isDisplaced() && now - displacedMillis < STUCK_MILLIS);
   }
 
