@@ -82,7 +82,7 @@ public final class UnrulySolver implements SolverLoader, Solver {
   @Override
   public Outcome run(Task task, Problem problem, Hints hints, Monitor monitor, StopSignal stop) {
     monitor.log(List.of(Long.toString(ProcessHandle.current().pid())));
-    for (int objective = 2; objective > 0; objective--) {
+    for (int objective = 0; objective < 2; objective++) {
       DoubleBuffer values = DoubleBuffer.allocate(problem.columns().count()).put(0, objective);
       monitor.incumbent(
           new Progress(0, objective, -1), new Bundle.Builder().put(Section.VALUES, values).build());
