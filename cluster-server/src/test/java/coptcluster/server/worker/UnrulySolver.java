@@ -123,9 +123,9 @@ public final class UnrulySolver implements SolverLoader, Solver {
           Double.parseDouble(seconds));
     }
     if (behaviour.equals("repair")) {
-      DoubleBuffer values = DoubleBuffer.allocate(problem.columns().count()).put(0, -9);
+      DoubleBuffer values = DoubleBuffer.allocate(problem.columns().count()).put(0, 0.5);
       monitor.incumbent(
-          new Progress(0, -9, -10), new Bundle.Builder().put(Section.VALUES, values).build());
+          new Progress(0, 0.5, 1), new Bundle.Builder().put(Section.VALUES, values).build());
     }
     monitor.log(List.of(SEARCHING));
   }

@@ -298,16 +298,16 @@ class WorkerPoolTest {
         new SolveRecord()
             .onIncumbent(
                 self -> {
-                  if (self.incumbents.get(self.incumbents.size() - 1).objective() == -9) {
+                  if (self.incumbents.get(self.incumbents.size() - 1).objective() == 0.5) {
                     self.stop.force(StopReason.by("test"));
                   }
                 })
             .run(unruly("repair", 60), LARGE_TASK);
 
     assertThat(record.status()).isEqualTo(SolveStatus.INTERRUPTED);
-    assertThat(record.objective()).isEqualTo(-9);
+    assertThat(record.objective()).isEqualTo(0.5);
     assertThat(record.directions()).containsOnly(Direction.MAXIMIZE);
-    assertThat(record.doubles(Section.VALUES)[0]).isEqualTo(-9);
+    assertThat(record.doubles(Section.VALUES)[0]).isEqualTo(0.5);
     assertThat(record.summary().checked()).isEqualTo(Checked.NOTHING);
   }
 
