@@ -238,7 +238,7 @@ class ClusterJobsIT {
     String uploaded = made(atRoot.post("jobs?name=fine.lp&action=iis", WebModels.small()));
     assertThat(ended(uploaded).required("status").asText()).isEqualTo("FEASIBLE");
     atRoot
-        .post("jobs?name=fine.lp&action=tune", WebModels.small())
+        .post("jobs?name=fine.lp&action=guess", WebModels.small())
         .assertRefused(400, ErrorCode.INVALID);
   }
 
